@@ -9,7 +9,7 @@ ALL_CFLAGS = -std=c11 -D_GNU_SOURCE -Idriver $(WARNINGS) $(OPT) $(CPPFLAGS) $(CF
 LIBS ?= -Wl,-Bstatic -lpcre2-8 -lyaml -ljansson -lxxhash -Wl,-Bdynamic
 ALL_LIBS = $(LIBS) -lm -ldl -lpthread
 
-SOURCES := $(filter-out driver/cli/main.c,$(wildcard driver/*/*.c))
+SOURCES := $(filter-out driver/cli/main.c,$(wildcard driver/*/*.c driver/*/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 CONFIG := $(sort $(shell find config -type f ! -name '*.pyc'))
 LIBRARY := $(BUILD)/libgpulit.a

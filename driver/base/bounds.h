@@ -33,7 +33,7 @@
 #define MAX_NUMBER_BITS 1024 // a numeric variable of FileCheck
 
 // Launch scripts.
-#define MAX_FOR_ROUNDS 4096       // combinations of FOR values
+#define MAX_COMBINATIONS 4096     // combinations of FOR values
 #define MAX_FORMULA_NODES 10000   // numbers, names and operators in one expression
 #define MAX_SUM_TERMS (1LL << 36) // added up by one directive
 #define MAX_BUFFERS 4096          // in one script

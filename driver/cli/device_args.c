@@ -1,5 +1,5 @@
 #include "cli/option_tables.h"
-#include "gpu/inventory.h"
+#include "device/inventory.h"
 
 const Arg device_args[] = {
     {"--device", ARG_LIST, offsetof(DeviceOptions, selectors), "SEL",

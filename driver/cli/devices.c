@@ -1,8 +1,8 @@
+#include "backend/registry.h"
 #include "cli/commands.h"
 #include "cli/option_tables.h"
-#include "gpu/inventory.h"
-#include "gpu/probe.h"
-#include "gpu/profile.h"
+#include "device/inventory.h"
+#include "device/profile.h"
 #include "os/file.h"
 
 #include <errno.h>

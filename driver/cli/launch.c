@@ -1,10 +1,10 @@
+#include "backend/registry.h"
+#include "backend/session.h"
 #include "base/bounds.h"
 #include "base/path.h"
 #include "cli/args.h"
 #include "cli/commands.h"
-#include "gpu/inventory.h"
-#include "gpu/probe.h"
-#include "gpu/session.h"
+#include "device/inventory.h"
 #include "os/file.h"
 
 // Automake's status for a skip, which gpulit's own suites take as one too.

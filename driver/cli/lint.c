@@ -1,4 +1,4 @@
-#include "run/lint.h"
+#include "plan/lint.h"
 
 #include "cli/commands.h"
 #include "cli/option_tables.h"

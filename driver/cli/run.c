@@ -1,22 +1,23 @@
 // `gpulit PATH...`: discover, select, run, report, and choose the exit status.
 #include "base/path.h"
 #include "base/version.h"
+#include "bundle/bundle_sources.h"
 #include "cli/commands.h"
 #include "cli/run_args.h"
 #include "cli/select_args.h"
 #include "cli/show.h"
+#include "coordinator/coordinator.h"
+#include "coordinator/listings.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/process.h"
 #include "os/signals.h"
 #include "report/writer.h"
-#include "run/bundle_sources.h"
-#include "run/cases.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-typedef struct Session {
+typedef struct Invocation {
     Arena *arena;
     RunRequest request;
     Run run;
@@ -24,7 +25,7 @@ typedef struct Session {
     Discovery discovery;
     Selection selection;
     Diag diag;
-} Session;
+} Invocation;
 
 // As lit does, so that what tests leave there goes with the run. NULL if they keep the user's.
 static const char *enter_temp_folder(Arena *arena) {
@@ -39,59 +40,61 @@ static const char *enter_temp_folder(Arena *arena) {
     return absolute;
 }
 
-static void flush_messages(Session *session) {
-    if (session->diag.errors || !session->request.report.no_warnings)
-        file_write_fd(STDERR_FILENO, buf_str(&session->diag.text));
-    diag_release(&session->diag);
-    session->diag = (Diag){0};
+static void flush_messages(Invocation *invocation) {
+    if (invocation->diag.errors || !invocation->request.report.no_warnings)
+        file_write_fd(STDERR_FILENO, buf_str(&invocation->diag.text));
+    diag_release(&invocation->diag);
+    invocation->diag = (Diag){0};
 }
 
-static bool find_tests(Session *session) {
-    RunRequest *request = &session->request;
-    Diag *diag = &session->diag;
+static bool find_tests(Invocation *invocation) {
+    RunRequest *request = &invocation->request;
+    Diag *diag = &invocation->diag;
     bool probes = !request->show_tests && !request->show_features;
-    session->inventory = (Inventory){session->arena, &request->devices, session->run.workers};
-    session->discovery = (Discovery){.options = &request->suite,
-                                     .mode = request->run.mode,
-                                     .inventory = probes ? &session->inventory : NULL,
-                                     .cache = session->run.cache,
-                                     .strict = request->run.strict};
+    invocation->inventory =
+        (Inventory){invocation->arena, &request->devices, invocation->run.workers};
+    invocation->discovery = (Discovery){.options = &request->suite,
+                                        .mode = request->run.mode,
+                                        .inventory = probes ? &invocation->inventory : NULL,
+                                        .cache = invocation->run.cache,
+                                        .strict = request->run.strict};
     return (request->paths.count ||
-            bundle_sources_list(session->arena, request->run.bundle, &request->paths, diag)) &&
-           discover(session->arena, &session->discovery, request->paths, diag) &&
-           (session->discovery.tests.count ||
+            bundle_sources_list(invocation->arena, request->run.bundle, &request->paths, diag)) &&
+           discover(invocation->arena, &invocation->discovery, request->paths, diag) &&
+           (invocation->discovery.tests.count ||
             diag_error(diag, NOWHERE, "did not discover any tests for provided path(s)"));
 }
 
-static int list_discovered(Session *session) {
-    const RunRequest *request = &session->request;
-    Tests tests = session->discovery.tests;
+static int list_discovered(Invocation *invocation) {
+    const RunRequest *request = &invocation->request;
+    Tests tests = invocation->discovery.tests;
     Buf out = {0};
     if (request->show_suites)
-        show_suites(session->arena, &session->discovery, &out);
+        show_suites(invocation->arena, &invocation->discovery, &out);
     if (request->show_tests)
-        show_tests(session->arena, tests, &out);
+        show_tests(invocation->arena, tests, &out);
     bool ok = request->show_suites || request->show_tests ||
-              show_used_features(session->arena, tests, &out, &session->diag);
+              show_used_features(invocation->arena, tests, &out, &invocation->diag);
     if (!file_write_fd(STDOUT_FILENO, buf_str(&out)))
-        ok = diag_error(&session->diag, NOWHERE, "cannot write to standard output: %s",
+        ok = diag_error(&invocation->diag, NOWHERE, "cannot write to standard output: %s",
                         strerror(errno));
     buf_release(&out);
     return ok ? EXIT_WELL : EXIT_USAGE;
 }
 
-static int refuse_empty_run(Session *session) {
-    bool allowed = session->request.allow_empty;
-    diag_report_error(&session->diag, NOWHERE, "filter did not match any tests (of %zu discovered)",
-                      session->discovery.tests.count);
-    diag_hint(&session->diag, allowed ? "this is no error, because of --allow-empty-runs"
-                                      : "use --allow-empty-runs to suppress this error");
+static int refuse_empty_run(Invocation *invocation) {
+    bool allowed = invocation->request.allow_empty;
+    diag_report_error(&invocation->diag, NOWHERE,
+                      "filter did not match any tests (of %zu discovered)",
+                      invocation->discovery.tests.count);
+    diag_hint(&invocation->diag, allowed ? "this is no error, because of --allow-empty-runs"
+                                         : "use --allow-empty-runs to suppress this error");
     return allowed ? EXIT_WELL : EXIT_USAGE;
 }
 
-static RunInfo describe_run(const Session *session) {
-    const RunRequest *request = &session->request;
-    const Selection *selection = &session->selection;
+static RunInfo describe_run(const Invocation *invocation) {
+    const RunRequest *request = &invocation->request;
+    const Selection *selection = &invocation->selection;
     size_t selected = selection->chosen.count;
     return (RunInfo){
         .name = request->name,
@@ -100,38 +103,38 @@ static RunInfo describe_run(const Session *session) {
         .shard_count = request->select.shard_count,
         .list_hash = selection->list_hash,
         .list_count = selection->list_count,
-        .discovered = session->discovery.tests.count,
+        .discovered = invocation->discovery.tests.count,
         .selected = selected,
         .workers = selected < (size_t)request->run.jobs ? (int)selected : request->run.jobs,
         .started = clock_wall(),
-        .devices = session->inventory.selected,
+        .devices = invocation->inventory.selected,
         .settings = request->settings,
-        .state_folder =
-            path_join(session->arena, session->discovery.suites.items[0]->exec_root, ".gpulit"),
+        .state_folder = path_join(invocation->arena,
+                                  invocation->discovery.suites.items[0]->exec_root, ".gpulit"),
     };
 }
 
-static void report_missing_devices(Session *session) {
-    VEC_EACH (each, &session->discovery.suites) {
+static void report_missing_devices(Invocation *invocation) {
+    VEC_EACH (each, &invocation->discovery.suites) {
         const Suite *suite = *each;
         if (!suite->backends.count || suite->devices.count)
             continue;
         // Where the user chose devices, a suite of another back end has none by design.
-        const DeviceOptions *chosen = &session->request.devices;
+        const DeviceOptions *chosen = &invocation->request.devices;
         bool narrowed =
             chosen->selectors.count || chosen->conditions.count || chosen->profiles.count;
-        const char *advice = session->request.build_only
+        const char *advice = invocation->request.build_only
                                  ? "Name what to build for with --profile."
-                                 : inventory_advice(session->arena, suite->backends);
+                                 : inventory_advice(invocation->arena, suite->backends);
         if (!narrowed && !signals_interrupt())
-            reporter_incomplete(
-                session->run.reporter,
-                str_printf(session->arena, "suite '%s' found no device. %s", suite->name, advice));
+            reporter_incomplete(invocation->run.reporter,
+                                str_printf(invocation->arena, "suite '%s' found no device. %s",
+                                           suite->name, advice));
     }
 }
 
-static int exit_status(const Session *session, RunEnd end) {
-    if (end.failed && !session->request.ignore_fail)
+static int exit_status(const Invocation *invocation, RunEnd end) {
+    if (end.failed && !invocation->request.ignore_fail)
         return EXIT_TEST_FAILED;
     if (end.failed && !end.incomplete)
         fputs("\nExiting with status 0 instead of 1 because '--ignore-fail' was specified.\n",
@@ -139,96 +142,98 @@ static int exit_status(const Session *session, RunEnd end) {
     return end.incomplete ? EXIT_INCOMPLETE : EXIT_WELL;
 }
 
-static void run_found_cases(Session *session) {
-    Run *run = &session->run;
+static void run_found_cases(Invocation *invocation) {
+    Run *run = &invocation->run;
     Tests found = {0};
     VEC_EACH (entry, &run->cases.entries)
-        VEC_PUSH(session->arena, &found, entry->value);
+        VEC_PUSH(invocation->arena, &found, entry->value);
     if (!found.count)
         return;
     Selection cases =
-        select_cases(session->arena, found, session->selection.filter, &session->diag);
-    if (session->diag.errors)
+        select_cases(invocation->arena, found, invocation->selection.filter, &invocation->diag);
+    if (invocation->diag.errors)
         reporter_incomplete(run->reporter, "the filters could not be applied to every case");
-    flush_messages(session);
+    flush_messages(invocation);
     reporter_expect(run->reporter, (long)cases.chosen.count, (long)found.count);
     run_exclude(run, cases.excluded);
     cases_run_round(run, cases.chosen);
 }
 
 // Each job's slot and workers are sockets of ours, and so are the tests that wait for a device.
-static void fit_jobs(Session *session) {
+static void fit_jobs(Invocation *invocation) {
     enum { SPARE = 16, PER_JOB = 4, PER_DEVICE = 12 };
-    int *jobs = &session->request.run.jobs;
-    size_t fixed = SPARE + PER_DEVICE * session->inventory.selected.count;
+    int *jobs = &invocation->request.run.jobs;
+    size_t fixed = SPARE + PER_DEVICE * invocation->inventory.selected.count;
     size_t wanted = fixed + PER_JOB * (size_t)*jobs;
     size_t allowed = process_allow_descriptors(wanted);
     if (allowed == wanted)
         return;
     *jobs = allowed >= fixed + PER_JOB ? (int)((allowed - fixed) / PER_JOB) : 1;
-    if ((size_t)*jobs < session->selection.chosen.count)
-        diag_warning(&session->diag, NOWHERE,
+    if ((size_t)*jobs < invocation->selection.chosen.count)
+        diag_warning(&invocation->diag, NOWHERE,
                      "-j is lowered to %d, to fit the limit of %zu open files", *jobs, allowed);
 }
 
-static int run_selection(Session *session) {
-    const RunRequest *request = &session->request;
-    Run *run = &session->run;
-    Diag *diag = &session->diag;
-    fit_jobs(session);
-    RunInfo *info = ARENA_NEW(session->arena, RunInfo);
-    *info = describe_run(session);
-    flush_messages(session);
-    run->reporter = reporter_open(session->arena, &request->report, info, diag);
+static int run_selection(Invocation *invocation) {
+    const RunRequest *request = &invocation->request;
+    Run *run = &invocation->run;
+    Diag *diag = &invocation->diag;
+    fit_jobs(invocation);
+    RunInfo *info = ARENA_NEW(invocation->arena, RunInfo);
+    *info = describe_run(invocation);
+    flush_messages(invocation);
+    run->reporter = reporter_open(invocation->arena, &request->report, info, diag);
     if (!run->reporter)
         return EXIT_USAGE;
-    flush_messages(session);
+    flush_messages(invocation);
     run->devices = info->devices;
     run->started = clock_now();
     run_prepare(run);
-    report_missing_devices(session);
+    report_missing_devices(invocation);
     if (request->run.mode == MODE_BUILD_ONLY && request->run.bundle &&
-        !bundle_sources_store(request->run.bundle, session->selection.chosen, diag))
+        !bundle_sources_store(request->run.bundle, invocation->selection.chosen, diag))
         reporter_incomplete(run->reporter, "the bundle could not be written");
-    flush_messages(session);
-    run_exclude(run, session->selection.excluded);
-    run_tests(run, session->selection.chosen);
-    run_found_cases(session);
+    flush_messages(invocation);
+    run_exclude(run, invocation->selection.excluded);
+    run_tests(run, invocation->selection.chosen);
+    run_found_cases(invocation);
     if (run->stopped && run->cut_short)
         reporter_incomplete(run->reporter, run->stopped);
     if (!request->keep_times && !request->run.no_execute && request->run.mode != MODE_DRY_RUN)
         select_record_times(run->ran, diag);
     cache_trim(run->cache, diag);
-    flush_messages(session);
-    return exit_status(session, reporter_finish(run->reporter, diag));
+    flush_messages(invocation);
+    return exit_status(invocation, reporter_finish(run->reporter, diag));
 }
 
-static int run_session(Session *session) {
-    const RunRequest *request = &session->request;
+static int run_session(Invocation *invocation) {
+    const RunRequest *request = &invocation->request;
     bool only_lists = request->show_suites || request->show_tests || request->show_features;
     if (!only_lists)
         writer_outdate(&request->report);
-    if (!find_tests(session))
+    if (!find_tests(invocation))
         return EXIT_USAGE;
-    session->request.run.mode = session->discovery.mode;
+    invocation->request.run.mode = invocation->discovery.mode;
     if (request->debug)
-        show_discovery(&session->discovery, &session->diag.text);
+        show_discovery(&invocation->discovery, &invocation->diag.text);
     if (only_lists)
-        return list_discovered(session);
-    if (!inventory_check_selection(&session->inventory, &session->diag))
+        return list_discovered(invocation);
+    if (!inventory_check_selection(&invocation->inventory, &invocation->diag))
         return EXIT_INCOMPLETE;
-    if (!select_args_read_times(session->arena, &session->request.select, &session->diag) ||
-        !select_tests(session->arena, session->discovery.tests, &request->select,
-                      &session->selection, &session->diag))
+    if (!select_args_read_times(invocation->arena, &invocation->request.select,
+                                &invocation->diag) ||
+        !select_tests(invocation->arena, invocation->discovery.tests, &request->select,
+                      &invocation->selection, &invocation->diag))
         return EXIT_USAGE;
-    return session->selection.list_count ? run_selection(session) : refuse_empty_run(session);
+    return invocation->selection.list_count ? run_selection(invocation)
+                                            : refuse_empty_run(invocation);
 }
 
 int command_run(Arena *arena, Words args) {
-    Session session = {arena};
-    const RunRequest *request = &session.request;
+    Invocation invocation = {arena};
+    const RunRequest *request = &invocation.request;
     int status = EXIT_WELL;
-    if (!run_args_parse(arena, args, &session.request, &status))
+    if (!run_args_parse(arena, args, &invocation.request, &status))
         return status;
     if (request->version) {
         puts("gpulit " GPULIT_VERSION);
@@ -240,15 +245,15 @@ int command_run(Arena *arena, Words args) {
     signals_set(SIGCHLD, SIG_DFL);
     signals_watch_interrupts();
     const char *temp_folder = enter_temp_folder(arena);
-    session.run = (Run){.arena = arena,
-                        .options = &request->run,
-                        .cache = request->no_cache ? NULL : cache_open(arena, env_of_process()),
-                        .workers = worker_pool_new(arena, request->run.jobs)};
-    status = run_session(&session);
-    if (session.discovery.broken)
+    invocation.run = (Run){.arena = arena,
+                           .options = &request->run,
+                           .cache = request->no_cache ? NULL : cache_open(arena, env_of_process()),
+                           .workers = worker_pool_new(arena, request->run.jobs)};
+    status = run_session(&invocation);
+    if (invocation.discovery.broken)
         status = EXIT_USAGE;
-    flush_messages(&session);
-    worker_pool_release(session.run.workers);
+    flush_messages(&invocation);
+    worker_pool_release(invocation.run.workers);
     if (temp_folder)
         folder_remove(temp_folder, NULL);
     if (signals_interrupt())

@@ -1,8 +1,8 @@
 // The command line of a run.
 #pragma once
 
-#include "gpu/inventory.h"
-#include "run/run.h"
+#include "device/inventory.h"
+#include "plan/run.h"
 #include "suite/discover.h"
 #include "suite/select.h"
 

@@ -1,6 +1,6 @@
 #include "cli/show.h"
 
-#include "run/plan.h"
+#include "plan/plan.h"
 
 static void show_config(Arena *arena, const Config *config, Buf *out) {
     Words features = features_names(arena, &config->features), substitutions = {0};

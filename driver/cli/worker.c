@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "gpu/worker.h"
+#include "worker/serve.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

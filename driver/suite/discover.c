@@ -14,8 +14,8 @@
 
 // A suite as it is being searched.
 typedef struct Tree {
-    Scope *root;
-    Map scopes; // from a folder below the source root to its Scope
+    FolderSettings *root;
+    Map scopes; // from a folder below the source root to its FolderSettings
     Map tests;  // from a path to its Test
 } Tree;
 
@@ -93,7 +93,8 @@ static bool find_tree(Walker *walker, const char *folder, Tree **tree) {
     const char *file = path_join(walker->arena, real ? real : folder, walker->config_name);
     if ((*tree = map_get(&walker->trees, str_of(file))))
         return true;
-    Scope *root = load_suite(walker->arena, walker->discovery, &walker->params, file, walker->diag);
+    FolderSettings *root =
+        load_suite(walker->arena, walker->discovery, &walker->params, file, walker->diag);
     if (!root)
         return false;
     if (!warn_if_outdated(walker, file, folder, PYTHON_SUITE))
@@ -113,8 +114,8 @@ static const char *parent_of(Walker *walker, const char *path) {
     return strchr(path, '/') ? path_folder(&walker->scratch, path) : "";
 }
 
-static const Scope *scope_of(Walker *walker, Tree *tree, const char *folder) {
-    const Scope *scope = map_get(&tree->scopes, str_of(folder));
+static const FolderSettings *scope_of(Walker *walker, Tree *tree, const char *folder) {
+    const FolderSettings *scope = map_get(&tree->scopes, str_of(folder));
     if (scope)
         return scope;
     scope = *folder ? scope_of(walker, tree, parent_of(walker, folder)) : tree->root;
@@ -145,7 +146,7 @@ static void add_test(Walker *walker, Tree *tree, Test test) {
     VEC_PUSH(walker->arena, &walker->discovery->tests, added);
 }
 
-static bool is_excluded(const Scope *scope, const char *name) {
+static bool is_excluded(const FolderSettings *scope, const char *name) {
     VEC_EACH (pattern, &scope->config.excludes)
         if (strcmp(*pattern, name) == 0 ||
             (strpbrk(*pattern, "*?") && fnmatch(*pattern, name, 0) == 0))
@@ -153,14 +154,15 @@ static bool is_excluded(const Scope *scope, const char *name) {
     return false;
 }
 
-static bool has_test_suffix(const Scope *scope, const char *name) {
+static bool has_test_suffix(const FolderSettings *scope, const char *name) {
     VEC_EACH (suffix, &scope->config.suffixes)
         if (str_ends(str_of(name), str_of(*suffix)))
             return true;
     return false;
 }
 
-static bool is_program(Walker *walker, const Tree *tree, const Scope *scope, const char *file) {
+static bool is_program(Walker *walker, const Tree *tree, const FolderSettings *scope,
+                       const char *file) {
     VEC_EACH (pattern, &scope->programs)
         if (fnmatch(*pattern, path_base(file), 0) == 0)
             return access(source_path(walker, tree, file), X_OK) == 0 &&
@@ -169,7 +171,7 @@ static bool is_program(Walker *walker, const Tree *tree, const Scope *scope, con
 }
 
 // `only` is the name of the one case that is wanted, or NULL.
-static void add_file(Walker *walker, Tree *tree, const Scope *scope, const char *file,
+static void add_file(Walker *walker, Tree *tree, const FolderSettings *scope, const char *file,
                      const char *only) {
     const char *name = path_base(file);
     if (!scope->standalone && (name[0] == '.' || is_excluded(scope, name)))
@@ -252,7 +254,7 @@ static bool walk(Walker *walker, Tree *tree, const char *folder, const Ancestor 
         }
     }
     Ancestor self = {status.st_dev, status.st_ino, above};
-    const Scope *scope = scope_of(walker, tree, folder);
+    const FolderSettings *scope = scope_of(walker, tree, folder);
     Words files = {0}, folders = {0};
     if (!scope->standalone && !list_folder(walker, absolute, &files, &folders))
         return false;
@@ -276,7 +278,7 @@ static bool add_path(Walker *walker, Tree *tree, const char *path, const char *t
         return diag_error(walker->diag, (Loc){typed, 0}, "there is no such file or folder");
     if (is_folder)
         return walk(walker, tree, path, NULL);
-    const Scope *scope = scope_of(walker, tree, parent_of(walker, file));
+    const FolderSettings *scope = scope_of(walker, tree, parent_of(walker, file));
     add_file(walker, tree, scope, file, file == path ? NULL : path + strlen(file) + 1);
     return true;
 }

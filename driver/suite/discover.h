@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cache/store.h"
-#include "gpu/inventory.h"
+#include "device/inventory.h"
 #include "model/result.h"
 #include "model/test.h"
 

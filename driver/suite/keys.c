@@ -110,7 +110,7 @@ static bool read_names(Loader *loader, const YamlNode *node, const char *unlikel
 }
 
 static bool key_suffixes(Loader *loader, const YamlNode *node) {
-    Scope *scope = loader->scope;
+    FolderSettings *scope = loader->scope;
     if (loader->reading.is_preset && scope->config.suffixes.count && !scope->preset_suffixes &&
         !loader->is_local)
         return true;
@@ -264,13 +264,13 @@ typedef enum KeyKind {
 typedef struct Key {
     const char *name;
     KeyKind kind;
-    size_t offset, size; // of its field in Scope, if `reset` can clear that
+    size_t offset, size; // of its field in FolderSettings, if `reset` can clear that
     KeyReader *read;
     bool first;      // it applies before the other keys of its block, in this table's order
     bool suite_only; // it cannot stand in a lit.local.yml
 } Key;
 
-#define FIELD(name) offsetof(Scope, name), sizeof(((Scope *)0)->name)
+#define FIELD(name) offsetof(FolderSettings, name), sizeof(((FolderSettings *)0)->name)
 
 static const Key keys[] = {
     {"version", .read = key_version, .first = true},
@@ -308,7 +308,7 @@ static const Key keys[] = {
     {"timeout", KEY_SECONDS, FIELD(config.timeout)},
     {"retries", KEY_NUMBER, FIELD(config.retries)},
     {"shell", .read = key_shell},
-    {"pipefail", KEY_FLAG, offsetof(Scope, config.pipefail)},
+    {"pipefail", KEY_FLAG, offsetof(FolderSettings, config.pipefail)},
     {"filecheck", .read = key_filecheck},
     {"launch_format", .read = key_launch_format},
     {"strict", KEY_FLAG, FIELD(config.strict)},

@@ -1,9 +1,9 @@
 #include "suite/load.h"
 
+#include "backend/registry.h"
 #include "base/bounds.h"
 #include "base/embedded.h"
 #include "base/path.h"
-#include "gpu/probe.h"
 #include "os/file.h"
 #include "os/process.h"
 #include "suite/values.h"
@@ -188,8 +188,8 @@ static void copy_map(Arena *arena, Map *to, const Map *from) {
         map_put(arena, to, entry->key, entry->value);
 }
 
-Scope *load_suite(Arena *arena, Discovery *discovery, const Map *params, const char *file,
-                  Diag *diag) {
+FolderSettings *load_suite(Arena *arena, Discovery *discovery, const Map *params, const char *file,
+                           Diag *diag) {
     static const char *const modes[] = {[MODE_FULL] = "full",
                                         [MODE_DRY_RUN] = "dry-run",
                                         [MODE_BUILD_ONLY] = "build-only",
@@ -197,7 +197,7 @@ Scope *load_suite(Arena *arena, Discovery *discovery, const Map *params, const c
     const char *folder = path_folder(arena, file);
     Suite *suite = ARENA_NEW(arena, Suite);
     *suite = (Suite){path_base(folder), file, folder, folder};
-    Scope *scope = ARENA_NEW(arena, Scope);
+    FolderSettings *scope = ARENA_NEW(arena, FolderSettings);
     scope->config = (Config){.suite = suite,
                              .env = environment_default(arena, discovery->options->path),
                              .pipefail = true};
@@ -216,8 +216,8 @@ Scope *load_suite(Arena *arena, Discovery *discovery, const Map *params, const c
 }
 
 // A list with no spare room is copied when it grows, so the parent's stays as it is.
-static Scope *inherit(Arena *arena, const Scope *parent) {
-    Scope *scope = ARENA_NEW(arena, Scope);
+static FolderSettings *inherit(Arena *arena, const FolderSettings *parent) {
+    FolderSettings *scope = ARENA_NEW(arena, FolderSettings);
     *scope = *parent;
     Config *config = &scope->config;
     scope->used.capacity = scope->programs.capacity = 0;
@@ -237,15 +237,15 @@ static Scope *inherit(Arena *arena, const Scope *parent) {
     return scope;
 }
 
-Scope *load_local(Arena *arena, Discovery *discovery, const Scope *parent, const char *file,
-                  Diag *diag) {
+FolderSettings *load_local(Arena *arena, Discovery *discovery, const FolderSettings *parent,
+                           const char *file, Diag *diag) {
     Loader loader = {
         arena,       discovery, inherit(arena, parent), .is_local = true, .has_devices = true,
         .diag = diag};
     size_t said = diag->text.len;
     if (apply_file(&loader, file))
         return loader.scope;
-    Scope *scope = inherit(arena, parent);
+    FolderSettings *scope = inherit(arena, parent);
     scope->config.broken = str_dup(arena, str_trim(str_from(buf_str(&diag->text), said)));
     scope->config.disabled = (Clause){0};
     discovery->broken = true;

@@ -13,7 +13,7 @@ typedef struct Variable {
 } Variable;
 
 // A folder's configuration, with what only its files and those below it can see.
-typedef struct Scope {
+typedef struct FolderSettings {
     Config config;
     Map variables;        // to Variable
     const Map *given;     // those from -D, also where another of that name hides one
@@ -22,7 +22,7 @@ typedef struct Scope {
     Env probe_env;        // added for the search for devices alone
     bool preset_suffixes; // the suffixes are a preset's, and give way to the suite's own
     bool standalone;
-} Scope;
+} FolderSettings;
 
 // The file that is being read.
 typedef struct Reading {
@@ -39,7 +39,7 @@ typedef struct Deferred {
 typedef struct Loader {
     Arena *arena;
     Discovery *discovery;
-    Scope *scope;
+    FolderSettings *scope;
     Reading reading;
     bool is_local; // under a lit.local.yml
     bool has_devices;

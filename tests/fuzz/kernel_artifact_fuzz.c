@@ -1,5 +1,5 @@
 #include "base/path.h"
-#include "gpu/artifact.h"
+#include "compile/artifact.h"
 #include "os/file.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "gpu/includes.h"
+#include "compile/includes.h"
 
 // The first line is the options, and the rest the source. Only the slashes of comments are let
 // through, so that the scan stays in a folder that does not exist.

@@ -1,7 +1,7 @@
 // Parses a script and runs it on the fake device.
 #pragma once
 
-#include "unit/kernel/fake_runtime.h"
+#include "unit/launch/fake_runtime.h"
 
 static int fuzz_script(const char *path, Str text, const char *format) {
     // Files are left alone, and a sum within its limit may still run for minutes.

@@ -1,4 +1,4 @@
-#include "kernel/npy.h"
+#include "launch/npy.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     NpyArray array;

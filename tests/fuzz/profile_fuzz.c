@@ -1,7 +1,7 @@
 // Whatever is read as a profile is written as one that reads back the same.
-#include "gpu/profile.h"
+#include "device/profile.h"
 
-#include "gpu/sycl_devices.h"
+#include "device/sycl/sycl_devices.h"
 
 static Str rewritten(Arena *arena, Str text, Diag *diag) {
     Devices devices = {0};

@@ -1,7 +1,7 @@
 // The first line is the parameter sycl_devices, and the rest is what sycl-ls printed.
-#include "gpu/sycl_ls.h"
+#include "device/sycl/sycl_ls.h"
 
-#include "gpu/sycl_devices.h"
+#include "device/sycl/sycl_devices.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena arena = {0};

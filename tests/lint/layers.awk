@@ -6,7 +6,8 @@ function refuse(cause) {
 }
 
 BEGIN {
-    count = split("base os model script match kernel cache gpu shell suite report run cli", folders)
+    count = split("base os model script match formula launch cache compile backend worker device " \
+        "shell suite report bundle plan slot coordinator cli", folders)
     for (i = 1; i <= count; i++)
         level[folders[i]] = i
 }

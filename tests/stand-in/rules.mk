@@ -3,7 +3,7 @@
 # They are never sanitized, like the libraries that they stand for.
 define stand_in
 test-programs: $(BUILD)/tests/stand-in/$1/$2
-$(BUILD)/tests/stand-in/$1/$2: $(wildcard tests/stand-in/$1/*.[ch] tests/stand-in/*.h driver/gpu/*_api.h)
+$(BUILD)/tests/stand-in/$1/$2: $(wildcard tests/stand-in/$1/*.[ch] tests/stand-in/*.h driver/backend/*/*_api.h)
 	@mkdir -p $$(@D)
 	$$(call say,compile,$$@)$$(CC) -std=c11 -D_GNU_SOURCE -Idriver -Itests $$(WARNINGS) -O1 -g \
 	    -shared -fPIC -Wl,-soname,$2 -o $$@ $$(filter %.c,$$^)

@@ -1,7 +1,7 @@
 // What the parts of the stand-in CUDA driver share. ../README.md says how tests steer it.
 #pragma once
 
-#include "gpu/cuda_api.h"
+#include "backend/cuda/cuda_api.h"
 
 #define X(member, symbol, optional, parameters) CudaResult symbol parameters;
 CUDA_FUNCTIONS(X)

@@ -1,5 +1,5 @@
 // Stands in for AMD's HIP runtime, as far as probing goes.
-#include "gpu/hip_api.h"
+#include "backend/hip/hip_api.h"
 #include "stand-in/fault.h"
 
 #include <stdio.h>

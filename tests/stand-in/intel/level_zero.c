@@ -1,6 +1,6 @@
 // Stands in for the Level Zero loader and Intel's driver, as far as probing goes.
+#include "backend/level_zero/level_zero_api.h"
 #include "cards.h"
-#include "gpu/level_zero_api.h"
 #include "stand-in/fault.h"
 
 #include <stdio.h>

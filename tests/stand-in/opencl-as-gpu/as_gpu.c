@@ -1,5 +1,5 @@
 // Preloaded, it makes a real OpenCL device pass for a GPU. ../README.md says how tests steer it.
-#include "gpu/opencl_api.h"
+#include "backend/opencl/opencl_api.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

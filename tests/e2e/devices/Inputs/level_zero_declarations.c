@@ -1,5 +1,5 @@
-// Compiles only if gpu/level_zero_api.h agrees with the SDK's header.
-#include "gpu/level_zero_api.h"
+// Compiles only if backend/level_zero/level_zero_api.h agrees with the SDK's header.
+#include "backend/level_zero/level_zero_api.h"
 
 #include <level_zero/ze_api.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 // Compiles only if our declarations of the CUDA driver and NVRTC agree with the toolkit's.
 #define _Noreturn
-#include "gpu/cuda_api.h"
-#include "gpu/nvrtc_api.h"
+#include "backend/cuda/cuda_api.h"
+#include "compile/nvrtc/nvrtc_api.h"
 
 #include <cuda.h>
 #include <nvrtc.h>

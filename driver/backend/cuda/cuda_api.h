@@ -1,0 +1,161 @@
+// The CUDA driver's functions. They are declared here, so that building needs no toolkit;
+// tests/e2e/gpu/declarations.test compares them with cuda.h.
+#pragma once
+
+#include "os/library.h"
+
+#define CUDA_LIBRARY "libcuda.so.1"
+
+// X(name, value): ours is CUDA_name, and cuda.h has the same as CU_DEVICE_ATTRIBUTE_name.
+#define CUDA_DEVICE_ATTRIBUTES(X)                                                                  \
+    X(MAX_THREADS_PER_BLOCK, 1)                                                                    \
+    X(MAX_BLOCK_DIM_X, 2)                                                                          \
+    X(MAX_BLOCK_DIM_Y, 3)                                                                          \
+    X(MAX_BLOCK_DIM_Z, 4)                                                                          \
+    X(MAX_GRID_DIM_X, 5)                                                                           \
+    X(MAX_GRID_DIM_Y, 6)                                                                           \
+    X(MAX_GRID_DIM_Z, 7)                                                                           \
+    X(MAX_SHARED_MEMORY_PER_BLOCK, 8)                                                              \
+    X(TOTAL_CONSTANT_MEMORY, 9)                                                                    \
+    X(WARP_SIZE, 10)                                                                               \
+    X(MAX_REGISTERS_PER_BLOCK, 12)                                                                 \
+    X(MULTIPROCESSOR_COUNT, 16)                                                                    \
+    X(COMPUTE_MODE, 20)                                                                            \
+    X(UNIFIED_ADDRESSING, 41)                                                                      \
+    X(COMPUTE_CAPABILITY_MAJOR, 75)                                                                \
+    X(COMPUTE_CAPABILITY_MINOR, 76)                                                                \
+    X(MANAGED_MEMORY, 83)                                                                          \
+    X(PAGEABLE_MEMORY_ACCESS, 88)                                                                  \
+    X(CONCURRENT_MANAGED_ACCESS, 89)                                                               \
+    X(COOPERATIVE_LAUNCH, 95)                                                                      \
+    X(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                                                       \
+    X(CLUSTER_LAUNCH, 120)                                                                         \
+    X(IPC_EVENT_SUPPORTED, 125)                                                                    \
+    X(TENSOR_MAP_ACCESS_SUPPORTED, 127)
+
+// The same for CU_name.
+#define CUDA_CONSTANTS(X)                                                                          \
+    X(FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                     \
+    X(FUNC_ATTRIBUTE_NUM_REGS, 4)                                                                  \
+    X(FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                             \
+    X(FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH, 11)                                                   \
+    X(FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT, 12)                                                  \
+    X(FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH, 13)                                                   \
+    X(FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 14)                                        \
+    X(LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, 4)                                                       \
+    X(JIT_MAX_REGISTERS, 0)                                                                        \
+    X(JIT_ERROR_LOG_BUFFER, 5)                                                                     \
+    X(JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                                                          \
+    X(JIT_INPUT_PTX, 1)                                                                            \
+    X(STREAM_NON_BLOCKING, 1)                                                                      \
+    X(EVENT_DISABLE_TIMING, 2)                                                                     \
+    X(COMPUTEMODE_EXCLUSIVE_PROCESS, 3)
+
+// The same for CUDA_ERROR_name.
+#define CUDA_ERRORS(X)                                                                             \
+    X(INVALID_VALUE, 1)                                                                            \
+    X(OUT_OF_MEMORY, 2)                                                                            \
+    X(STUB_LIBRARY, 34)                                                                            \
+    X(DEVICE_UNAVAILABLE, 46)                                                                      \
+    X(NO_DEVICE, 100)                                                                              \
+    X(INVALID_DEVICE, 101)                                                                         \
+    X(INVALID_IMAGE, 200)                                                                          \
+    X(ECC_UNCORRECTABLE, 214)                                                                      \
+    X(INVALID_PTX, 218)                                                                            \
+    X(NVLINK_UNCORRECTABLE, 220)                                                                   \
+    X(NOT_FOUND, 500)                                                                              \
+    X(ILLEGAL_ADDRESS, 700)                                                                        \
+    X(LAUNCH_OUT_OF_RESOURCES, 701)                                                                \
+    X(LAUNCH_TIMEOUT, 702)                                                                         \
+    X(CONTEXT_IS_DESTROYED, 709)                                                                   \
+    X(ASSERT, 710)                                                                                 \
+    X(LAUNCH_FAILED, 719)                                                                          \
+    X(INVALID_CLUSTER_SIZE, 912)                                                                   \
+    X(UNKNOWN, 999)
+
+enum {
+#define X(name, value) CUDA_##name = (value),
+    CUDA_DEVICE_ATTRIBUTES(X) CUDA_CONSTANTS(X)
+#undef X
+#define X(name, value) CUDA_FAILURE_##name = (value),
+        CUDA_ERRORS(X)
+#undef X
+};
+
+typedef int CudaResult; // 0, or CUDA_FAILURE_...
+typedef int CudaDevice;
+typedef unsigned long long CudaPointer;
+typedef struct CUctx_st *CudaContext;
+typedef struct CUmod_st *CudaModule;
+typedef struct CUfunc_st *CudaFunction;
+typedef struct CUstream_st *CudaStream;
+typedef struct CUevent_st *CudaEvent;
+
+typedef struct CudaUuid {
+    unsigned char bytes[16];
+} CudaUuid;
+
+typedef struct CudaLaunchAttribute {
+    int id;
+    union {
+        unsigned cluster[3];
+        uint64_t room[8];
+    } value;
+} CudaLaunchAttribute;
+
+typedef struct CudaLaunchConfig {
+    unsigned grid[3], block[3], shared;
+    CudaStream stream;
+    CudaLaunchAttribute *attributes;
+    unsigned attribute_count;
+} CudaLaunchConfig;
+
+// X(member, symbol, optional, parameters). Each gives a CudaResult.
+#define CUDA_FUNCTIONS(X)                                                                          \
+    X(Init, cuInit, false, (unsigned))                                                             \
+    X(GetErrorName, cuGetErrorName, false, (CudaResult, const char **))                            \
+    X(GetErrorString, cuGetErrorString, false, (CudaResult, const char **))                        \
+    X(DriverGetVersion, cuDriverGetVersion, false, (int *))                                        \
+    X(DeviceGetCount, cuDeviceGetCount, false, (int *))                                            \
+    X(DeviceGet, cuDeviceGet, false, (CudaDevice *, int))                                          \
+    X(DeviceGetName, cuDeviceGetName, false, (char *, int, CudaDevice))                            \
+    X(DeviceGetUuid, cuDeviceGetUuid_v2, false, (CudaUuid *, CudaDevice))                          \
+    X(DeviceGetPCIBusId, cuDeviceGetPCIBusId, false, (char *, int, CudaDevice))                    \
+    X(DeviceTotalMem, cuDeviceTotalMem_v2, false, (size_t *, CudaDevice))                          \
+    X(DeviceGetAttribute, cuDeviceGetAttribute, false, (int *, int, CudaDevice))                   \
+    X(DevicePrimaryCtxRetain, cuDevicePrimaryCtxRetain, false, (CudaContext *, CudaDevice))        \
+    X(CtxSetCurrent, cuCtxSetCurrent, false, (CudaContext))                                        \
+    X(CtxSynchronize, cuCtxSynchronize, false, (void))                                             \
+    X(ModuleLoadDataEx, cuModuleLoadDataEx, false,                                                 \
+      (CudaModule *, const void *, unsigned, int *, void **))                                      \
+    X(ModuleUnload, cuModuleUnload, false, (CudaModule))                                           \
+    X(ModuleGetFunction, cuModuleGetFunction, false, (CudaFunction *, CudaModule, const char *))   \
+    X(FuncGetAttribute, cuFuncGetAttribute, false, (int *, int, CudaFunction))                     \
+    X(FuncSetAttribute, cuFuncSetAttribute, false, (CudaFunction, int, int))                       \
+    X(FuncGetParamInfo, cuFuncGetParamInfo, true, (CudaFunction, size_t, size_t *, size_t *))      \
+    X(OccupancyMaxPotentialClusterSize, cuOccupancyMaxPotentialClusterSize, true,                  \
+      (int *, CudaFunction, const CudaLaunchConfig *))                                             \
+    X(MemAlloc, cuMemAlloc_v2, false, (CudaPointer *, size_t))                                     \
+    X(MemFree, cuMemFree_v2, false, (CudaPointer))                                                 \
+    X(MemcpyHtoD, cuMemcpyHtoD_v2, false, (CudaPointer, const void *, size_t))                     \
+    X(MemcpyDtoH, cuMemcpyDtoH_v2, false, (void *, CudaPointer, size_t))                           \
+    X(StreamCreate, cuStreamCreate, false, (CudaStream *, unsigned))                               \
+    X(StreamWaitEvent, cuStreamWaitEvent, false, (CudaStream, CudaEvent, unsigned))                \
+    X(EventCreate, cuEventCreate, false, (CudaEvent *, unsigned))                                  \
+    X(EventRecord, cuEventRecord, false, (CudaEvent, CudaStream))                                  \
+    X(EventDestroy, cuEventDestroy_v2, false, (CudaEvent))                                         \
+    X(LaunchKernelEx, cuLaunchKernelEx, false,                                                     \
+      (const CudaLaunchConfig *, CudaFunction, void **, void **))
+
+typedef struct CudaApi {
+#define X(member, symbol, optional, parameters) __typeof__(CudaResult parameters) *(member);
+    CUDA_FUNCTIONS(X)
+#undef X
+} CudaApi;
+
+// Does not call Init.
+Loaded cuda_api_load(CudaApi *cu, Diag *diag);
+// "CUDA_ERROR_LAUNCH_FAILED (unspecified launch failure)".
+const char *cuda_api_error(Arena *arena, const CudaApi *cu, CudaResult code);
+// The device's UUID as Device.uuid has it, or NULL. A MIG slice has its own.
+const char *cuda_api_uuid(Arena *arena, const CudaApi *cu, CudaDevice device);

@@ -1,0 +1,13 @@
+// The tables of config/tables/: what follows from a device's answers, and every feature's name.
+#pragma once
+
+#include "backend/facts.h"
+
+// The architecture whose `ip` is this text, or NULL.
+const char *feature_tables_intel_architecture(Arena *arena, const char *ip);
+// Adds what the table has on an architecture: its family and its register file sizes.
+void feature_tables_describe_architecture(Facts facts, const char *name);
+// Makes values of properties, then applies the rules in order. SYCL's devices get no aspect here.
+void feature_tables_infer(Facts facts);
+// See inventory_vocabulary.
+void feature_tables_vocabulary(Arena *arena, Words *names, Words *prefixes);

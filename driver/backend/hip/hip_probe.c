@@ -1,0 +1,115 @@
+#include "backend/facts.h"
+#include "backend/hip/hip_api.h"
+#include "backend/pin.h"
+#include "os/library.h"
+
+static Loaded load(HipApi *hip, Diag *diag) {
+    static const LibrarySymbol symbols[] = {
+#define X(name, optional, result, parameters) {"hip" #name, offsetof(HipApi, name), optional},
+        HIP_FUNCTIONS(X)
+#undef X
+            {0}};
+    // Version 5 is loaded only to be named as too old, should it have a card.
+    static const char *const files[] = {HIP_LIBRARY ".7", HIP_LIBRARY ".6", HIP_LIBRARY,
+                                        HIP_LIBRARY ".5"};
+    Loaded loaded = LOAD_ABSENT;
+    for (size_t i = 0; loaded == LOAD_ABSENT && i < COUNT_OF(files); i++)
+        loaded = library_load(files[i], symbols, hip, diag);
+    return loaded;
+}
+
+static bool has_attribute(const HipApi *hip, int ordinal, int attribute) {
+    int value = 0;
+    return !hip->DeviceGetAttribute(&value, attribute, ordinal) && value;
+}
+
+static void read_features(Facts facts, const HipProperties *card) {
+    unsigned atomics = HIP_GLOBAL_INT64_ATOMICS | HIP_SHARED_INT64_ATOMICS;
+    facts_add_if(facts, card->abilities & HIP_DOUBLES, "aspect-fp64");
+    facts_add_if(facts, (card->abilities & atomics) == atomics, "aspect-atomic64");
+    facts_add_if(facts, card->managed_memory, "aspect-usm_shared_allocations");
+    facts_add_if(facts, card->pageable_access, "aspect-usm_system_allocations");
+    facts_add_if(facts, card->major >= 6, "aspect-usm_atomic_host_allocations");
+    facts_add_if(facts, card->major >= 6 && card->concurrent_managed_access,
+                 "aspect-usm_atomic_shared_allocations");
+    facts_add_if(facts, card->cooperative_launch, "cooperative-launch");
+    facts_add_if(facts, card->cluster_launch, "cluster-group");
+}
+
+static void read_properties(Facts facts, const HipProperties *card) {
+    facts_set_vendor(facts, VENDOR_AMD);
+    facts_set(facts, "vendor", "Advanced Micro Devices, Inc.");
+    // HIP's UUID is text that AMD's OpenCL does not report, so the address joins the two views.
+    facts_set_pci(facts, card->pci_domain, card->pci_bus, card->pci_slot, 0);
+    facts_set_number(facts, "max_work_group_size", card->max_threads);
+    facts_set_number(facts, "local_mem_size", card->shared_memory);
+    facts_set_number(facts, "global_mem_size", card->global_memory);
+    facts_set_number(facts, "max_alloc_size", card->global_memory);
+    facts_set_number(facts, "constant_mem_size", card->constant_memory);
+    facts_set_number(facts, "compute_units", card->multiprocessors);
+    uint64_t warp = card->warp_size;
+    facts_set_sub_group_sizes(facts, (Sizes){&warp, 1, 0});
+    Str arch, options;
+    str_cut((Str){card->arch_name, strnlen(card->arch_name, sizeof(card->arch_name))}, ':', &arch,
+            &options);
+    if (arch.len)
+        facts_set_architecture(facts, str_printf(facts.arena, "amd_gpu_%.*s", STR_ARG(arch)));
+}
+
+// HIP's UUID is ROCr's 16 hexadecimal digits. Some cards have none, and the partitions of one card
+// may share theirs.
+static const char *own_serial(Arena *arena, const HipProperties *cards, int count, int ordinal) {
+    const char *serial = str_printf(arena, "%.16s", (const char *)cards[ordinal].uuid);
+    for (int other = 0; other < count; other++)
+        if (other != ordinal && memcmp(cards[other].uuid, cards[ordinal].uuid, 16) == 0)
+            return NULL;
+    return strspn(serial, "0123456789abcdef") == 16 && strspn(serial, "0") < 16 ? serial : NULL;
+}
+
+static void add_device(Arena *arena, const HipApi *hip, const HipProperties *card, int ordinal,
+                       const char *serial, Devices *devices) {
+    Facts facts = facts_begin(arena, "hip", ordinal, "gpu",
+                              (Str){card->name, strnlen(card->name, sizeof(card->name))});
+    int version = 0;
+    if (!hip->RuntimeGetVersion(&version))
+        facts.device->driver = str_printf(arena, "%d.%d.%d", version / 10000000,
+                                          version / 100000 % 100, version % 100000);
+    if (serial)
+        facts_set_uuid(facts, card->uuid);
+    read_properties(facts, card);
+    read_features(facts, card);
+    facts_add_if(facts, has_attribute(hip, ordinal, HIP_ATTRIBUTE_IMAGES), "images");
+    facts_add_if(facts, has_attribute(hip, ordinal, HIP_ATTRIBUTE_VIRTUAL_MEMORY),
+                 "aspect-ext_oneapi_virtual_mem");
+    pin_hip(arena, facts.device, serial, env_of_process());
+    facts_finish(facts, devices);
+}
+
+void probe_hip(Arena *arena, Devices *devices, Diag *diag) {
+    HipApi hip;
+    if (load(&hip, diag) != LOADED)
+        return;
+    int count = 0;
+    HipResult failure = hip.GetDeviceCount(&count);
+    if (failure && failure != HIP_NO_DEVICE)
+        diag_warning(diag, NOWHERE, "%s cannot list its devices: %s", HIP_LIBRARY,
+                     hip.GetErrorName(failure));
+    if (failure || count <= 0)
+        return;
+    if (!hip.GetDevicePropertiesR0600) {
+        diag_warning(diag, NOWHERE, "%s is older than HIP 6, so its devices are left out",
+                     HIP_LIBRARY);
+        return;
+    }
+    HipProperties *cards = ARENA_ARRAY(arena, HipProperties, count);
+    HipResult *failures = ARENA_ARRAY(arena, HipResult, count);
+    for (int i = 0; i < count; i++)
+        failures[i] = hip.GetDevicePropertiesR0600(&cards[i], i);
+    for (int i = 0; i < count; i++) {
+        if (failures[i])
+            diag_warning(diag, NOWHERE, "%s cannot describe hip:%d: %s", HIP_LIBRARY, i,
+                         hip.GetErrorName(failures[i]));
+        else
+            add_device(arena, &hip, &cards[i], i, own_serial(arena, cards, count, i), devices);
+    }
+}

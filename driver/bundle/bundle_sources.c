@@ -1,0 +1,128 @@
+#include "bundle/bundle_sources.h"
+
+#include "base/bounds.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "os/file.h"
+
+#include <sys/stat.h>
+
+typedef struct Copier {
+    Arena arena;
+    Map done; // the real paths of folders, which ends a loop of links
+    Diag *diag;
+} Copier;
+
+static bool copy_file(const char *from, const char *to, Diag *diag) {
+    struct stat status;
+    if (stat(from, &status) != 0 || !S_ISREG(status.st_mode))
+        return true;
+    Arena arena = {0};
+    Str bytes;
+    bool ok =
+        file_read(&arena, from, MAX_DATA_BYTES, &bytes, diag) && file_publish(to, bytes, diag);
+    if (ok && status.st_mode & S_IXUSR)
+        chmod(to, 0755);
+    arena_release(&arena);
+    return ok;
+}
+
+static bool first_visit(Copier *copier, const char *key) {
+    if (!key || map_get(&copier->done, str_of(key)))
+        return false;
+    map_put(&copier->arena, &copier->done, str_of(key), copier);
+    return true;
+}
+
+// With a `config` it is a folder of tests; without, all below it is copied.
+static bool copy_folder(Copier *copier, const char *from, const char *to, const Config *config) {
+    Arena *arena = &copier->arena;
+    Words names;
+    if (!first_visit(copier, config ? to : file_real_path(arena, from)))
+        return true;
+    bool ok = folder_list(arena, from, &names, copier->diag);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const char *name = names.items[i];
+        const char *source = path_join(arena, from, name), *copy = path_join(arena, to, name);
+        if (file_is_folder(source))
+            ok = (config && strcmp(name, "Inputs") != 0) || copy_folder(copier, source, copy, NULL);
+        else if (!config || words_has(config->excludes, name) ||
+                 (name[0] != '.' && !words_has(config->suffixes, path_suffix(name))))
+            ok = copy_file(source, copy, copier->diag);
+    }
+    return ok;
+}
+
+// The files elsewhere in the suite that a test names, as in `%S/data/x` or `file("data/x.npy")`.
+static bool copy_named(Copier *copier, const Test *test, const char *from, const char *root) {
+    Arena scratch = {0};
+    Str text = {0};
+    file_read(&scratch, from, MAX_SOURCE_BYTES, &text, NULL);
+    bool ok = true;
+    Words openings = WORDS("%S/", "%/S/", "%p/", "file(\"");
+    VEC_EACH (opening, &openings) {
+        for (const char *at = text.ptr; ok && at && (at = strstr(at, *opening));) {
+            at += strlen(*opening);
+            const char *name = str_dup(&scratch, (Str){at, strcspn(at, " \t\r\n\"';|&<>),")});
+            const char *path =
+                path_clean(&scratch, path_join(&scratch, path_folder(&scratch, from), name));
+            const char *below = path_below(path, test->config->suite->source_root);
+            if (below && !words_has(test->config->suffixes, path_suffix(name)) &&
+                first_visit(copier, str_printf(&copier->arena, "named %s", path)))
+                ok = copy_file(path, path_join(&scratch, root, below), copier->diag);
+        }
+    }
+    arena_release(&scratch);
+    return ok;
+}
+
+static bool copy_test(Copier *copier, const char *bundle, const Test *test) {
+    Arena *arena = &copier->arena;
+    const Suite *suite = test->config->suite;
+    if (strcmp(path_folder(arena, suite->file), suite->source_root) != 0)
+        return true;
+    const char *root =
+        str_printf(arena, "%s/suites/%.12s", bundle, hash_hex(hash_of(str_of(suite->name))).text);
+    const char *from = path_join(arena, suite->source_root, test->file);
+    const char *to = path_join(arena, root, test->file);
+    bool ok = copy_file(from, to, copier->diag) && copy_named(copier, test, from, root);
+    while (ok && strlen(from) > strlen(suite->source_root)) {
+        from = path_folder(arena, from);
+        to = path_folder(arena, to);
+        ok = copy_folder(copier, from, to, test->config);
+    }
+    return ok;
+}
+
+// A bundle inside a suite would otherwise add its copies to that suite's tests.
+static bool hide_from_suite(Copier *copier, const char *bundle, const Test *test) {
+    Arena *arena = &copier->arena;
+    const char *below = path_below(bundle, test->config->suite->source_root);
+    if (!below || !*below || !first_visit(copier, "hidden"))
+        return true;
+    const char *path = path_join(arena, bundle, "lit.local.yml");
+    return file_exists(path) ||
+           file_publish(path, STR("excludes: [builds, suites]\n"), copier->diag);
+}
+
+bool bundle_sources_store(const char *bundle, Tests tests, Diag *diag) {
+    Copier copier = {.diag = diag};
+    bool ok = folder_make(bundle, diag);
+    for (size_t i = 0; ok && i < tests.count; i++)
+        ok = hide_from_suite(&copier, bundle, tests.items[i]) &&
+             copy_test(&copier, bundle, tests.items[i]);
+    arena_release(&copier.arena);
+    return ok;
+}
+
+bool bundle_sources_list(Arena *arena, const char *bundle, Words *paths, Diag *diag) {
+    const char *folder = path_join(arena, bundle, "suites");
+    if (!folder_list(arena, folder, paths, NULL) || !paths->count) {
+        diag_report_error(diag, (Loc){bundle, 0}, "this bundle carries no copy of its tests");
+        diag_hint(diag, "name their folder too: gpulit --run-only --bundle DIR PATH");
+        return false;
+    }
+    VEC_EACH (path, paths)
+        *path = path_join(arena, folder, *path);
+    return true;
+}

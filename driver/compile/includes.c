@@ -1,0 +1,283 @@
+#include "compile/includes.h"
+
+#include "base/bounds.h"
+#include "base/env.h"
+#include "base/path.h"
+#include "os/file.h"
+
+#include <ctype.h>
+#include <limits.h>
+
+typedef enum OptionKind { NAMES_FOLDER, NAMES_HEADER, NAMES_OTHER_FILE } OptionKind;
+
+// A flag comes before those that it starts with.
+static const struct {
+    const char *flag;
+    OptionKind kind;
+} path_flags[] = {
+    {"--include-path", NAMES_FOLDER},   {"-I", NAMES_FOLDER},
+    {"-isystem", NAMES_FOLDER},         {"-iquote", NAMES_FOLDER},
+    {"-idirafter", NAMES_FOLDER},       {"-include-pch", NAMES_OTHER_FILE},
+    {"--pre-include", NAMES_HEADER},    {"-include", NAMES_HEADER},
+    {"-imacros", NAMES_HEADER},         {"--use-pch", NAMES_OTHER_FILE},
+    {"-use-pch", NAMES_OTHER_FILE},     {"@", NAMES_OTHER_FILE},
+    {"--include", NAMES_OTHER_FILE},    {"--imacros", NAMES_OTHER_FILE},
+    {"--sysroot", NAMES_OTHER_FILE},    {"-isysroot", NAMES_OTHER_FILE},
+    {"-iprefix", NAMES_OTHER_FILE},     {"-iwith", NAMES_OTHER_FILE},
+    {"-ivfsoverlay", NAMES_OTHER_FILE}, {"-resource-dir", NAMES_OTHER_FILE},
+    {"-Wp,", NAMES_OTHER_FILE},         {"-mlink-", NAMES_OTHER_FILE},
+    {"-fplugin", NAMES_OTHER_FILE},     {"-fpass-plugin", NAMES_OTHER_FILE},
+    {"-load", NAMES_OTHER_FILE},
+};
+
+typedef struct PathOption {
+    OptionKind kind;
+    size_t word, offset; // where among the options its path starts
+} PathOption;
+
+typedef struct Tracer {
+    Arena *arena;
+    Words folders;
+    Words system_names, system_folders; // as given, and their real paths
+    Map tried;                          // paths
+    Map scanned;         // real paths, since links and `..` give a file endless names
+    VEC(Header) pending; // found and not yet scanned
+    bool in_system;      // the file that is being scanned is the compiler's
+    Includes found;
+} Tracer;
+
+// Finds the next option from `*at` on that names a path, and moves past it.
+static bool next_path_option(Words options, size_t *at, PathOption *option) {
+    while (*at < options.count) {
+        Str word = str_of(options.items[(*at)++]), rest = word;
+        size_t i = 0;
+        while (i < COUNT_OF(path_flags) && !str_skip(&rest, str_of(path_flags[i].flag)))
+            i++;
+        if (i == COUNT_OF(path_flags) || (!rest.len && *at == options.count))
+            continue;
+        str_skip(&rest, STR("="));
+        *option = rest.len ? (PathOption){path_flags[i].kind, *at - 1, word.len - rest.len}
+                           : (PathOption){path_flags[i].kind, (*at)++, 0};
+        return *at <= options.count;
+    }
+    return false;
+}
+
+Words includes_move_options(Arena *arena, Words options, const char *root) {
+    Words moved = words_copy(arena, options);
+    PathOption option;
+    for (size_t at = 0; next_path_option(options, &at, &option);) {
+        const char *word = options.items[option.word];
+        if (word[option.offset] == '/')
+            moved.items[option.word] = str_printf(arena, "%.*s%s%s", (int)option.offset, word, root,
+                                                  path_clean(arena, word + option.offset));
+    }
+    return moved;
+}
+
+static bool is_system(const Tracer *tracer, const char *real_path) {
+    VEC_EACH (folder, &tracer->system_folders)
+        if (path_below(real_path, *folder))
+            return true;
+    return false;
+}
+
+static void try_path(Tracer *tracer, const char *path) {
+    Arena *arena = tracer->arena;
+    if (map_get(&tracer->tried, str_of(path)))
+        return;
+    if (tracer->tried.entries.count >= MAX_TRACED_PATHS) {
+        tracer->found.obstacle = str_printf(
+            arena, "its includes pass the limit of %d places to look in", MAX_TRACED_PATHS);
+        return;
+    }
+    map_put(arena, &tracer->tried, str_of(path), tracer);
+    Header header = {path};
+    if (inputs_add_text(arena, &tracer->found.inputs, path, &header.text))
+        VEC_PUSH(arena, &tracer->pending, header);
+}
+
+// True if the user has a header there.
+static bool try_folder(Tracer *tracer, const char *folder, const char *name) {
+    const char *path = path_join(tracer->arena, folder, name);
+    try_path(tracer, path);
+    return !tracer->in_system && !words_has(tracer->system_names, folder) && file_exists(path);
+}
+
+// `beside` is the folder of the file that names it, or NULL for a name in angle brackets.
+static void try_name(Tracer *tracer, const char *beside, const char *name) {
+    bool is_users = beside && try_folder(tracer, beside, name);
+    VEC_EACH (folder, &tracer->folders)
+        is_users |= try_folder(tracer, *folder, name);
+    if (!tracer->in_system)
+        VEC_PUSH(tracer->arena, &tracer->found.names, (HeaderName){name, is_users});
+}
+
+// Skips blanks and block comments.
+static Str skip_space(Str text) {
+    for (;;) {
+        while (text.len && strchr(" \t\f\v", text.ptr[0]))
+            text = str_from(text, 1);
+        if (!str_skip(&text, STR("/*")))
+            return text;
+        size_t end = str_find(text, STR("*/"));
+        text = str_from(text, end == STR_NONE ? text.len : end + 2);
+    }
+}
+
+static Str take_identifier(Str *text) {
+    size_t len = 0;
+    while (len < text->len && (isalnum((unsigned char)text->ptr[len]) || text->ptr[len] == '_'))
+        len++;
+    Str identifier = str_slice(*text, 0, len);
+    *text = str_from(*text, len);
+    return identifier;
+}
+
+// Tries the "name" or <name> at the front of the text. False if there is none.
+static bool try_operand(Tracer *tracer, const char *folder, Str text) {
+    text = skip_space(text);
+    bool quoted = str_skip(&text, STR("\""));
+    Str line, name;
+    if ((!quoted && !str_skip(&text, STR("<"))) ||
+        !str_next_line(&(Str){text.ptr, text.len < PATH_MAX ? text.len : PATH_MAX}, &line) ||
+        !str_cut(line, quoted ? '"' : '>', &name, &line))
+        return false;
+    try_name(tracer, quoted ? folder : NULL, str_dup(tracer->arena, name));
+    return true;
+}
+
+static bool could_start_directive(Str before) {
+    while (before.len && strchr(" \t\f\v", before.ptr[before.len - 1]))
+        before.len--;
+    return !before.len || strchr("\r\n", before.ptr[before.len - 1]) || str_ends(before, STR("*/"));
+}
+
+// Comments and strings are scanned like code: a name too many does no harm. Gives an obstacle.
+static const char *scan(Tracer *tracer, const char *folder, Str text) {
+    const char *obstacle = NULL;
+    for (Str rest = text; rest.len;) {
+        Str before = str_slice(text, 0, text.len - rest.len), word = take_identifier(&rest);
+        if (words_has_str(WORDS("__DATE__", "__TIME__", "__TIMESTAMP__"), word)) {
+            obstacle = "it uses the time of its compilation";
+        } else if (words_has_str(WORDS("__has_include", "__has_include_next", "__has_embed"),
+                                 word)) {
+            Str operand = skip_space(rest);
+            if (str_skip(&operand, STR("(")) && !try_operand(tracer, folder, operand))
+                obstacle = "a macro names a header that it asks about";
+        } else if (word.len) {
+            continue;
+        } else if (str_skip(&rest, STR("#")) || str_skip(&rest, STR("%:")) ||
+                   str_skip(&rest, STR("?\?="))) {
+            Str operand = rest = skip_space(rest);
+            Str directive = take_identifier(&operand);
+            if (words_has_str(WORDS("include", "include_next", "import", "embed"), directive) &&
+                !try_operand(tracer, folder, operand) && could_start_directive(before))
+                obstacle = "a macro names a header that it includes";
+        } else {
+            rest = str_from(rest, 1);
+        }
+    }
+    return obstacle;
+}
+
+// Joins continued lines. Clang allows blanks after the backslash, and OpenCL C has trigraphs.
+static Str splice(Arena *arena, Str text) {
+    Buf joined = {0};
+    text = str_replace(arena, text, STR("?\?/"), STR("\\"));
+    for (size_t at; (at = str_find(text, STR("\\"))) != STR_NONE;) {
+        buf_add(&joined, str_slice(text, 0, at));
+        text = str_from(text, at + 1);
+        Str rest = text;
+        while (rest.len && strchr(" \t\f\v", rest.ptr[0]))
+            rest = str_from(rest, 1);
+        bool returns = str_skip(&rest, STR("\r"));
+        if (str_skip(&rest, STR("\n")) || returns)
+            text = rest;
+        else
+            buf_putc(&joined, '\\');
+    }
+    buf_add(&joined, text);
+    return buf_finish(&joined, arena);
+}
+
+static void scan_file(Tracer *tracer, const char *folder, Str text, bool trusted) {
+    text = splice(tracer->arena, str_without_bom(text));
+    tracer->in_system = trusted;
+    const char *obstacle = scan(tracer, folder, text);
+    if (obstacle && !trusted)
+        tracer->found.obstacle = obstacle;
+}
+
+static void scan_header(Tracer *tracer, Header header) {
+    Arena *arena = tracer->arena;
+    const char *folder = file_real_path(arena, path_folder(arena, header.path));
+    if (!folder)
+        return;
+    const char *real_path = path_join(arena, folder, path_base(header.path));
+    bool trusted = is_system(tracer, real_path);
+    if (!trusted)
+        VEC_PUSH(arena, &tracer->found.headers, header);
+    if (map_get(&tracer->scanned, str_of(real_path)))
+        return;
+    map_put(arena, &tracer->scanned, str_of(real_path), tracer);
+    scan_file(tracer, path_folder(arena, header.path), header.text, trusted);
+}
+
+static void read_options(Tracer *tracer, const char *cwd, Words options) {
+    Arena *arena = tracer->arena;
+    Words headers = {0};
+    PathOption option;
+    for (size_t at = 0; next_path_option(options, &at, &option);) {
+        const char *path = options.items[option.word] + option.offset;
+        if (option.kind == NAMES_FOLDER)
+            words_add_once(arena, &tracer->folders, path_join(arena, cwd, path));
+        else if (option.kind == NAMES_HEADER)
+            VEC_PUSH(arena, &headers, path);
+        else
+            tracer->found.obstacle = "an option names a file that cannot be scanned";
+    }
+    VEC_EACH (header, &headers)
+        try_name(tracer, NULL, *header);
+    VEC_EACH (word, &options)
+        scan_file(tracer, cwd, str_of(*word), false);
+}
+
+// The empty word keeps a last flag that has no path from taking the next word for one.
+static void add_command(Arena *arena, Words *options, Str command) {
+    VEC_PUSH(arena, options, "");
+    words_unquote(arena, command, options);
+}
+
+// OpenCL takes its options as one string, so a word may hold several. Runtimes also add those of
+// variables such as POCL_EXTRA_BUILD_FLAGS.
+static Words possible_options(Arena *arena, Words given) {
+    Words options = words_copy(arena, given), variables = env_of_process().entries;
+    add_command(arena, &options, str_of(words_join(arena, given, " ")));
+    VEC_EACH (variable, &variables) {
+        Str name, value;
+        str_cut(str_of(*variable), '=', &name, &value);
+        if (str_has(name, STR("_BUILD_FLAGS")) || str_has(name, STR("_BUILD_OPTIONS")))
+            add_command(arena, &options, value);
+    }
+    return options;
+}
+
+Includes includes_trace(Arena *arena, const Task *task, const KernelBuild *build,
+                        Words system_folders) {
+    Tracer tracer = {arena, .system_names = system_folders};
+    const char *folder = task_folder(arena, task, build);
+    VEC_PUSH(arena, &tracer.folders, folder);
+    words_add_once(arena, &tracer.folders, task->cwd);
+    VEC_EACH (each, &system_folders) {
+        const char *real_path = file_real_path(arena, *each);
+        words_add_once(arena, &tracer.folders, *each);
+        if (real_path)
+            VEC_PUSH(arena, &tracer.system_folders, real_path);
+    }
+    read_options(&tracer, task->cwd, possible_options(arena, build->options));
+    scan_file(&tracer, folder, build->source, false);
+    for (size_t i = 0; i < tracer.pending.count; i++)
+        scan_header(&tracer, tracer.pending.items[i]);
+    return tracer.found;
+}

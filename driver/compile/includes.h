@@ -1,0 +1,29 @@
+// The headers that a build may read. Neither NVRTC nor OpenCL lists them, so the text is scanned.
+// Conditions are not evaluated and every folder is tried, which gives a superset.
+#pragma once
+
+#include "compile/inputs.h"
+#include "compile/task.h"
+
+typedef struct Header {
+    const char *path;
+    Str text;
+} Header;
+
+typedef struct HeaderName {
+    const char *name;
+    bool is_users; // a file of that name was found outside the compiler's folders
+} HeaderName;
+
+typedef struct Includes {
+    Inputs inputs;         // every place that was tried, with or without a file
+    VEC(Header) headers;   // those found, but for the system's
+    VEC(HeaderName) names; // as the source and those headers write them
+    const char *obstacle;  // why the list may be incomplete, or the build unrepeatable; or NULL
+} Includes;
+
+// `system_folders` are the compiler's own folders, whose headers may compute what they include.
+Includes includes_trace(Arena *arena, const Task *task, const KernelBuild *build,
+                        Words system_folders);
+// The options, with `root` before each absolute path of a header or a folder of them.
+Words includes_move_options(Arena *arena, Words options, const char *root);

@@ -1,0 +1,41 @@
+// NVRTC's functions. tests/e2e/gpu/declarations.test compares them with nvrtc.h.
+#pragma once
+
+#include "base/words.h"
+#include "os/library.h"
+
+typedef int NvrtcResult; // 0 is success
+typedef struct _nvrtcProgram *NvrtcProgram;
+
+enum { NVRTC_FAILURE_INVALID_OPTION = 5, NVRTC_FAILURE_COMPILATION = 6 };
+
+// X(name without its `nvrtc`, parameters). Each gives an NvrtcResult.
+#define NVRTC_FUNCTIONS(X)                                                                         \
+    X(Version, (int *, int *))                                                                     \
+    X(GetNumSupportedArchs, (int *))                                                               \
+    X(GetSupportedArchs, (int *))                                                                  \
+    X(CreateProgram,                                                                               \
+      (NvrtcProgram *, const char *, const char *, int, const char *const *, const char *const *)) \
+    X(DestroyProgram, (NvrtcProgram *))                                                            \
+    X(AddNameExpression, (NvrtcProgram, const char *))                                             \
+    X(CompileProgram, (NvrtcProgram, int, const char *const *))                                    \
+    X(GetProgramLogSize, (NvrtcProgram, size_t *))                                                 \
+    X(GetProgramLog, (NvrtcProgram, char *))                                                       \
+    X(GetCUBINSize, (NvrtcProgram, size_t *))                                                      \
+    X(GetCUBIN, (NvrtcProgram, char *))                                                            \
+    X(GetPTXSize, (NvrtcProgram, size_t *))                                                        \
+    X(GetPTX, (NvrtcProgram, char *))                                                              \
+    X(GetLoweredName, (NvrtcProgram, const char *, const char **))
+
+typedef struct NvrtcApi {
+#define X(name, parameters) __typeof__(NvrtcResult parameters) *(name);
+    NVRTC_FUNCTIONS(X)
+#undef X
+    const char *(*GetErrorString)(NvrtcResult);
+
+    int version;          // 1209 for 12.9
+    Words header_folders; // of the toolkit that it came with
+} NvrtcApi;
+
+// Looks in $CUDA_PATH and $CUDA_HOME, where the loader looks, and in /usr/local/cuda.
+Loaded nvrtc_api_load(Arena *arena, NvrtcApi *nvrtc, Diag *diag);

@@ -1,0 +1,108 @@
+#include "compile/program.h"
+
+#include "base/version.h"
+
+const ProgramKernel *program_kernel(const Program *program, const char *name) {
+    VEC_EACH (kernel, &program->kernels)
+        if (strcmp(kernel->name, name) == 0)
+            return kernel;
+    return NULL;
+}
+
+void program_put(Buf *body, const Program *program) {
+    message_put_str(body, program->binary);
+    message_put_str(body, program->log);
+    message_put_int(body, (int64_t)program->kernels.count);
+    VEC_EACH (kernel, &program->kernels) {
+        message_put_str(body, str_of(kernel->name));
+        message_put_name(body, kernel->symbol);
+        message_put_name(body, kernel->problem);
+        message_put_int(body, kernel->params_known);
+        message_put_int(body, (int64_t)kernel->params.count);
+        VEC_EACH (param, &kernel->params) {
+            message_put_int(body, param->kind);
+            message_put_name(body, param->type);
+            message_put_int(body, (int64_t)param->size);
+        }
+    }
+    inputs_put(body, program->inputs);
+}
+
+static ProgramKernel take_kernel(Arena *arena, Message *message) {
+    ProgramKernel kernel = {message_take_str(message).ptr};
+    kernel.symbol = message_take_name(message);
+    kernel.problem = message_take_name(message);
+    kernel.params_known = message_take_int(message);
+    for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {
+        uint64_t kind = (uint64_t)message_take_int(message);
+        Param param = {kind <= PARAM_SAMPLER ? (ParamKind)kind : PARAM_UNKNOWN};
+        param.type = message_take_name(message);
+        param.size = (size_t)message_take_int(message);
+        VEC_PUSH(arena, &kernel.params, param);
+    }
+    return kernel;
+}
+
+Program program_take(Arena *arena, Message *message) {
+    Program program = {message_take_str(message)};
+    program.log = message_take_str(message);
+    for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {
+        ProgramKernel kernel = take_kernel(arena, message);
+        VEC_PUSH(arena, &program.kernels, kernel);
+    }
+    program.inputs = inputs_take(arena, message);
+    return message->broken ? (Program){0} : program;
+}
+
+Hash program_variant(const Task *task, const KernelBuild *build) {
+    Hash variant = hash_of(build->source);
+    hash_add_words(&variant, words_from(build->options, task->options.count));
+    VEC_EACH (macro, &build->macros)
+        hash_add_words(&variant, WORDS(macro->name, macro->text));
+    hash_add_words(&variant, build->kernels);
+    hash_add_int(&variant, (uint64_t)build->grf);
+    return variant;
+}
+
+// The temporary folder differs from run to run, and no compiler's result depends on it.
+static bool is_volatile(Str entry) {
+    Str name, value;
+    str_cut(entry, '=', &name, &value);
+    return words_has_str(ENV_TEMP_NAMES, name);
+}
+
+Hash program_key(const Task *task, const KernelBuild *build, Env env) {
+    const Device *device = task->device;
+    Hash key = program_variant(task, build);
+    hash_add_int(&key, PROGRAM_FORMAT);
+    hash_add_words(&key, task->options);
+    hash_add_words(&key, WORDS(GPULIT_VERSION, build->path, task->cwd, task->folder, device->kind,
+                               device->driver, device_property(device, "arch")));
+    uint64_t variables = 0;
+    VEC_EACH (entry, &env.entries)
+        if (!is_volatile(str_of(*entry)))
+            variables += hash_of(str_of(*entry)).low;
+    hash_add_int(&key, variables);
+    return key;
+}
+
+bool program_fetch(Arena *arena, Cache *cache, Hash key, Program *program, Diag *diag) {
+    Message entry = {.fd = -1};
+    if (!cache_get(cache, arena, key, &entry.rest, diag))
+        return false;
+    Program found = program_take(arena, &entry);
+    if (!found.binary.len || !inputs_unchanged(found.inputs))
+        return false;
+    *program = found;
+    program->inputs = (Inputs){0};
+    return true;
+}
+
+void program_store(Cache *cache, Hash key, const Program *program, Diag *diag) {
+    if (!program->binary.len || !program->inputs.count)
+        return;
+    Buf entry = {0};
+    program_put(&entry, program);
+    cache_put(cache, key, buf_str(&entry), diag);
+    buf_release(&entry);
+}

@@ -1,0 +1,41 @@
+// A compiled build, in the form that goes to a worker, into the cache and into a bundle.
+#pragma once
+
+#include "cache/store.h"
+#include "compile/inputs.h"
+#include "compile/task.h"
+
+// Of what program_put writes.
+enum { PROGRAM_FORMAT = 1 };
+
+// Binaries forget their parameters' types, so these are kept beside them.
+typedef struct ProgramKernel {
+    const char *name;    // as LAUNCH has it
+    const char *symbol;  // in the binary; NULL if it has no such kernel
+    const char *problem; // the compiler's word on why not, or NULL
+    bool params_known;
+    VEC(Param) params;
+} ProgramKernel;
+
+// A zeroed Program is one that is not compiled yet.
+typedef struct Program {
+    Str binary;
+    Str log; // the compiler's
+    VEC(ProgramKernel) kernels;
+    Inputs inputs; // none if it cannot be cached
+    void *loaded;  // the back end's handle, in the process that has one
+} Program;
+
+// The kernel of that name, or NULL.
+const ProgramKernel *program_kernel(const Program *program, const char *name);
+void program_put(Buf *body, const Program *program);
+Program program_take(Arena *arena, Message *message);
+
+// What tells the builds of one task apart.
+Hash program_variant(const Task *task, const KernelBuild *build);
+// All that a build depends on, but for the files in Program.inputs.
+Hash program_key(const Task *task, const KernelBuild *build, Env env);
+// False unless the cache has it and its inputs are unchanged.
+bool program_fetch(Arena *arena, Cache *cache, Hash key, Program *program, Diag *diag);
+// Does nothing with a program that cannot be cached.
+void program_store(Cache *cache, Hash key, const Program *program, Diag *diag);

@@ -1,0 +1,298 @@
+#include "coordinator/scheduler.h"
+
+#include "base/bug.h"
+
+#include <string.h>
+
+typedef enum State { QUEUED, COMPUTING, WAITING, HOLDING, RELEASED, RESUMING, FINISHED } State;
+
+typedef struct Unit {
+    Work work;
+    State state;
+    int next; // in its queue
+    bool bound;
+    int *cards;
+} Unit;
+
+typedef struct Card {
+    int slots, used;
+    CardUse use;
+    unsigned reserved_in; // the scan in which an earlier waiter laid claim to it
+} Card;
+
+typedef struct Lane {
+    Numbers cards;
+    int alive;     // cards that are not dropped
+    int waiting;   // units
+    int lookahead; // no more start while so many wait
+    unsigned full_in;
+} Lane;
+
+// The units of one lane and group that have not started.
+typedef struct Queue {
+    int lane, group;
+    int head, tail;
+} Queue;
+
+struct Scheduler {
+    Arena *arena;
+    int free_jobs;
+    int in_flight;
+    bool alone_runs;
+    VEC(Unit) units;
+    VEC(Card) cards;
+    VEC(Lane) lanes;
+    VEC(Queue) queues;
+    Numbers group_room;
+    VEC(bool) test_busy;
+    Numbers waiters, resumers; // oldest first
+    unsigned scan;
+};
+
+Scheduler *scheduler_new(Arena *arena, int jobs) {
+    Scheduler *scheduler = ARENA_NEW(arena, Scheduler);
+    scheduler->arena = arena;
+    scheduler->free_jobs = jobs;
+    return scheduler;
+}
+
+int scheduler_add_card(Scheduler *scheduler, int slots) {
+    VEC_PUSH(scheduler->arena, &scheduler->cards, (Card){.slots = slots});
+    return (int)scheduler->cards.count - 1;
+}
+
+int scheduler_add_lane(Scheduler *scheduler, Numbers cards) {
+    // Enough built tests to keep the cards fed. Each is an idle process, hence the bound.
+    enum { PER_CARD = 2, SPARE = 6 };
+    int count = (int)cards.count;
+    VEC_PUSH(scheduler->arena, &scheduler->lanes,
+             (Lane){.cards = cards, .alive = count, .lookahead = PER_CARD * count + SPARE});
+    return (int)scheduler->lanes.count - 1;
+}
+
+int scheduler_add_group(Scheduler *scheduler, int limit) {
+    VEC_PUSH(scheduler->arena, &scheduler->group_room, limit);
+    return (int)scheduler->group_room.count - 1;
+}
+
+static Queue *queue_of(Scheduler *scheduler, Work work) {
+    VEC_EACH (queue, &scheduler->queues)
+        if (queue->lane == work.lane && queue->group == work.group)
+            return queue;
+    VEC_PUSH(scheduler->arena, &scheduler->queues, (Queue){work.lane, work.group, NONE, NONE});
+    return VEC_LAST(&scheduler->queues);
+}
+
+int scheduler_add_unit(Scheduler *scheduler, Work work) {
+    int number = (int)scheduler->units.count;
+    VEC_PUSH(scheduler->arena, &scheduler->units, (Unit){.work = work, .next = NONE});
+    while (scheduler->test_busy.count <= (size_t)work.test)
+        VEC_PUSH(scheduler->arena, &scheduler->test_busy, false);
+    Queue *queue = queue_of(scheduler, work);
+    *(queue->head == NONE ? &queue->head : &scheduler->units.items[queue->tail].next) = number;
+    queue->tail = number;
+    return number;
+}
+
+Numbers scheduler_cards(const Scheduler *scheduler, int number) {
+    const Unit *unit = &scheduler->units.items[number];
+    return (Numbers){unit->cards, unit->bound ? (size_t)unit->work.cards : 0};
+}
+
+static void remove_number(Numbers *numbers, int number) {
+    size_t at = 0;
+    while (numbers->items[at] != number)
+        at++;
+    numbers->count--;
+    memmove(&numbers->items[at], &numbers->items[at + 1], (numbers->count - at) * sizeof(int));
+}
+
+static int slots_taken(const Unit *unit, const Card *card) {
+    return unit->work.exclusive ? card->slots : 1;
+}
+
+// Adds (+1) or removes (-1) all that the unit's state stands for.
+static void account(Scheduler *scheduler, int number, int sign) {
+    const Unit *unit = &scheduler->units.items[number];
+    if (unit->state == COMPUTING || unit->state == HOLDING)
+        scheduler->free_jobs -= sign;
+    for (int i = 0; unit->state == HOLDING && i < unit->work.cards; i++) {
+        Card *card = &scheduler->cards.items[unit->cards[i]];
+        card->used += sign * slots_taken(unit, card);
+    }
+    if (unit->state == WAITING)
+        scheduler->lanes.items[unit->work.lane].waiting += sign;
+    if (unit->state == WAITING || unit->state == RESUMING) {
+        Numbers *line = unit->state == WAITING ? &scheduler->waiters : &scheduler->resumers;
+        if (sign > 0)
+            VEC_PUSH(scheduler->arena, line, number);
+        else
+            remove_number(line, number);
+    }
+    if (unit->state != QUEUED && unit->state != FINISHED) {
+        scheduler->in_flight += sign;
+        scheduler->test_busy.items[unit->work.test] = sign > 0;
+        scheduler->alone_runs = sign > 0 && unit->work.alone;
+        if (unit->work.group != NONE)
+            scheduler->group_room.items[unit->work.group] -= sign;
+    }
+}
+
+static void set_state(Scheduler *scheduler, int number, State state) {
+    account(scheduler, number, -1);
+    scheduler->units.items[number].state = state;
+    account(scheduler, number, +1);
+}
+
+static bool has_room(const Unit *unit, const Card *card) {
+    return card->use == CARD_OPEN && card->used + slots_taken(unit, card) <= card->slots;
+}
+
+// Lower is better.
+static int card_rank(const Card *card) {
+    return card->use == CARD_OPEN ? card->used : card->slots + 1;
+}
+
+// Lays claim to the least used of the lane's cards, and gives it; or NONE.
+static int reserve_best(Scheduler *scheduler, const Lane *lane) {
+    Card *best = NULL;
+    VEC_EACH (number, &lane->cards) {
+        Card *card = &scheduler->cards.items[*number];
+        if (card->use != CARD_DROPPED && card->reserved_in != scheduler->scan &&
+            (!best || card_rank(card) < card_rank(best)))
+            best = card;
+    }
+    if (!best)
+        return NONE;
+    best->reserved_in = scheduler->scan;
+    return (int)(best - scheduler->cards.items);
+}
+
+// Whether the unit can have its cards now. If not, they stay reserved for this scan, so that later
+// and smaller requests cannot starve it.
+static bool claim_cards(Scheduler *scheduler, Unit *unit) {
+    Lane *lane = &scheduler->lanes.items[unit->work.lane];
+    if (!unit->bound && lane->full_in == scheduler->scan)
+        return false;
+    bool available = true;
+    for (int i = 0; i < unit->work.cards; i++) {
+        if (!unit->bound && (unit->cards[i] = reserve_best(scheduler, lane)) == NONE)
+            return false;
+        Card *card = &scheduler->cards.items[unit->cards[i]];
+        available &= has_room(unit, card) && !(unit->bound && card->reserved_in == scheduler->scan);
+        card->reserved_in = scheduler->scan;
+        if (!unit->bound && card_rank(card) >= card->slots)
+            lane->full_in = scheduler->scan;
+    }
+    return available;
+}
+
+static bool lacks_cards(const Scheduler *scheduler, const Unit *unit) {
+    for (int i = 0; unit->bound && i < unit->work.cards; i++)
+        if (scheduler->cards.items[unit->cards[i]].use == CARD_DROPPED)
+            return true;
+    return unit->work.lane != NONE &&
+           scheduler->lanes.items[unit->work.lane].alive < unit->work.cards;
+}
+
+static bool serve_waiter(Scheduler *scheduler, Decision *decision) {
+    scheduler->scan++;
+    VEC_EACH (waiter, &scheduler->waiters) {
+        int number = *waiter;
+        Unit *unit = &scheduler->units.items[number];
+        bool denied = lacks_cards(scheduler, unit);
+        if (!denied && !claim_cards(scheduler, unit))
+            continue;
+        unit->bound |= !denied;
+        set_state(scheduler, number, denied ? RELEASED : HOLDING);
+        *decision = (Decision){denied ? DECIDE_DENY : DECIDE_GRANT, number};
+        return true;
+    }
+    return false;
+}
+
+// The link that points at the queue's first unit that may start, or NULL.
+static int *first_ready(Scheduler *scheduler, Queue *queue) {
+    const Lane *lane = queue->lane == NONE ? NULL : &scheduler->lanes.items[queue->lane];
+    if ((lane && lane->waiting >= lane->lookahead) ||
+        (queue->group != NONE && scheduler->group_room.items[queue->group] <= 0))
+        return NULL;
+    for (int *link = &queue->head; *link != NONE; link = &scheduler->units.items[*link].next)
+        if (!scheduler->test_busy.items[scheduler->units.items[*link].work.test])
+            return link;
+    return NULL;
+}
+
+static bool start_unit(Scheduler *scheduler, Decision *decision) {
+    int *earliest = NULL;
+    VEC_EACH (queue, &scheduler->queues) {
+        int *link = first_ready(scheduler, queue);
+        if (link && (!earliest || *link < *earliest))
+            earliest = link;
+    }
+    if (!earliest || scheduler->alone_runs)
+        return false;
+    int number = *earliest;
+    Unit *unit = &scheduler->units.items[number];
+    if (unit->work.alone && scheduler->in_flight)
+        return false;
+    *earliest = unit->next;
+    bool abandoned = lacks_cards(scheduler, unit);
+    set_state(scheduler, number, abandoned ? FINISHED : COMPUTING);
+    *decision = (Decision){abandoned ? DECIDE_ABANDON : DECIDE_START, number};
+    return true;
+}
+
+// Cards come first, since their time is the dearest; then work in hand; then new work.
+bool scheduler_next(Scheduler *scheduler, Decision *decision) {
+    if (scheduler->free_jobs <= 0)
+        return false;
+    if (serve_waiter(scheduler, decision))
+        return true;
+    if (!scheduler->resumers.count)
+        return start_unit(scheduler, decision);
+    *decision = (Decision){DECIDE_RESUME, scheduler->resumers.items[0]};
+    set_state(scheduler, decision->unit, COMPUTING);
+    return true;
+}
+
+void scheduler_acquire(Scheduler *scheduler, int number, bool same) {
+    Unit *unit = &scheduler->units.items[number];
+    BUG_UNLESS(unit->work.lane != NONE);
+    set_state(scheduler, number, WAITING);
+    unit->bound &= same;
+    if (!unit->cards)
+        unit->cards = ARENA_ARRAY(scheduler->arena, int, (size_t)unit->work.cards);
+}
+
+void scheduler_release(Scheduler *scheduler, int number) {
+    set_state(scheduler, number, RELEASED);
+}
+
+void scheduler_resume(Scheduler *scheduler, int number) {
+    set_state(scheduler, number, RESUMING);
+}
+
+void scheduler_finish(Scheduler *scheduler, int number) {
+    set_state(scheduler, number, FINISHED);
+}
+
+void scheduler_requeue(Scheduler *scheduler, int number, bool exclusive) {
+    Unit *unit = &scheduler->units.items[number];
+    BUG_UNLESS(unit->state == FINISHED);
+    Queue *queue = queue_of(scheduler, unit->work);
+    unit->state = QUEUED;
+    unit->bound = false;
+    unit->work.exclusive |= exclusive;
+    unit->next = queue->head;
+    queue->head = number;
+}
+
+void scheduler_set_card(Scheduler *scheduler, int number, CardUse use) {
+    scheduler->cards.items[number].use = use;
+    VEC_EACH (lane, &scheduler->lanes) {
+        lane->alive = 0;
+        VEC_EACH (card, &lane->cards)
+            lane->alive += scheduler->cards.items[*card].use != CARD_DROPPED;
+    }
+}

@@ -1,0 +1,283 @@
+#include "device/inventory.h"
+
+#include "backend/feature_tables.h"
+#include "backend/registry.h"
+#include "device/profile.h"
+#include "device/survey.h"
+#include "device/sycl/sycl_ls.h"
+#include "script/expr.h"
+
+#include <strings.h>
+
+typedef struct InventoryState {
+    Devices profiled; // of --profile
+    Devices probed;
+    Words surveyed;  // the back ends that are in `probed`
+    Devices offered; // to the selectors, by any suite
+    Map sycl_views;  // from a request to its SyclView
+    Devices sycl_listed;
+    Words missing; // entries of sycl_devices that matched nothing
+} InventoryState;
+
+static bool is_text(const char *field, Str text) {
+    return field && strlen(field) == text.len && strncasecmp(field, text.ptr, text.len) == 0;
+}
+
+bool inventory_matches(const Device *device, const char *selector) {
+    Str text = str_of(selector), uuid = text, backend, which;
+    if (!str_skip(&uuid, STR("GPU-")))
+        str_skip(&uuid, STR("MIG-"));
+    if (is_text(device->uuid, uuid) || is_text(device->pci, text) || is_text(device->type, text) ||
+        is_text(device->id, text) || is_text(device->kind, text))
+        return true;
+    bool narrowed = str_cut(text, ':', &backend, &which);
+    int64_t ordinal;
+    return is_text(device->backend, backend) &&
+           (!narrowed || is_text(device->type, which) ||
+            (str_to_int(which, &ordinal) && ordinal == device->ordinal));
+}
+
+static bool any_matches(Devices devices, const char *selector) {
+    VEC_EACH (device, &devices)
+        if (inventory_matches(*device, selector))
+            return true;
+    return false;
+}
+
+static bool is_named(const Inventory *inventory, Device *device) {
+    const Words *selectors = &inventory->options->selectors;
+    VEC_EACH (selector, selectors)
+        if (inventory_matches(device, *selector))
+            return true;
+    return !selectors->count;
+}
+
+// A back end that every selector rules out is not worth starting.
+static bool may_be_named(const Inventory *inventory, const char *backend) {
+    const Words *selectors = &inventory->options->selectors;
+    Words backends = probe_backends(inventory->arena);
+    VEC_EACH (selector, selectors) {
+        Str head, rest;
+        str_cut(str_of(*selector), ':', &head, &rest);
+        if (str_is(head, backend) || !words_has_str(backends, head))
+            return true;
+    }
+    return !selectors->count;
+}
+
+static bool holds(Arena *arena, const char *condition, const Device *device, bool *value,
+                  Diag *diag) {
+    FeatureView view = {.device = device ? &device->features : NULL};
+    return expr_evaluate(arena, (Clause){str_of(condition), NOWHERE}, view, value, diag);
+}
+
+static bool start(Inventory *inventory, Diag *diag) {
+    if (inventory->state)
+        return true;
+    Arena *arena = inventory->arena;
+    inventory->state = ARENA_NEW(arena, InventoryState);
+    VEC_EACH (condition, &inventory->options->conditions) {
+        bool value;
+        if (!holds(arena, *condition, NULL, &value, diag)) {
+            diag_hint(diag, "in --device-has '%s'", *condition);
+            return false;
+        }
+    }
+    VEC_EACH (profile, &inventory->options->profiles)
+        if (!profile_load(arena, *profile, &inventory->state->profiled, diag))
+            return false;
+    return true;
+}
+
+static void add_once(Arena *arena, Devices *devices, Device *device) {
+    VEC_EACH (present, devices)
+        if (*present == device)
+            return;
+    VEC_PUSH(arena, devices, device);
+}
+
+// SYCL numbers devices in its own way, so beside another suite its IDs need telling apart.
+static void separate_ids(Arena *arena, Devices devices) {
+    bool mixed = false;
+    VEC_EACH (device, &devices)
+        mixed |= !(*device)->sycl;
+    VEC_EACH (device, &devices)
+        if (mixed && (*device)->sycl && !str_starts(str_of((*device)->id), STR("sycl-")))
+            (*device)->id = str_printf(arena, "sycl-%s", (*device)->id);
+}
+
+static bool choose(Inventory *inventory, Devices offered, Devices *devices, Diag *diag) {
+    Arena *arena = inventory->arena;
+    VEC_EACH (device, &offered) {
+        add_once(arena, &inventory->state->offered, *device);
+        bool wanted = is_named(inventory, *device);
+        VEC_EACH (condition, &inventory->options->conditions)
+            if (wanted && !holds(arena, *condition, *device, &wanted, diag))
+                return false;
+        if (wanted) {
+            add_once(arena, devices, *device);
+            add_once(arena, &inventory->selected, *device);
+        }
+    }
+    separate_ids(arena, inventory->selected);
+    devices_group(inventory->selected);
+    return true;
+}
+
+static void survey(Inventory *inventory, Words backends, Env env, Diag *diag) {
+    Arena *arena = inventory->arena;
+    InventoryState *state = inventory->state;
+    Words fresh = {0}, known = probe_backends(arena);
+    VEC_EACH (backend, &backends) {
+        if (words_has(known, *backend) && !words_has(state->surveyed, *backend) &&
+            may_be_named(inventory, *backend)) {
+            VEC_PUSH(arena, &fresh, *backend);
+            VEC_PUSH(arena, &state->surveyed, *backend);
+        }
+    }
+    Devices found = {0};
+    if (fresh.count)
+        survey_backends(arena, inventory->workers, fresh, env, &found, diag);
+    VEC_APPEND(arena, &state->probed, &found);
+}
+
+bool inventory_find(Inventory *inventory, Words backends, Env env, Devices *devices, Diag *diag) {
+    if (!start(inventory, diag))
+        return false;
+    bool recorded = inventory->options->profiles.count;
+    if (!recorded)
+        survey(inventory, backends, env, diag);
+    const Devices *all = recorded ? &inventory->state->profiled : &inventory->state->probed;
+    Devices offered = {0};
+    VEC_EACH (backend, &backends)
+        VEC_EACH (device, all)
+            if (strcmp((*device)->backend, *backend) == 0)
+                VEC_PUSH(inventory->arena, &offered, *device);
+    return choose(inventory, offered, devices, diag);
+}
+
+// What one SYCL installation lists, and what a request takes of that.
+typedef struct SyclView {
+    Devices listed;
+    SyclChoice choice;
+} SyclView;
+
+static bool view_sycl(Inventory *inventory, const SyclRequest *request, Env env, SyclView *view,
+                      Diag *diag) {
+    Arena *arena = inventory->arena;
+    bool recorded = inventory->options->profiles.count;
+    bool has_lister = str_of(request->lister).len, has_targets = str_of(request->targets).len;
+    bool listed =
+        !recorded && has_lister && sycl_ls_run(arena, request->lister, env, &view->listed, diag);
+    if (recorded) {
+        view->listed = sycl_devices_of_profile(arena, inventory->state->profiled);
+    } else if (has_targets) {
+        return sycl_devices_of_targets(arena, request, env, &view->choice.devices, diag);
+    } else if (!has_lister) {
+        diag_warning(diag, NOWHERE, "there is no sycl-ls, beside the compiler or on PATH");
+    } else if (listed && !view->listed.count) {
+        diag_warning(diag, NOWHERE, "%s lists no device", request->lister);
+        diag_hint(diag, "SYCL needs its adapter as well as the driver; for a CPU, install Intel's "
+                        "OpenCL runtime");
+    }
+    if (!sycl_devices_choose(arena, request, view->listed, &view->choice, diag))
+        return false;
+    VEC_APPEND(arena, &inventory->state->missing, &view->choice.missing);
+    VEC_APPEND(arena, &inventory->state->sycl_listed, &view->listed);
+    return true;
+}
+
+bool inventory_find_sycl(Inventory *inventory, const SyclRequest *request, Env env,
+                         Devices *devices, Features *host, Diag *diag) {
+    if (!start(inventory, diag))
+        return false;
+    Arena *arena = inventory->arena;
+    Str key =
+        str_of(str_printf(arena, "%.*s\n%.*s\n%.*s", STR_ARG(str_of(request->lister)),
+                          STR_ARG(str_of(request->selection)), STR_ARG(str_of(request->targets))));
+    SyclView *view = map_get(&inventory->state->sycl_views, key);
+    if (!view) {
+        view = ARENA_NEW(arena, SyclView);
+        if (!view_sycl(inventory, request, env, view, diag))
+            return false;
+        map_put(arena, &inventory->state->sycl_views, key, view);
+    }
+    if (!choose(inventory, view->choice.devices, devices, diag))
+        return false;
+    sycl_devices_summarize(arena, request, view->listed, *devices, host);
+    return true;
+}
+
+static void hint_devices(Devices offered, Diag *diag) {
+    VEC_EACH (device, &offered)
+        diag_hint(diag, "there is %s, a %s: %s", (*device)->id, (*device)->type, (*device)->name);
+}
+
+static void explain_selector(Arena *arena, const char *selector, Devices offered, Diag *diag) {
+    diag_report_error(diag, NOWHERE, "--device %s matches no device", selector);
+    hint_devices(offered, diag);
+    Str head, rest;
+    str_cut(str_of(selector), ':', &head, &rest);
+    const char *backend = str_dup(arena, head), *advice = probe_advice(backend);
+    const char *nearest = words_nearest(probe_backends(arena), head);
+    if (advice && !any_matches(offered, backend))
+        diag_hint(diag, "a suite has only the back ends of its `use:`; for a device, %s", advice);
+    else if (!advice && nearest)
+        diag_hint(diag, "did you mean '%s%s'?", nearest, selector + head.len);
+}
+
+static void explain_conditions(const Inventory *inventory, Devices offered, Diag *diag) {
+    Arena *arena = inventory->arena;
+    const Words *conditions = &inventory->options->conditions;
+    diag_report_error(diag, NOWHERE, "no device satisfies --device-has '%s'",
+                      words_join(arena, *conditions, "' and '"));
+    hint_devices(offered, diag);
+    Words known = {0}, prefixes = {0}, used = {0};
+    inventory_vocabulary(arena, &known, &prefixes);
+    VEC_EACH (device, &offered) {
+        Words own = features_names(arena, &(*device)->features);
+        VEC_APPEND(arena, &known, &own);
+    }
+    VEC_EACH (condition, conditions)
+        expr_names(arena, (Clause){str_of(*condition), NOWHERE}, &used, diag);
+    VEC_EACH (name, &used) {
+        const char *nearest = words_has(known, *name) ? NULL : words_nearest(known, str_of(*name));
+        if (nearest)
+            diag_hint(diag, "by '%s', did you mean '%s'?", *name, nearest);
+    }
+    diag_hint(diag, "`gpulit devices` lists each device's features");
+}
+
+bool inventory_check_selection(const Inventory *inventory, Diag *diag) {
+    const InventoryState *state = inventory->state ? inventory->state : &(InventoryState){0};
+    Devices offered = state->offered;
+    bool complete = !state->missing.count;
+    if (!complete) {
+        diag_report_error(diag, NOWHERE, "sycl_devices: SYCL offers no device for %s",
+                          words_join(inventory->arena, state->missing, " or "));
+        hint_devices(state->sycl_listed, diag);
+    }
+    VEC_EACH (selector, &inventory->options->selectors) {
+        if (!any_matches(offered, *selector)) {
+            explain_selector(inventory->arena, *selector, offered, diag);
+            complete = false;
+        }
+    }
+    if (complete && inventory->options->conditions.count && !inventory->selected.count) {
+        explain_conditions(inventory, offered, diag);
+        complete = false;
+    }
+    return complete;
+}
+
+const char *inventory_advice(Arena *arena, Words backends) {
+    Words lines = {0};
+    VEC_EACH (backend, &backends)
+        if (probe_advice(*backend))
+            VEC_PUSH(arena, &lines, str_printf(arena, "%s: %s", *backend, probe_advice(*backend)));
+    return words_join(arena, lines, "\n  ");
+}
+
+void inventory_vocabulary(Arena *arena, Words *names, Words *prefixes) {
+    feature_tables_vocabulary(arena, names, prefixes);
+}

@@ -1,0 +1,35 @@
+// The devices of a run: probed or recorded, then narrowed by the user's selectors.
+#pragma once
+
+#include "device/sycl/sycl_devices.h"
+#include "worker/pool.h"
+
+typedef struct DeviceOptions {
+    Words selectors;  // --device
+    Words conditions; // --device-has
+    Words profiles;   // --profile
+} DeviceOptions;
+
+// Zeroed, with the first three set, it is ready.
+typedef struct Inventory {
+    Arena *arena;
+    const DeviceOptions *options;
+    WorkerPool *workers; // keeps the probing workers warm; may be NULL
+    Devices selected;    // of every suite so far, grouped by devices_group
+    struct InventoryState *state;
+} Inventory;
+
+// The selected devices of these back ends, which are probed together, each once. False after an
+// error of usage, such as an unknown profile. A vendor library that fails is a warning.
+bool inventory_find(Inventory *inventory, Words backends, Env env, Devices *devices, Diag *diag);
+// The same for the devices that SYCL offers. Adds the host features that follow from them.
+bool inventory_find_sycl(Inventory *inventory, const SyclRequest *request, Env env,
+                         Devices *devices, Features *host, Diag *diag);
+// Whether a --device selector names the device.
+bool inventory_matches(const Device *device, const char *selector);
+// After the last inventory_find: errors for selectors and conditions that left no device.
+bool inventory_check_selection(const Inventory *inventory, Diag *diag);
+// What to install to get a device of these back ends.
+const char *inventory_advice(Arena *arena, Words backends);
+// The names and the families of names that any device may have, present or not.
+void inventory_vocabulary(Arena *arena, Words *names, Words *prefixes);

@@ -1,0 +1,67 @@
+// The C-like expressions of launch scripts, as parsed.
+#pragma once
+
+#include "base/map.h"
+#include "formula/operations.h"
+#include "formula/scanner.h"
+
+typedef enum FormulaKind {
+    FORMULA_NUMBER,
+    FORMULA_LOOP,    // a FOR's name; `slot` says which
+    FORMULA_DEVICE,  // device.NAME
+    FORMULA_LAUNCH,  // launch.NAME
+    FORMULA_INDEX,   // slot 0 is `i`, and the rest count the enclosing sums
+    FORMULA_ELEMENT, // of the buffer in `slot`, as it is now
+    FORMULA_INITIAL, // the same, as it was declared
+    FORMULA_CAST,    // to the type in `name`
+    FORMULA_BITS,    // as_TYPE: the same bits, read as the type in `name`
+    FORMULA_OPERATION,
+    FORMULA_CHOICE, // condition, then, else
+    FORMULA_SUM,    // from, to, term; its index is in `slot`
+    FORMULA_RANDOM, // low, high, seed
+} FormulaKind;
+
+typedef struct Formula Formula;
+struct Formula {
+    FormulaKind kind;
+    int depth;
+    bool uses_launch;
+    Number number;
+    const char *name;
+    size_t slot;
+    const Operation *operation;
+    const Formula *operands[3]; // NULL after the last
+};
+typedef VEC(const Formula *) Formulas;
+
+// A buffer that expressions may name.
+typedef struct BufferName {
+    size_t slot;
+    bool initial_is_used;
+} BufferName;
+
+typedef struct FormulaParser {
+    Arena *arena;
+    Scanner scanner;
+    Words loops;    // the FOR names
+    Map buffers;    // to BufferName
+    bool has_index; // `i` means something here
+
+    Words sums; // the indices of the sums being parsed
+    int nesting;
+    size_t nodes;
+} FormulaParser;
+
+// Parses one expression and stops before whatever cannot continue it. NULL after a diagnostic.
+const Formula *formula_parse(FormulaParser *parser);
+const Formula *formula_of_number(Arena *arena, Number number);
+// The buffer of this name, or NULL after a diagnostic.
+BufferName *formula_find_buffer(FormulaParser *parser, Str name);
+// The next token, or all the words of a type such as `unsigned long long`.
+Str formula_take_name(Arena *arena, Scanner *scanner);
+// Whether the name is a type, or a FOR's name, which may stand for one.
+bool formula_names_type(const FormulaParser *parser, Str name);
+// Whether the name is a constant or a FOR's name.
+bool formula_names_number(const FormulaParser *parser, Str name);
+// Reports an unknown name of some sort, with the nearest known one. False.
+bool formula_unknown(FormulaParser *parser, const char *sort, Str name, Words known);

@@ -1,0 +1,211 @@
+#include "formula/operations.h"
+
+#include <math.h>
+
+// Defines a LaneFunction that sets a field of each result from the operands x, y and z.
+#define LANES(name, field, value)                                                                  \
+    static void name(Cell *restrict out, const Cell *a, const Cell *b, const Cell *c,              \
+                     size_t count) {                                                               \
+        for (size_t lane = 0; lane < count; lane++) {                                              \
+            __attribute__((unused)) Cell x = a[lane], y = b[lane], z = c[lane];                    \
+            out[lane].field = (value);                                                             \
+        }                                                                                          \
+    }
+
+#define SMALLER(a, b) ((a) < (b) ? (a) : (b))
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
+
+LANES(add_bits, bits, x.bits + y.bits)
+LANES(add_real, real, x.real + y.real)
+LANES(subtract_bits, bits, x.bits - y.bits)
+LANES(subtract_real, real, x.real - y.real)
+LANES(multiply_bits, bits, (x.bits * y.bits))
+LANES(multiply_real, real, (x.real * y.real))
+LANES(divide_signed, bits, y.integer == -1 || !y.bits ? -x.bits : (uint64_t)(x.integer / y.integer))
+LANES(divide_unsigned, bits, y.bits ? x.bits / y.bits : 0)
+LANES(divide_real, real, x.real / y.real)
+LANES(modulo_signed, integer, y.integer == -1 || !y.bits ? 0 : x.integer % y.integer)
+LANES(modulo_unsigned, bits, y.bits ? x.bits % y.bits : 0)
+LANES(negate_bits, bits, -x.bits)
+LANES(negate_real, real, -x.real)
+LANES(copy_bits, bits, x.bits)
+
+LANES(and_bits, bits, (x.bits & y.bits))
+LANES(or_bits, bits, x.bits | y.bits)
+LANES(xor_bits, bits, x.bits ^ y.bits)
+LANES(invert_bits, bits, ~x.bits)
+LANES(shift_left, bits, x.bits << (y.bits & 63))
+LANES(shift_signed, integer, x.integer >> (y.bits & 63))
+LANES(shift_unsigned, bits, x.bits >> (y.bits & 63))
+LANES(count_ones, integer, __builtin_popcountll(x.bits))
+LANES(count_trailing, integer, x.bits ? __builtin_ctzll(x.bits) : 64)
+LANES(count_width, integer, x.bits ? 64 - __builtin_clzll(x.bits) : 0)
+
+LANES(not_bits, integer, !x.bits)
+LANES(not_real, integer, x.real == 0)
+LANES(equal_bits, integer, x.bits == y.bits)
+LANES(equal_real, integer, x.real == y.real)
+LANES(unequal_bits, integer, x.bits != y.bits)
+LANES(unequal_real, integer, x.real != y.real)
+LANES(is_nan, integer, isnan(x.real) != 0)
+LANES(is_infinite, integer, isinf(x.real) != 0)
+LANES(is_finite, integer, isfinite(x.real) != 0)
+LANES(is_negative, integer, signbit(x.real) != 0)
+
+#define ORDERING(name, operator)                                                                   \
+    LANES(name##_signed, integer, x.integer operator y.integer)                                    \
+    LANES(name##_unsigned, integer, x.bits operator y.bits)                                        \
+    LANES(name##_real, integer, x.real operator y.real)
+ORDERING(less, <)
+ORDERING(at_most, <=)
+ORDERING(more, >)
+ORDERING(at_least, >=)
+
+LANES(abs_signed, bits, x.integer < 0 ? -x.bits : x.bits)
+LANES(min_signed, integer, SMALLER(x.integer, y.integer))
+LANES(min_unsigned, bits, SMALLER(x.bits, y.bits))
+LANES(max_signed, integer, LARGER(x.integer, y.integer))
+LANES(max_unsigned, bits, LARGER(x.bits, y.bits))
+LANES(clamp_signed, integer, SMALLER(LARGER(x.integer, y.integer), z.integer))
+LANES(clamp_unsigned, bits, SMALLER(LARGER(x.bits, y.bits), z.bits))
+LANES(clamp_real, real, fmin(fmax(x.real, y.real), z.real))
+LANES(fused_real, real, fma(x.real, y.real, z.real))
+
+static double reciprocal_root(double x) {
+    return (double)(1 / sqrtl(x));
+}
+
+// The argument is reduced exactly first, so that whole turns give exact zeros.
+static double sine_of_turns(double x) {
+    double nearest = rint(x), sine = (double)sinl(M_PIl * (x - nearest));
+    return fmod(nearest, 2) == 0 ? sine : -sine;
+}
+
+static double cosine_of_turns(double x) {
+    return (double)sinl(M_PIl * (0.5L - fabs(remainder(x, 2))));
+}
+
+static double times_power_of_two(double x, double exponent) {
+    return ldexp(x, (int)fmin(fmax(exponent, -5000), 5000));
+}
+
+static const Operation operations[] = {
+    {"*", 2, 10, multiply_bits, multiply_bits, multiply_real},
+    {"/", 2, 10, divide_signed, divide_unsigned, divide_real, .demand = DEMAND_NONZERO},
+    {"%", 2, 10, modulo_signed, modulo_unsigned, .demand = DEMAND_NONZERO, .binary = fmod},
+    {"+", 2, 9, add_bits, add_bits, add_real},
+    {"-", 2, 9, subtract_bits, subtract_bits, subtract_real},
+    {"<<", 2, 8, shift_left, shift_left, NULL, RESULT_FIRST, DEMAND_SHIFT},
+    {">>", 2, 8, shift_signed, shift_unsigned, NULL, RESULT_FIRST, DEMAND_SHIFT},
+    {"<", 2, 7, less_signed, less_unsigned, less_real, RESULT_INT},
+    {"<=", 2, 7, at_most_signed, at_most_unsigned, at_most_real, RESULT_INT},
+    {">", 2, 7, more_signed, more_unsigned, more_real, RESULT_INT},
+    {">=", 2, 7, at_least_signed, at_least_unsigned, at_least_real, RESULT_INT},
+    {"==", 2, 6, equal_bits, equal_bits, equal_real, RESULT_INT},
+    {"!=", 2, 6, unequal_bits, unequal_bits, unequal_real, RESULT_INT},
+    {"&", 2, 5, and_bits, and_bits},
+    {"^", 2, 4, xor_bits, xor_bits},
+    {"|", 2, 3, or_bits, or_bits},
+    {"+", 1, 0, copy_bits, copy_bits, copy_bits},
+    {"-", 1, 0, negate_bits, negate_bits, negate_real},
+    {"~", 1, 0, invert_bits, invert_bits},
+    {"!", 1, 0, not_bits, not_bits, not_real, RESULT_INT},
+
+    {"abs", 1, 0, abs_signed, copy_bits, .unary = fabs},
+    {"min", 2, 0, min_signed, min_unsigned, .binary = fmin},
+    {"max", 2, 0, max_signed, max_unsigned, .binary = fmax},
+    {"clamp", 3, 0, clamp_signed, clamp_unsigned, clamp_real},
+    {"popcount", 1, 0, count_ones, count_ones, NULL, RESULT_INT},
+    {"ctz", 1, 0, count_trailing, count_trailing, NULL, RESULT_INT},
+    {"bit_width", 1, 0, count_width, count_width, NULL, RESULT_INT},
+    {"isnan", 1, .on_real = is_nan, RESULT_INT},
+    {"isinf", 1, .on_real = is_infinite, RESULT_INT},
+    {"isfinite", 1, .on_real = is_finite, RESULT_INT},
+    {"signbit", 1, .on_real = is_negative, RESULT_INT},
+    {"fma", 3, .on_real = fused_real},
+
+    {"acos", 1, .unary = acos},
+    {"acosh", 1, .unary = acosh},
+    {"asin", 1, .unary = asin},
+    {"asinh", 1, .unary = asinh},
+    {"atan", 1, .unary = atan},
+    {"atanh", 1, .unary = atanh},
+    {"cbrt", 1, .unary = cbrt},
+    {"ceil", 1, .unary = ceil},
+    {"cos", 1, .unary = cos},
+    {"cosh", 1, .unary = cosh},
+    {"cospi", 1, .unary = cosine_of_turns},
+    {"erf", 1, .unary = erf},
+    {"erfc", 1, .unary = erfc},
+    {"exp", 1, .unary = exp},
+    {"exp10", 1, .unary = exp10},
+    {"exp2", 1, .unary = exp2},
+    {"expm1", 1, .unary = expm1},
+    {"fabs", 1, .unary = fabs},
+    {"floor", 1, .unary = floor},
+    {"lgamma", 1, .unary = lgamma},
+    {"log", 1, .unary = log},
+    {"log10", 1, .unary = log10},
+    {"log1p", 1, .unary = log1p},
+    {"log2", 1, .unary = log2},
+    {"logb", 1, .unary = logb},
+    {"rint", 1, .unary = rint},
+    {"round", 1, .unary = round},
+    {"rsqrt", 1, .unary = reciprocal_root},
+    {"sin", 1, .unary = sin},
+    {"sinh", 1, .unary = sinh},
+    {"sinpi", 1, .unary = sine_of_turns},
+    {"sqrt", 1, .unary = sqrt},
+    {"tan", 1, .unary = tan},
+    {"tanh", 1, .unary = tanh},
+    {"tgamma", 1, .unary = tgamma},
+    {"trunc", 1, .unary = trunc},
+
+    {"atan2", 2, .binary = atan2},
+    {"copysign", 2, .binary = copysign},
+    {"fdim", 2, .binary = fdim},
+    {"fmax", 2, .binary = fmax},
+    {"fmin", 2, .binary = fmin},
+    {"fmod", 2, .binary = fmod},
+    {"hypot", 2, .binary = hypot},
+    {"ldexp", 2, .binary = times_power_of_two},
+    {"pow", 2, .binary = pow},
+    {"remainder", 2, .binary = remainder},
+};
+
+const Operation *operation_find(Str name, int arity) {
+    for (size_t i = 0; name.len && i < COUNT_OF(operations); i++) {
+        const Operation *each = &operations[i];
+        if (each->name[0] == name.ptr[0] && (!arity || each->arity == arity) &&
+            str_is(name, each->name))
+            return each;
+    }
+    return NULL;
+}
+
+Words operation_names(Arena *arena) {
+    Words names = {0};
+    for (size_t i = 0; i < COUNT_OF(operations); i++)
+        VEC_PUSH(arena, &names, operations[i].name);
+    return names;
+}
+
+bool operation_takes_reals(const Operation *operation) {
+    return operation->on_real || operation->unary || operation->binary;
+}
+
+void operation_apply(const Operation *operation, Scalar type, Cell *out, const Cell *const in[3],
+                     size_t count) {
+    LaneFunction *function = scalar_is_real(type)   ? operation->on_real
+                             : type == SCALAR_ULONG ? operation->on_unsigned
+                                                    : operation->on_signed;
+    if (function) {
+        function(out, in[0], in[1], in[2], count);
+        return;
+    }
+    for (size_t lane = 0; lane < count; lane++) {
+        double x = in[0][lane].real;
+        out[lane].real =
+            operation->unary ? operation->unary(x) : operation->binary(x, in[1][lane].real);
+    }
+}

@@ -1,0 +1,55 @@
+// What the names in an expression mean at one moment of a script.
+#pragma once
+
+#include "formula/formula.h"
+#include "formula/poison.h"
+#include "model/device.h"
+#include "model/verdict.h"
+
+// The value of one FOR in one combination.
+typedef struct Binding {
+    const char *name;
+    const char *text; // as the macro has it
+    bool is_word;     // a type or a kernel's name, and so not a number
+    Number number;
+} Binding;
+typedef VEC(Binding) Bindings;
+
+// A buffer's contents on the host.
+typedef struct BufferView {
+    const char *name;
+    ElementType type;
+    size_t count; // of scalars
+    const char *bytes;
+    bool poisoned; // it began as `poison`
+    uint64_t poison;
+    PoisonWatch *watch;
+} BufferView;
+
+typedef struct Scope Scope;
+struct Scope {
+    Diag *diag;
+    Loc loc;
+    Ending ending; // why a step was false; left at ENDED_PASSED, the script is at fault
+    const Device *device;
+    Bindings bindings;
+    int64_t terms; // that sums have added up for this directive
+    // Both are NULL before there is a device to run on.
+    bool (*view)(Scope *, size_t buffer, bool initial, BufferView *view);
+    bool (*launch_property)(Scope *, const char *name, int64_t *value);
+};
+
+// Reports a fault of the script at the scope's line, and is false.
+#define scope_error(scope, ...) diag_error((scope)->diag, (scope)->loc, __VA_ARGS__)
+// The same for a wrong result, which `not` inverts.
+#define scope_failure(scope, ...) ((scope)->ending = ENDED_FAILED, scope_error(scope, __VA_ARGS__))
+
+// What a step that was false amounts to.
+Ending scope_ending(const Scope *scope);
+// A type by its own name or by a FOR's, laid out as on the device.
+bool scope_type(Scope *scope, const char *name, ElementType *type);
+// The text with each FOR name replaced by its value.
+const char *scope_expand(Arena *arena, const Scope *scope, const char *text);
+// The numbers in device.NAME.
+typedef VEC(Number) NumberList;
+bool scope_device_numbers(Arena *arena, Scope *scope, const char *name, NumberList *numbers);

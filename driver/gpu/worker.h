@@ -1,7 +1,0 @@
-// The process in which vendors' libraries run, so that their crashes and hangs cost one test.
-#pragma once
-
-#include "base/arena.h"
-
-// Answers the questions of gpu/protocol.h until the socket closes.
-void worker_serve(Arena *arena, int socket);

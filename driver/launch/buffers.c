@@ -1,0 +1,188 @@
+// Device buffers, their copies on the host, and the guard bytes around them.
+#include "launch/execution.h"
+
+#include "base/bounds.h"
+#include "base/hash.h"
+#include "launch/values.h"
+
+#include <stdlib.h>
+
+enum { LEAST_GUARD = 1024, SMALL_BUFFER = 65536 };
+
+// Each buffer has its own pattern, or a copy that overruns two buffers would go unseen. The bytes
+// are odd and large, unlike what a stray write is likely to leave.
+static void make_guards(const Execution *execution, const Buffer *buffer, char *front, char *back) {
+    uint64_t state = buffer - execution->buffers;
+    for (size_t at = 0; at < buffer->guard; at += sizeof(uint64_t)) {
+        uint64_t words[2];
+        for (int side = 0; side < 2; side++)
+            words[side] = (random_next(&state) & 0x3e3e3e3e3e3e3e3e) | 0x8181818181818181;
+        memcpy(front + at, &words[0], sizeof(uint64_t));
+        memcpy(back + at, &words[1], sizeof(uint64_t));
+    }
+}
+
+static bool fill(Execution *execution, const BufferPlan *plan, Buffer *buffer) {
+    const ElementType type = buffer->view.type;
+    char *contents = buffer->copy + buffer->guard;
+    Slice all = {0, 1, buffer->view.count};
+    ValueStream stream;
+    bool filled = value_stream_init(&stream, &execution->scope, &plan->values, &buffer->view, all);
+    while (filled && stream.done < all.count && (filled = value_stream_next(&stream))) {
+        for (size_t lane = 0; lane < stream.count; lane++)
+            element_store(type, contents, stream.index[lane].bits, stream.bits[lane]);
+    }
+    value_stream_release(&stream);
+    return filled;
+}
+
+static bool allocate(Execution *execution, const BufferPlan *plan, Buffer *buffer) {
+    Runtime *runtime = execution->runtime;
+    if (plan->image && !runtime->make_image)
+        return scope_error(&execution->scope, "this device's back end has no images");
+    if (plan->image)
+        return execution_call(execution,
+                              runtime->make_image(runtime, plan->image, &buffer->memory));
+    size_t alignment =
+        runtime->alignment > sizeof(uint64_t) ? runtime->alignment : sizeof(uint64_t);
+    buffer->guard = runtime->unguarded ? 0 : (LEAST_GUARD + alignment - 1) / alignment * alignment;
+    return execution_call(execution,
+                          runtime->allocate(runtime, buffer->size, buffer->guard, &buffer->memory));
+}
+
+bool buffer_declare(Execution *execution, const BufferPlan *plan) {
+    Scope *scope = &execution->scope;
+    Buffer *buffer = &execution->buffers[plan->use->slot];
+    ElementType type;
+    size_t count = 0;
+    if (!scope_type(scope, plan->type, &type) ||
+        !formula_count(scope, plan->count, "the count of elements", 1, SIZE_MAX, &count))
+        return false;
+    if (count > MAX_BUFFER_BYTES / element_type_size(type))
+        return scope_error(scope, "%s[%zu] is past the limit of %zu MiB for a buffer", plan->type,
+                           count, MAX_BUFFER_BYTES / MIB);
+    buffer->size = count * element_type_size(type);
+    if (!allocate(execution, plan, buffer))
+        return false;
+    size_t total = buffer->size + 2 * buffer->guard;
+    buffer->copy = arena_alloc(&execution->arena, total);
+    buffer->view = (BufferView){plan->name,
+                                type,
+                                count * type.width,
+                                buffer->copy + buffer->guard,
+                                .poisoned = plan->values.kind == VALUES_POISON,
+                                .poison = poison_bits(type.scalar, execution->poison->confirming)};
+    make_guards(execution, buffer, buffer->copy, buffer->copy + buffer->guard + buffer->size);
+    if (!fill(execution, plan, buffer))
+        return false;
+    if (plan->use->initial_is_used)
+        buffer->initial = str_copy(&execution->arena, (Str){buffer->view.bytes, buffer->size}).ptr;
+    Runtime *runtime = execution->runtime;
+    return execution_call(execution,
+                          runtime->write(runtime, buffer->memory, 0, buffer->copy, total));
+}
+
+// `start` is the guard's offset from the buffer's first element.
+static bool check_guard(Execution *execution, const Buffer *buffer, const char *intact,
+                        ptrdiff_t start) {
+    const char *guard = buffer->view.bytes + start, *name = buffer->view.name;
+    if (memcmp(guard, intact, buffer->guard) == 0)
+        return true;
+    size_t changed = 0;
+    ptrdiff_t nearest = 0, size = (ptrdiff_t)element_type_size(buffer->view.type);
+    for (size_t at = 0; at < buffer->guard; at++) {
+        if (guard[at] != intact[at] && (!changed++ || start < 0))
+            nearest = start + (ptrdiff_t)at;
+    }
+    const char *message = str_printf(&execution->arena,
+                                     "out-of-bounds write %s of %s, at %s[%td]: %zu guard byte%s "
+                                     "changed by this launch or an earlier one",
+                                     start < 0 ? "before the start" : "past the end", name, name,
+                                     (start < 0 ? nearest - size + 1 : nearest) / size, changed,
+                                     changed == 1 ? " was" : "s were");
+    if (execution->section->is_lax) {
+        diag_warning(execution->scope.diag, buffer->user->loc, "%s", message);
+        return true;
+    }
+    execution->scope.ending = ENDED_FAILED;
+    return diag_error(execution->scope.diag, buffer->user->loc, "%s", message);
+}
+
+static bool check_guards(Execution *execution, const Buffer *buffer) {
+    char *front = must_realloc(NULL, 2 * buffer->guard + 1), *back = front + buffer->guard;
+    make_guards(execution, buffer, front, back);
+    bool intact = check_guard(execution, buffer, front, -(ptrdiff_t)buffer->guard);
+    intact &= check_guard(execution, buffer, back, (ptrdiff_t)buffer->size);
+    free(front);
+    return intact;
+}
+
+static bool read_part(Execution *execution, Buffer *buffer, size_t offset, size_t size) {
+    Runtime *runtime = execution->runtime;
+    return execution_call(
+        execution, runtime->read(runtime, buffer->memory, offset, buffer->copy + offset, size));
+}
+
+static bool read_back(Execution *execution, Buffer *buffer) {
+    buffer->stale = false;
+    return read_part(execution, buffer, 0, buffer->size + 2 * buffer->guard);
+}
+
+// The same watch in both runs of the section.
+static PoisonWatch *watch_for(Execution *execution, const BufferView *view) {
+    PoisonRecord *poison = execution->poison;
+    PoisonWatch *watch = NULL;
+    for (size_t i = poison->sightings.count; !watch && i-- > 0;) {
+        const Sighting *sighting = &poison->sightings.items[i];
+        if (sighting->directive != execution->directive && !poison->confirming)
+            break;
+        if (sighting->directive == execution->directive && sighting->buffer == view->name &&
+            sighting->watch->count == view->count)
+            watch = sighting->watch;
+    }
+    if (!watch) {
+        watch = ARENA_NEW(&poison->arena, PoisonWatch);
+        *watch = (PoisonWatch){&poison->arena, view->count};
+        VEC_PUSH(&poison->arena, &poison->sightings,
+                 (Sighting){execution->directive, view->name, watch});
+    }
+    watch->confirming = poison->confirming;
+    return watch;
+}
+
+bool buffer_view(Scope *scope, size_t slot, bool initial, BufferView *view) {
+    Execution *execution = (Execution *)scope;
+    Buffer *buffer = &execution->buffers[slot];
+    if (!buffer->view.name)
+        return scope_error(scope, "a buffer depends on this launch, whose sizes depend on a buffer "
+                                  "that does not exist yet");
+    *view = buffer->view;
+    if (initial) {
+        view->bytes = buffer->initial;
+        return true;
+    }
+    if (buffer->stale && (!read_back(execution, buffer) || !check_guards(execution, buffer)))
+        return false;
+    if (view->poisoned && buffer->user)
+        view->watch = watch_for(execution, view);
+    return true;
+}
+
+bool buffers_check_guards(Execution *execution) {
+    bool intact = true;
+    for (size_t slot = 0; slot < execution->section->buffer_count; slot++) {
+        Buffer *buffer = &execution->buffers[slot];
+        if (!buffer->stale || !buffer->guard)
+            continue;
+        // A transfer has a fixed cost, so one of a small buffer beats two of its guards.
+        bool read =
+            buffer->size <= SMALL_BUFFER
+                ? read_back(execution, buffer)
+                : read_part(execution, buffer, 0, buffer->guard) &&
+                      read_part(execution, buffer, buffer->guard + buffer->size, buffer->guard);
+        if (!read)
+            return false;
+        intact &= check_guards(execution, buffer);
+    }
+    return intact;
+}

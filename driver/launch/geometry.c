@@ -1,0 +1,262 @@
+// The sizes of a launch, and the `launch.NAME` properties that tell of them.
+#include "launch/execution.h"
+
+#include "base/bounds.h"
+#include "formula/term.h"
+
+// A group of this size runs well everywhere, and CUDA allows no more than this depth.
+enum { USUAL_GROUP = 256, DEEPEST_GROUP = 64 };
+// Far above any device's, and low enough that work-items can be counted in 63 bits.
+static const size_t MOST_WORK_ITEMS = (size_t)1 << 48;
+
+static size_t volume(const size_t sizes[3]) {
+    return sizes[0] * sizes[1] * sizes[2];
+}
+
+bool geometry_find_kernel(Execution *execution, const Directive *launch, Geometry *geometry) {
+    Runtime *runtime = execution->runtime;
+    size_t build = 0;
+    *geometry = (Geometry){
+        launch, scope_expand(&execution->arena, &execution->scope, launch->launch.kernel)};
+    if (!combinations_find_build(execution->combinations, execution->combination, &execution->scope,
+                                 &launch->launch, &build) ||
+        !execution_call(execution, runtime->find_kernel(runtime, &execution->arena, build,
+                                                        geometry->name, &geometry->info)))
+        return false;
+    geometry->dispatch.kernel = geometry->info.kernel;
+    return true;
+}
+
+// Leaves `sizes` alone if the option was left out; else what it does not give is 1.
+static bool read_sizes(Scope *scope, const Formulas *given, const char *name, size_t sizes[3]) {
+    size_t read[3] = {1, 1, 1}, total = 1;
+    for (size_t axis = 0; axis < given->count; axis++) {
+        if (!formula_count(scope, given->items[axis], name, 1, MOST_WORK_ITEMS, &read[axis]))
+            return false;
+        if (read[axis] > MOST_WORK_ITEMS / total)
+            return scope_error(scope, "%s is past the limit of %zu in all", name, MOST_WORK_ITEMS);
+        total *= read[axis];
+    }
+    if (given->count)
+        memcpy(sizes, read, sizeof read);
+    return true;
+}
+
+static bool read_count(Scope *scope, const Formulas *given, const char *name, size_t least,
+                       size_t most, size_t *count) {
+    return !given->count || formula_count(scope, given->items[0], name, least, most, count);
+}
+
+static size_t cluster_along(const Geometry *geometry, int axis) {
+    size_t size = geometry->dispatch.cluster[axis];
+    size = size ? size : geometry->info.required_cluster[axis];
+    return size ? size : 1;
+}
+
+// The largest usual group that divides the work into whole clusters.
+static void choose_local(Geometry *geometry) {
+    size_t room = geometry->info.max_local;
+    if (!room || room > USUAL_GROUP)
+        room = USUAL_GROUP;
+    for (int axis = 0; axis < 3; axis++) {
+        size_t size = axis == 2 && room > DEEPEST_GROUP ? DEEPEST_GROUP : room;
+        while (size > 1 && geometry->dispatch.global[axis] % (size * cluster_along(geometry, axis)))
+            size--;
+        geometry->dispatch.local[axis] = size;
+        room /= size;
+    }
+}
+
+static bool read_local(Execution *execution, const LaunchPlan *plan, Geometry *geometry) {
+    size_t *local = geometry->dispatch.local;
+    const KernelInfo *info = &geometry->info;
+    if (plan->local.count)
+        return read_sizes(&execution->scope, &plan->local, "local", local);
+    if (plan->local_rule == LOCAL_BY_DEVICE && execution->runtime->chooses_local)
+        return true;
+    if (info->required_local[0])
+        memcpy(local, info->required_local, sizeof info->required_local);
+    else if (plan->local_rule == LOCAL_MAX)
+        memcpy(local, (size_t[3]){info->max_local, 1, 1}, sizeof info->required_local);
+    else if (geometry->dispatch.global[0])
+        choose_local(geometry);
+    return true;
+}
+
+static bool check_division(Scope *scope, const Geometry *geometry) {
+    const Dispatch *dispatch = &geometry->dispatch;
+    for (int axis = 0; axis < 3 && dispatch->local[0]; axis++) {
+        size_t global = dispatch->global[axis], local = dispatch->local[axis];
+        if (global % local)
+            return scope_error(scope, "local size %zu does not divide global size %zu along %c",
+                               local, global, "xyz"[axis]);
+        if (global / local % cluster_along(geometry, axis))
+            return scope_error(scope,
+                               "cluster size %zu does not divide the %zu work-groups along %c",
+                               cluster_along(geometry, axis), global / local, "xyz"[axis]);
+    }
+    return true;
+}
+
+static bool ask_sub_group(Execution *execution, const Geometry *geometry, size_t *size) {
+    Runtime *runtime = execution->runtime;
+    return execution_call(execution, runtime->sub_group_size(runtime, &geometry->dispatch, size));
+}
+
+static bool check_sub_group(Execution *execution, const LaunchPlan *plan,
+                            const Geometry *geometry) {
+    size_t wanted = 0, size = 0;
+    if (!plan->sub_group.count)
+        return true;
+    if (!read_count(&execution->scope, &plan->sub_group, "sub_group", 1, INT32_MAX, &wanted) ||
+        !ask_sub_group(execution, geometry, &size))
+        return false;
+    if (!size)
+        return scope_failure(&execution->scope, "sub_group=%zu, but %s has no sub-groups here",
+                             wanted, geometry->name);
+    return size == wanted ||
+           scope_failure(&execution->scope,
+                         "sub_group=%zu, but %s was compiled for sub-groups of %zu", wanted,
+                         geometry->name, size);
+}
+
+static bool any_uses_launch(const Formulas *formulas) {
+    VEC_EACH (formula, formulas) {
+        if ((*formula)->uses_launch)
+            return true;
+    }
+    return false;
+}
+
+static int count_dimensions(const LaunchPlan *plan) {
+    size_t most = plan->global.count > plan->local.count ? plan->global.count : plan->local.count;
+    return (int)(plan->cluster.count > most ? plan->cluster.count : most);
+}
+
+bool geometry_measure(Execution *execution, Geometry *geometry) {
+    const LaunchPlan *plan = &geometry->directive->launch;
+    Scope *scope = &execution->scope;
+    Dispatch *dispatch = &geometry->dispatch;
+    size_t queue = 0;
+    execution->geometry = geometry;
+    dispatch->dimensions = count_dimensions(plan);
+    // Either of global and local may be written in terms of the other.
+    if (!read_sizes(scope, &plan->cluster, "cluster", dispatch->cluster) ||
+        (any_uses_launch(&plan->global) && !any_uses_launch(&plan->local) &&
+         !read_local(execution, plan, geometry)))
+        return false;
+    if (!read_sizes(scope, &plan->global, "global", dispatch->global) ||
+        (!dispatch->local[0] && !read_local(execution, plan, geometry)) ||
+        !read_count(scope, &plan->shared, "shared", 0, INT32_MAX, &dispatch->shared) ||
+        !read_count(scope, &plan->queue, "queue", 0, MAX_QUEUES - 1, &queue))
+        return false;
+    dispatch->queue = (int)queue;
+    for (size_t axis = 0; axis < plan->offset.count; axis++) {
+        if (!formula_count(scope, plan->offset.items[axis], "the offset", 0, SIZE_MAX,
+                           &dispatch->offset[axis]))
+            return false;
+    }
+    return (execution->section->is_lax || check_division(scope, geometry)) &&
+           check_sub_group(execution, plan, geometry);
+}
+
+void geometry_explain_refusal(Execution *execution, const Geometry *geometry) {
+    size_t group = volume(geometry->dispatch.local), most = geometry->info.max_local;
+    if (most && group > most)
+        diag_hint(execution->scope.diag,
+                  "the work-group has %zu work-items, and %s takes at most %zu", group,
+                  geometry->name, most);
+}
+
+typedef enum Property {
+    PROPERTY_GLOBAL,
+    PROPERTY_LOCAL,
+    PROPERTY_GROUPS,
+    PROPERTY_CLUSTER,
+    PROPERTY_SUB_GROUP, // from here on they have no axes
+    PROPERTY_MAX_LOCAL,
+    PROPERTY_REGISTERS,
+    PROPERTY_COUNT,
+} Property;
+
+static const char *property_names[PROPERTY_COUNT] = {
+    "global", "local", "groups", "cluster", "sub_group", "max_local", "registers"};
+
+// Zero if it is not known.
+static size_t size_along(const Geometry *geometry, Property property, int axis) {
+    size_t global = geometry->dispatch.global[axis], local = geometry->dispatch.local[axis];
+    if (property == PROPERTY_CLUSTER)
+        return cluster_along(geometry, axis);
+    if (property == PROPERTY_GROUPS)
+        return local ? global / local : 0;
+    return property == PROPERTY_GLOBAL ? global : local;
+}
+
+// `axis` is -1 for the product of all three.
+static bool read_property(Execution *execution, Property property, int axis, size_t *value) {
+    const Geometry *geometry = execution->geometry;
+    if (property == PROPERTY_SUB_GROUP)
+        return !geometry->dispatch.local[0] || ask_sub_group(execution, geometry, value);
+    if (property > PROPERTY_SUB_GROUP) {
+        *value = property == PROPERTY_MAX_LOCAL ? geometry->info.max_local
+                                                : (size_t)geometry->info.registers;
+        return true;
+    }
+    size_t sizes[3];
+    for (int each = 0; each < 3; each++)
+        sizes[each] = size_along(geometry, property, each);
+    *value = axis < 0 ? volume(sizes) : sizes[axis];
+    return true;
+}
+
+static bool takes_buffer(const Directive *directive, size_t slot) {
+    if (directive->kind != DIRECTIVE_LAUNCH)
+        return false;
+    VEC_EACH (operand, &directive->launch.operands) {
+        if (operand->kind == OPERAND_BUFFER && operand->buffer == slot)
+            return true;
+    }
+    return false;
+}
+
+// A BUFFER refers to the first launch that takes it, so that it can be sized for that launch.
+static bool look_ahead(Execution *execution) {
+    const Directive *buffer = execution->directive,
+                    *end = VEC_LAST(&execution->section->directives) + 1;
+    const Directive *launch = buffer;
+    while (launch < end && !takes_buffer(launch, buffer->buffer.use->slot))
+        launch++;
+    if (launch == end || (execution->geometry && execution->geometry->directive == launch))
+        return true;
+    Geometry *geometry = ARENA_NEW(&execution->arena, Geometry);
+    execution_enter(execution, launch);
+    bool measured =
+        geometry_find_kernel(execution, launch, geometry) && geometry_measure(execution, geometry);
+    execution_enter(execution, buffer);
+    return measured;
+}
+
+bool geometry_property(Scope *scope, const char *name, int64_t *value) {
+    Execution *execution = (Execution *)scope;
+    Str base, suffix;
+    bool has_axis = str_cut(str_of(name), '.', &base, &suffix);
+    size_t axis = has_axis && suffix.len == 1 ? str_find(STR("xyz"), suffix) : STR_NONE;
+    Property property = 0;
+    while (property < PROPERTY_COUNT && !str_is(base, property_names[property]))
+        property++;
+    if (property == PROPERTY_COUNT ||
+        (has_axis && (axis == STR_NONE || property >= PROPERTY_SUB_GROUP))) {
+        const char *all =
+            words_join(&execution->arena, (Words){property_names, PROPERTY_COUNT}, ", ");
+        return scope_error(scope, "unknown property launch.%s; a launch has %s", name, all);
+    }
+    if (execution->directive->kind == DIRECTIVE_BUFFER && !look_ahead(execution))
+        return false;
+    if (!execution->geometry)
+        return scope_error(scope, "launch.%s is used before any LAUNCH", name);
+    size_t size = 0;
+    if (!read_property(execution, property, has_axis ? (int)axis : -1, &size))
+        return false;
+    *value = (int64_t)size;
+    return size || scope_error(scope, "launch.%s is not known here", name);
+}

@@ -1,0 +1,19 @@
+// Whether a result is close enough to the wanted one. Both are bit patterns of one type.
+#pragma once
+
+#include "formula/element.h"
+
+// Any one of the three suffices. Zeroed is exact.
+typedef struct Tolerance {
+    double ulp, abs, rel;
+    // piglit's measure: `ulp` times the gap above the wanted value, even below a power of two,
+    // and a tolerance of a whole significand or more accepts anything but a finite value in place
+    // of infinity or NaN.
+    bool gaps_of_wanted;
+} Tolerance;
+
+// How many representable values apart they are; the two zeros are one value. UINT64_MAX between
+// NaN and a number.
+uint64_t compare_distance(Scalar type, uint64_t a, uint64_t b);
+// NaN matches only NaN, and an infinity only itself.
+bool compare_accepts(Scalar type, uint64_t got, uint64_t wanted, const Tolerance *tolerance);

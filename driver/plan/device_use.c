@@ -1,0 +1,108 @@
+#include "plan/device_use.h"
+
+#include "base/path.h"
+#include "script/expr.h"
+
+// The keys that lead to a device, directly or through the folder's own substitutions.
+static Words find_device_keys(Arena *arena, const Config *config) {
+    Words keys = words_copy(arena, WORDS("%{run}", "%{run-unfiltered-devices}", "%{launch}",
+                                         "%{device.", "%{devices."));
+    VEC_EACH (toolchain, &config->toolchains)
+        VEC_EACH (substitution, &toolchain->substitutions)
+            words_add_once(arena, &keys, substitution->key);
+    for (size_t known = 0; known < keys.count;) {
+        known = keys.count;
+        VEC_EACH (substitution, &config->substitutions)
+            if (words_occur_in(keys, str_of(substitution->value)))
+                // Any line may match a pattern, and every line holds the empty text.
+                words_add_once(arena, &keys, substitution->is_regex ? "" : substitution->key);
+    }
+    return keys;
+}
+
+static Words device_keys(Run *run, const Config *config) {
+    Str address = {(const char *)&config, sizeof(void *)};
+    Words *keys = map_get(&run->device_keys, address);
+    if (!keys) {
+        keys = ARENA_NEW(run->arena, Words);
+        *keys = find_device_keys(run->arena, config);
+        map_put(run->arena, &run->device_keys, str_copy(run->arena, address), keys);
+    }
+    return *keys;
+}
+
+static bool is_device_feature(Run *run, const Config *config, const char *name) {
+    if (map_get(&config->features.names, str_of(name)) ||
+        features_value(&config->features, str_of(name)))
+        return false;
+    VEC_EACH (device, &config->suite->devices)
+        if (features_has(&(*device)->features, str_of(name)) ||
+            features_value(&(*device)->features, str_of(name)))
+            return true;
+    return vocabulary_has(run_vocabulary(run), name);
+}
+
+// A malformed expression is reported where it is evaluated, not here.
+static bool depends_on_device(Run *run, Arena *arena, const Config *config, Clause expr) {
+    Diag ignored = {0};
+    Words names = {0};
+    bool depends = false, on_host = false, on_device = false;
+    expr_names(arena, expr, &names, &ignored);
+    VEC_EACH (name, &names)
+        depends |= is_device_feature(run, config, *name);
+    // What a pattern names shows only in what it matches.
+    if (!depends && str_has(expr.text, STR("{{"))) {
+        FeatureView view = {.host = &config->features};
+        expr_evaluate(arena, expr, view, &on_host, &ignored);
+        VEC_EACH (device, &config->suite->devices) {
+            view.device = &(*device)->features;
+            depends |=
+                expr_evaluate(arena, expr, view, &on_device, &ignored) && on_device != on_host;
+        }
+    }
+    diag_release(&ignored);
+    return depends;
+}
+
+static void add_if_conditions(Arena *arena, const Step *step, Clauses *conditions) {
+    Str rest = step->text;
+    for (size_t at; (at = str_find(rest, STR("%if "))) != STR_NONE;) {
+        rest = str_from(rest, at + strlen("%if "));
+        VEC_PUSH(arena, conditions,
+                 (Clause){str_slice(rest, 0, str_find(rest, STR("%{"))), step->loc});
+    }
+}
+
+bool device_needed(Run *run, Arena *arena, const Source *source) {
+    const Config *config = source->test->config;
+    const Script *script = &source->script;
+    if (!config->suite->backends.count)
+        return false;
+    if (script->devices != 1 || script->exclusive || script->driver_rules.count)
+        return true;
+    Words keys = device_keys(run, config);
+    Clauses conditions = source_conditions(arena, source);
+    VEC_EACH (step, &script->steps) {
+        if (words_occur_in(keys, step->text))
+            return true;
+        add_if_conditions(arena, step, &conditions);
+    }
+    VEC_EACH (condition, &conditions)
+        if (depends_on_device(run, arena, config, *condition))
+            return true;
+    return false;
+}
+
+Words device_backends(Arena *arena, const Test *test) {
+    Words backends = {0};
+    VEC_EACH (toolchain, &test->config->toolchains) {
+        if (words_has(toolchain->suffixes, path_suffix(test->file)))
+            words_add_once(arena, &backends, toolchain->backend);
+    }
+    return backends.count ? backends : test->config->suite->backends;
+}
+
+bool device_toolchain_fits(const Toolchain *toolchain, const Test *test, const char *backend) {
+    return strcmp(toolchain->backend, backend) == 0 &&
+           (!toolchain->suffixes.count || words_has(toolchain->suffixes, path_suffix(test->file)));
+}

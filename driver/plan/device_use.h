@@ -1,0 +1,11 @@
+// Whether a test needs a device at all, and which back ends its file can run on.
+#pragma once
+
+#include "plan/plan.h"
+
+// True if it uses a device's substitution, or its conditions mention a device's feature.
+bool device_needed(Run *run, Arena *arena, const Source *source);
+// The back ends whose toolchains name the file's suffix; if none does, all of the suite's.
+Words device_backends(Arena *arena, const Test *test);
+// Whether the toolchain applies to this file on this back end.
+bool device_toolchain_fits(const Toolchain *toolchain, const Test *test, const char *backend);

@@ -1,0 +1,8 @@
+// Every check of a test's annotations that needs no run, for `gpulit lint` and --strict.
+#pragma once
+
+#include "plan/plan.h"
+
+// Only feature names that look like slips. Every run checks this much.
+void lint_names(Run *run, Arena *arena, const Source *source, Diag *diag);
+void lint_source(Run *run, Arena *arena, const Source *source, Diag *diag);

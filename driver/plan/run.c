@@ -1,0 +1,27 @@
+#include "plan/run.h"
+
+#include "device/inventory.h"
+
+static void add_lanes(Run *run, int pool) {
+    Lane twins = {.is_pool = true};
+    VEC_EACH (device, &run->devices)
+        if ((*device)->pool == pool)
+            VEC_PUSH(run->arena, &twins.devices, *device);
+    if (twins.devices.count)
+        VEC_PUSH(run->arena, &run->lanes, twins);
+    for (size_t i = 0;
+         run->options->each_device && twins.devices.count > 1 && i < twins.devices.count; i++)
+        VEC_PUSH(run->arena, &run->lanes, (Lane){{&twins.devices.items[i], 1}});
+}
+
+void run_prepare(Run *run) {
+    for (int pool = 0; pool < (int)run->devices.count; pool++)
+        add_lanes(run, pool);
+    run->card_aside = ARENA_ARRAY(run->arena, bool, run->devices.count);
+}
+
+const Vocabulary *run_vocabulary(Run *run) {
+    if (!run->vocabulary.names.count)
+        inventory_vocabulary(run->arena, &run->vocabulary.names, &run->vocabulary.prefixes);
+    return &run->vocabulary;
+}

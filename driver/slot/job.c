@@ -1,0 +1,384 @@
+#include "slot/job.h"
+
+#include "base/path.h"
+#include "bundle/bundle.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "plan/commands.h"
+#include "plan/phases.h"
+#include "slot/attempt.h"
+#include "slot/cases.h"
+#include "slot/health.h"
+#include "suite/cases.h"
+
+#include <limits.h>
+
+typedef struct Runner {
+    Arena *arena;
+    const Run *run;
+    const Job *job;
+    Lease *lease;
+    Source source;
+    Target target;
+    bool has_run_lines, passed_over;
+    Diag diag;
+    Words warnings; // of this run and its retries
+} Runner;
+
+double job_timeout(const Run *run, const Test *test) {
+    return run->options->timeout >= 0 ? run->options->timeout : test->config->timeout;
+}
+
+static Devices twins_of(const Run *run, const Job *job) {
+    return job->lane == NONE ? (Devices){0} : run->lanes.items[job->lane].devices;
+}
+
+static Target target_of(const Run *run, Arena *arena, const Job *job) {
+    if (job->lane == NONE)
+        return (Target){0};
+    const Device *device = twins_of(run, job).items[0];
+    Target target = {device->backend, device};
+    for (int i = 0; i < job->plan->job_count; i++)
+        VEC_PUSH(arena, &target.all, run->lanes.items[job->plan->jobs[i].lane].devices.items[0]);
+    return target;
+}
+
+// Whether the commands name something, such as %{device.id}, in which twins differ.
+static bool differ_by_twin(Runner *runner, Clauses commands) {
+    Devices twins = twins_of(runner->run, runner->job);
+    if (twins.count < 2 || runner->run->options->mode == MODE_BUILD_ONLY)
+        return false;
+    Target other = runner->target;
+    other.device = *VEC_LAST(&twins);
+    Clauses others = {0};
+    Diag repeated = {0};
+    bool differ = !commands_expand(runner->arena, &runner->source, &other, &others, &repeated) ||
+                  others.count != commands.count;
+    diag_release(&repeated);
+    for (size_t i = 0; !differ && i < commands.count; i++)
+        differ = !str_eq(commands.items[i].text, others.items[i].text);
+    return differ;
+}
+
+// A twin is chosen as late as can be: when the first command needs it, or else here.
+static bool expand(Runner *runner, Clauses *commands) {
+    diag_release(&runner->diag);
+    runner->diag = (Diag){.strict = source_is_strict(runner->run, runner->source.test)};
+    if (!commands_expand(runner->arena, &runner->source, &runner->target, commands, &runner->diag))
+        return false;
+    if (!differ_by_twin(runner, *commands) || !lease_acquire(runner->lease))
+        return !runner->diag.errors;
+    lease_release(runner->lease, SUSPECT_NOTHING);
+    Target bound = runner->target;
+    bound.device = runner->lease->devices.items[0];
+    *commands = (Clauses){0};
+    return commands_expand(runner->arena, &runner->source, &bound, commands, &runner->diag);
+}
+
+// In a read-only tree, the tests that write nothing there can still run.
+static bool make_output_folder(Runner *runner, Clauses commands) {
+    const Config *config = runner->source.test->config;
+    const char *folder = path_folder(runner->arena, runner->source.paths.temp);
+    bool needed = config->shell || !file_is_folder(runner->source.paths.folder);
+    VEC_EACH (command, &commands)
+        needed |= str_has(command->text, STR("Output"));
+    if (folder_make(folder, needed ? &runner->diag : NULL) || !needed)
+        return true;
+    diag_hint(&runner->diag, "%%t lies there; `exec_root:` in lit.yml can name another place");
+    return false;
+}
+
+static ShellResult malformed(Runner *runner) {
+    Str log = str_copy(runner->arena, buf_str(&runner->diag.text));
+    return (ShellResult){ENDED_MALFORMED, runner->diag.first_error_line, log};
+}
+
+// Runs more commands after those that gave `result`, and joins their logs.
+static void run_more(Attempt *attempt, Clauses commands, ShellResult *result) {
+    Arena *arena = attempt->lease->arena;
+    ShellResult earlier = *result;
+    *result = attempt_run(attempt, commands);
+    VEC_APPEND(arena, &result->warnings, &earlier.warnings);
+    result->stuck |= earlier.stuck;
+    Buf log = {0};
+    buf_add(&log, earlier.log);
+    buf_add(&log, result->log);
+    result->log = buf_finish(&log, arena);
+}
+
+static ShellResult build_only(Runner *runner, Attempt *attempt, const Phases *phases) {
+    Build build;
+    if (!bundle_begin(runner->run->options->bundle, runner->arena, &runner->source, attempt->device,
+                      &build, &runner->diag))
+        return malformed(runner);
+    attempt->artifacts = build.folder;
+    ShellResult result = {ENDED_PASSED};
+    for (size_t i = 0; i < phases->legs.count && result.ending == ENDED_PASSED; i++) {
+        const Leg *leg = &phases->legs.items[i];
+        if (i && !bundle_store_leg(runner->arena, &build, leg->build_place, &runner->diag))
+            return malformed(runner);
+        run_more(attempt, leg->build, &result);
+    }
+    if (result.ending != ENDED_INTERRUPTED &&
+        !bundle_store(runner->arena, &build, &result, &runner->diag))
+        return malformed(runner);
+    if (result.ending == ENDED_PASSED && attempt->not_built) {
+        result.ending = ENDED_NOT_BUILT;
+        result.reason = "not built: only the device's own compiler can, so it travels as source";
+    }
+    return result;
+}
+
+// A test that failed to build, or that only builds, has the verdict of its build.
+static ShellResult run_only(Runner *runner, Attempt *attempt, const Phases *phases, bool lists) {
+    Build build;
+    ShellResult result;
+    if (!bundle_find(runner->run->options->bundle, runner->arena, &runner->source, attempt->device,
+                     &build, &runner->diag) ||
+        !bundle_open(runner->arena, &build, &result, &runner->diag))
+        return malformed(runner);
+    attempt->artifacts = build.folder;
+    if (result.ending != ENDED_PASSED)
+        return result;
+    if (lists || !phases->run.count) {
+        if (!bundle_restore(runner->arena, &build, INT_MAX, &runner->diag))
+            return malformed(runner);
+        return phases->run.count ? cases_list(attempt, phases->run) : result;
+    }
+    result = (ShellResult){ENDED_PASSED};
+    VEC_EACH (leg, &phases->legs) {
+        if (!leg->run.count || result.ending != ENDED_PASSED)
+            continue;
+        if (!bundle_restore(runner->arena, &build, leg->run_place, &runner->diag))
+            return malformed(runner);
+        run_more(attempt, leg->run, &result);
+    }
+    return result;
+}
+
+static ShellResult build_and_list(Attempt *attempt, const Phases *phases) {
+    ShellResult built = attempt_run(attempt, phases->build);
+    return built.ending == ENDED_PASSED ? cases_list(attempt, phases->run) : built;
+}
+
+// Whether `%if` leaves nothing to run on this device, as it does not on another of the test's.
+static bool is_passed_over(Runner *runner, Clauses commands) {
+    if (!script_is_sycl(runner->source.test->config) || phases_use_device(commands) ||
+        runner->run->options->mode == MODE_BUILD_ONLY)
+        return false;
+    bool elsewhere = false;
+    VEC_EACH (device, &runner->target.all) {
+        Target other = {(*device)->backend, *device, runner->target.all};
+        Clauses theirs = {0};
+        Diag unheard = {0};
+        commands_expand(runner->arena, &runner->source, &other, &theirs, &unheard);
+        diag_release(&unheard);
+        elsewhere |= phases_use_device(theirs);
+    }
+    return elsewhere;
+}
+
+static ShellResult make_attempt(Runner *runner, Attempt *attempt) {
+    const Test *test = runner->source.test;
+    lease_begin(runner->lease, job_timeout(runner->run, test));
+    Clauses commands = {0};
+    if (!expand(runner, &commands) || !make_output_folder(runner, commands))
+        return malformed(runner);
+    plan_add_warnings(runner->arena, &runner->diag, &attempt->warnings);
+    Phases phases = phases_of_build(runner->arena, commands);
+    bool lists = test->config->framework && cases_are_named(commands);
+    // The failure that is expected of this device may be that of an unfiltered line.
+    bool unfiltered = runner->job == runner->job->plan->jobs || runner->job->expected_to_fail;
+    if (test->config->suite->backends.count || lists || test->test_case)
+        phases = phases_split(runner->arena, test->config, commands, unfiltered);
+    runner->passed_over = is_passed_over(runner, commands);
+    runner->has_run_lines = phases.run.count > 0;
+    const TestCase *built = cases_is_built(test) ? test->test_case : NULL;
+    if (built && runner->run->options->mode != MODE_BUILD_ONLY)
+        return cases_run_one(attempt, built->prebuilt ? phases.whole : phases.run);
+    switch (runner->run->options->mode) {
+    case MODE_BUILD_ONLY:
+        return build_only(runner, attempt, &phases);
+    case MODE_RUN_ONLY:
+        // With `REQUIRES: run-mode` a test is never built, and has only run lines.
+        return phases.build.count || !script_is_sycl(test->config)
+                   ? run_only(runner, attempt, &phases, lists)
+                   : attempt_run(attempt, phases.run);
+    default:
+        return lists ? build_and_list(attempt, &phases) : attempt_run(attempt, phases.whole);
+    }
+}
+
+static void add_warnings(Runner *runner, Words warnings) {
+    VEC_EACH (warning, &warnings)
+        words_add_once(runner->arena, &runner->warnings, *warning);
+}
+
+static int allowed_retries(const Runner *runner) {
+    if (runner->source.script.retries >= 0)
+        return runner->source.script.retries;
+    int folder = runner->source.test->config->retries;
+    return folder ? folder : runner->run->options->retries;
+}
+
+static Verdict judge(Runner *runner, const ShellResult *shell, bool retried) {
+    Ending ending = shell->ending;
+    // That a test builds says nothing about the failure that is expected of its run.
+    bool unfinished = runner->run->options->mode == MODE_BUILD_ONLY && runner->has_run_lines;
+    bool expected = runner->job->expected_to_fail && !(unfinished && ending == ENDED_PASSED);
+    if (ending == ENDED_TOOL_MISSING && expected) {
+        const char *warning = str_printf(
+            runner->arena,
+            "it is expected to fail, but failed only because a program was not found: %s, line %d",
+            shell->missing ? shell->missing : "status 127", shell->line);
+        add_warnings(runner, WORDS(warning));
+    }
+    return verdict_of((Judgement){ending, expected, retried, runner->diag.strict});
+}
+
+// A command that lit.yml supplies has a line there, and none in the test's file.
+static int own_line(const Runner *runner, int line) {
+    bool supplied = false, own = false;
+    VEC_EACH (step, &runner->source.script.steps) {
+        bool in_file = strcmp(step->loc.file, runner->source.paths.source) == 0;
+        own |= in_file && step->loc.line == line;
+        supplied |= !in_file && step->loc.line == line;
+    }
+    return supplied && !own ? 0 : line;
+}
+
+static JobEnd run_with_retries(Runner *runner) {
+    StrList attempts = {0};
+    runner->warnings = (Words){0};
+    for (int retry = 0;; retry++) {
+        Attempt attempt = {runner->lease, &runner->source, runner->target.device};
+        ShellResult shell = make_attempt(runner, &attempt);
+        if (runner->passed_over && shell.ending == ENDED_PASSED) {
+            shell.ending = ENDED_SELF_SKIPPED;
+            shell.reason = "its RUN lines run nothing on this device";
+        }
+        add_warnings(runner, shell.warnings);
+        add_warnings(runner, attempt.warnings);
+        if (runner->lease->denied)
+            shell.ending = ENDED_INTERRUPTED;
+        if (shell.ending == ENDED_FAILED && retry < allowed_retries(runner)) {
+            VEC_PUSH(runner->arena, &attempts, shell.log);
+            continue;
+        }
+        bool launch_failed = shell.line && attempt.line && attempt.launch_line == shell.line;
+        Verdict verdict = judge(runner, &shell, retry > 0);
+        return (JobEnd){
+            .result = {.verdict = verdict,
+                       .attempts = attempts,
+                       .warnings = runner->warnings,
+                       .reason = shell.reason,
+                       .output = shell.log,
+                       .attempts_allowed = allowed_retries(runner) + 1,
+                       .line = launch_failed ? attempt.line : own_line(runner, shell.line)},
+            .ending = shell.ending,
+            .stuck = shell.stuck,
+            .cases = attempt.cases};
+    }
+}
+
+static void keep_remarks(Arena *arena, const DeviceResult *from, DeviceResult *kept) {
+    enum { MOST = 10 };
+    for (size_t i = 0; i < from->attempts.count && kept->attempts.count < MOST; i++)
+        VEC_PUSH(arena, &kept->attempts, str_copy(arena, from->attempts.items[i]));
+    for (size_t i = 0; i < from->warnings.count && kept->warnings.count < MOST; i++)
+        if (!words_has(kept->warnings, from->warnings.items[i]))
+            VEC_PUSH(arena, &kept->warnings, str_dup(arena, str_of(from->warnings.items[i])));
+}
+
+// Under --repeat the worst run stands, and the logs of other failed ones are kept, up to a bound.
+// Each run has an arena of its own, so that memory stays flat.
+static JobEnd run_repeats(Runner *runner) {
+    Arena *arena = runner->arena;
+    DeviceResult kept = {0};
+    JobEnd worst = {0};
+    int runs = 0, failures = 0;
+    for (bool again = true; again && runs < runner->run->options->repeat; runs++) {
+        Arena scratch = {0};
+        runner->arena = runner->lease->arena = &scratch;
+        JobEnd each = run_with_retries(runner);
+        bool failed = verdict_is_failure(each.result.verdict);
+        bool is_worst = !runs || each.result.verdict > worst.result.verdict;
+        failures += failed;
+        if (failed && !is_worst)
+            VEC_PUSH(&scratch, &each.result.attempts, each.result.output);
+        keep_remarks(arena, &each.result, &kept);
+        if (is_worst)
+            worst = (JobEnd){device_result_copy(arena, &each.result), each.ending,
+                             .cases = str_copy(arena, each.cases)};
+        worst.stuck |= each.stuck;
+        again = (each.ending == ENDED_PASSED || each.ending == ENDED_FAILED) && !each.cases.len &&
+                !each.stuck;
+        runner->arena = runner->lease->arena = arena;
+        arena_release(&scratch);
+    }
+    if (failures && runs > 1)
+        VEC_PUSH(arena, &kept.warnings,
+                 str_printf(arena, "%sit failed in %d of %d runs", failures < runs ? "flaky: " : "",
+                            failures, runs));
+    worst.result.attempts = kept.attempts;
+    worst.result.attempts_allowed = 0;
+    worst.result.warnings = kept.warnings;
+    return worst;
+}
+
+JobEnd job_run(Lease *lease, const Job *job) {
+    double start = clock_now();
+    Runner runner = {lease->arena, lease->run, job, lease};
+    runner.target = target_of(runner.run, runner.arena, job);
+    JobEnd end = {{.verdict = VERDICT_UNRESOLVED}, ENDED_MALFORMED};
+    if (source_load(runner.arena, job->plan->test, &runner.source, &runner.diag)) {
+        cases_place_build(runner.arena, &runner.source, runner.target.device);
+        if (runner.run->options->mode == MODE_RUN_ONLY)
+            bundle_host_features(runner.run->options->bundle, runner.arena, &runner.source);
+        end = runner.run->options->repeat > 1 ? run_repeats(&runner) : run_with_retries(&runner);
+    } else {
+        end.result.output = malformed(&runner).log;
+    }
+    diag_release(&runner.diag);
+    end.result.elapsed = clock_now() - start - lease->waited;
+    return end;
+}
+
+// The command finds the card in %{device.NAME}, and in GPULIT_DEVICE, _UUID and _PCI.
+static const char *run_recovery(Lease *lease, const Test *test, const Device *device) {
+    Arena *arena = lease->arena;
+    Source source = {test, test_paths(arena, test)};
+    Clause command = test->config->recover;
+    VEC_PUSH(arena, &source.script.steps, (Step){STEP_RUN, command.loc, .text = command.text});
+    Clauses commands = {0};
+    Diag diag = {0};
+    commands_expand(arena, &source, &(Target){device->backend, device}, &commands, &diag);
+    diag_release(&diag);
+    double deadline = clock_now() + JOB_RECOVERY_SECONDS;
+    ShellJob job = {commands,
+                    test->config,
+                    test->config->env,
+                    test->config->suite->source_root,
+                    str_printf(arena, "%s.recover", source.paths.temp),
+                    .deadline = &deadline};
+    env_set(arena, &job.env, "GPULIT_DEVICE", device->id);
+    env_set(arena, &job.env, "GPULIT_DEVICE_UUID", device->uuid ? device->uuid : "");
+    env_set(arena, &job.env, "GPULIT_DEVICE_PCI", device->pci ? device->pci : "");
+    ShellResult result = shell_run(arena, &job);
+    if (result.ending == ENDED_PASSED)
+        return NULL;
+    return str_printf(arena, "the recovery command failed:\n%.*s", STR_ARG(str_trim(result.log)));
+}
+
+const char *job_check_card(Lease *lease, const Job *job, const Device *device, Check check) {
+    const Test *test = job->plan->test;
+    const char *fault = check == CHECK_AFTER_RECOVERY ? run_recovery(lease, test, device) : NULL;
+    Lender lender = lease_lender(lease);
+    Diag diag = {0};
+    if (!fault && !health_check(lease->arena, device, test->config->env, &lender,
+                                clock_now() + lease->run->options->check_timeout,
+                                check == CHECK_IF_POSSIBLE, &diag))
+        fault = str_dup(lease->arena, str_trim(buf_str(&diag.text)));
+    diag_release(&diag);
+    return fault;
+}

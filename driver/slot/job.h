@@ -1,0 +1,14 @@
+// One test on one lane, start to verdict, in a slot: attempts, retries and repeats.
+#pragma once
+
+#include "plan/plan.h"
+#include "slot/lease.h"
+#include "slot/orders.h"
+
+enum { JOB_RECOVERY_SECONDS = 300 };
+
+JobEnd job_run(Lease *lease, const Job *job);
+// The seconds that one attempt may take; 0 is no limit.
+double job_timeout(const Run *run, const Test *test);
+// Checks a card that this job left in doubt. What is wrong with it, or NULL.
+const char *job_check_card(Lease *lease, const Job *job, const Device *device, Check check);

@@ -1,0 +1,29 @@
+// A slot's side of the conversation: borrowing cards, CPU jobs and workers from the coordinator.
+#pragma once
+
+#include "plan/run.h"
+#include "slot/launcher.h"
+#include "slot/orders.h"
+
+typedef struct Lease {
+    const Run *run;
+    Arena *arena;
+    int socket;
+    double deadline; // moves on by the time spent waiting
+    double waited;
+    Devices devices; // the twins of this attempt, once granted
+    bool holding;
+    bool lacks_job; // since the last release
+    bool denied;    // no card will come, and the attempt counts for nothing
+} Lease;
+
+// Starts an attempt, which may get other twins than the last. A timeout of 0 is none.
+void lease_begin(Lease *lease, double timeout);
+// Waits for the cards, unless they are held. False if they are denied or the run is interrupted.
+bool lease_acquire(Lease *lease);
+// Gives back the cards, if they are held, and the CPU job with them.
+void lease_release(Lease *lease, Suspicion suspicion);
+// Waits for a CPU job, unless one is held. False if the run is interrupted.
+bool lease_compute(Lease *lease);
+// Its `release` does nothing: the caller releases, once it knows how the launch ended.
+Lender lease_lender(Lease *lease);

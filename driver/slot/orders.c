@@ -1,0 +1,36 @@
+#include "slot/orders.h"
+
+void protocol_put_end(Buf *body, const JobEnd *end) {
+    const DeviceResult *result = &end->result;
+    message_put_int(body, end->ending);
+    message_put_int(body, end->stuck);
+    message_put_str(body, end->cases);
+    message_put_int(body, result->verdict);
+    message_put_name(body, result->reason);
+    message_put_str(body, result->output);
+    message_put_int(body, result->line);
+    message_put_int(body, result->attempts_allowed);
+    message_put_words(body, result->warnings);
+    message_put_real(body, result->elapsed);
+    message_put_int(body, (int64_t)result->attempts.count);
+    VEC_EACH (attempt, &result->attempts)
+        message_put_str(body, *attempt);
+}
+
+JobEnd protocol_take_end(Arena *arena, Message *message) {
+    JobEnd end = {0};
+    DeviceResult *result = &end.result;
+    end.ending = (Ending)message_take_int(message);
+    end.stuck = message_take_int(message);
+    end.cases = message_take_str(message);
+    result->verdict = (Verdict)message_take_int(message);
+    result->reason = message_take_name(message);
+    result->output = message_take_str(message);
+    result->line = (int)message_take_int(message);
+    result->attempts_allowed = (int)message_take_int(message);
+    result->warnings = message_take_words(arena, message);
+    result->elapsed = message_take_real(message);
+    for (int64_t count = message_take_int(message); count > 0; count--)
+        VEC_PUSH(arena, &result->attempts, message_take_str(message));
+    return end;
+}

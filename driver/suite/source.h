@@ -1,0 +1,20 @@
+// A test's file, read and parsed.
+#pragma once
+
+#include "model/test.h"
+#include "script/directives.h"
+
+typedef struct Source {
+    const Test *test;
+    TestPaths paths;
+    Str text;
+    Script script;
+    Features built_with; // under --run-only: the building machine's, such as its compilers
+} Source;
+
+// SYCL's feature for a machine that builds, which a bundle's other machine is not.
+#define FEATURE_BUILD_MODE "build-mode"
+
+bool source_load(Arena *arena, const Test *test, Source *source, Diag *diag);
+// Its REQUIRES, UNSUPPORTED and XFAIL expressions.
+Clauses source_conditions(Arena *arena, const Source *source);

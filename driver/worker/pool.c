@@ -1,0 +1,207 @@
+#include "worker/pool.h"
+
+#include "base/hash.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/message.h"
+#include "os/process.h"
+
+#include <errno.h>
+#include <signal.h>
+
+static const double TEARDOWN_SECONDS = 3;
+
+typedef enum MemberState { MEMBER_GONE, MEMBER_IDLE, MEMBER_LENT, MEMBER_DYING } MemberState;
+
+typedef struct Member {
+    MemberState state;
+    Worker worker;
+    WorkerRole role;
+    Hash purpose; // only a wish with the same purpose can have it
+    int card;     // -1 if it has no device yet
+    uint64_t returned;
+} Member;
+
+struct WorkerPool {
+    Arena *arena;
+    const char *program;
+    int limit;
+    uint64_t returns;
+    VEC(Member) members; // a worker's ID is its place here
+};
+
+WorkerPool *worker_pool_new(Arena *arena, int limit) {
+    WorkerPool *pool = ARENA_NEW(arena, WorkerPool);
+    *pool = (WorkerPool){arena, process_self(arena), limit};
+    return pool;
+}
+
+static Hash purpose_of(WorkerRole role, const char *subject, Env env) {
+    Hash purpose = {0};
+    // A sum, since the order of an environment's entries means nothing.
+    VEC_EACH (entry, &env.entries)
+        purpose.low += hash_of(str_of(*entry)).low;
+    hash_add_int(&purpose, role);
+    hash_add(&purpose, str_of(subject));
+    return purpose;
+}
+
+static const char *subject_of(const WorkerWish *wish) {
+    if (wish->role == WORKER_PROBE)
+        return wish->backend;
+    return wish->role == WORKER_DEVICE ? wish->device->id : wish->device->kind;
+}
+
+static bool has_ended(const Member *member) {
+    return !process_wait(member->worker.pid, 0).timed_out;
+}
+
+// A driver can take long to tear down, so the worker is reaped later.
+static void dismiss(Member *member) {
+    kill(-member->worker.pid, SIGKILL);
+    file_close(&member->worker.socket);
+    member->state = MEMBER_DYING;
+}
+
+// The one that was returned last, so that the others can age out.
+static Member *find_idle(WorkerPool *pool, Hash purpose) {
+    Member *latest = NULL;
+    VEC_EACH (member, &pool->members)
+        if (member->state == MEMBER_IDLE && hash_eq(member->purpose, purpose) &&
+            (!latest || member->returned > latest->returned))
+            latest = member;
+    if (!latest || !has_ended(latest))
+        return latest;
+    file_close(&latest->worker.socket);
+    latest->state = MEMBER_GONE;
+    return find_idle(pool, purpose);
+}
+
+static Member *free_place(WorkerPool *pool) {
+    Member *place = NULL;
+    VEC_EACH (member, &pool->members) {
+        if (member->state == MEMBER_DYING && has_ended(member))
+            member->state = MEMBER_GONE;
+        if (member->state == MEMBER_GONE)
+            place = member;
+    }
+    if (place)
+        return place;
+    VEC_PUSH(pool->arena, &pool->members, (Member){MEMBER_GONE});
+    return VEC_LAST(&pool->members);
+}
+
+// CUDA starts every card that it can see, a wedged one too, so its workers see only their own.
+static Env worker_env(Arena *arena, const WorkerWish *wish) {
+    Env env = wish->env;
+    if (wish->role == WORKER_DEVICE && strcmp(wish->device->backend, "cuda") == 0)
+        VEC_EACH (entry, &wish->device->pin)
+            env_put(arena, &env, *entry);
+    return env;
+}
+
+static Member *start(WorkerPool *pool, const WorkerWish *wish, Diag *diag) {
+    int sockets[2] = {-1, -1};
+    Arena scratch = {0};
+    pid_t pid = -1;
+    if (message_pair(sockets))
+        pid = process_spawn(&(Spawn){.program = pool->program,
+                                     .argv = WORDS(pool->program, "--worker"),
+                                     .env = worker_env(&scratch, wish),
+                                     .fds = {[3] = sockets[1]},
+                                     .own_group = true,
+                                     .die_with_parent = true});
+    if (pid < 0) {
+        diag_report_error(diag, NOWHERE, "cannot start %s: %s", pool->program, strerror(errno));
+        file_close(&sockets[0]);
+    }
+    file_close(&sockets[1]);
+    arena_release(&scratch);
+    if (pid < 0)
+        return NULL;
+    Member *member = free_place(pool);
+    *member = (Member){.worker = {(int)(member - pool->members.items), sockets[0], pid}};
+    return member;
+}
+
+bool worker_pool_take(WorkerPool *pool, const WorkerWish *wish, Worker *worker, Diag *diag) {
+    Hash purpose = purpose_of(wish->role, subject_of(wish), wish->env);
+    Member *member = wish->fresh ? NULL : find_idle(pool, purpose);
+    if (!member && !wish->fresh && wish->role == WORKER_DEVICE)
+        member = find_idle(pool, purpose_of(WORKER_PROBE, wish->device->backend, wish->env));
+    if (!member && !(member = start(pool, wish, diag)))
+        return false;
+    member->state = MEMBER_LENT;
+    member->role = wish->role;
+    member->purpose = purpose;
+    member->card = wish->role == WORKER_PROBE ? -1 : wish->device->card;
+    *worker = member->worker;
+    member->worker.uses += wish->role != WORKER_PROBE;
+    return true;
+}
+
+static void keep_within_limit(WorkerPool *pool, WorkerRole role) {
+    Member *oldest = NULL;
+    int idle = 0;
+    VEC_EACH (member, &pool->members) {
+        if (member->state != MEMBER_IDLE || member->role != role)
+            continue;
+        idle++;
+        if (!oldest || member->returned < oldest->returned)
+            oldest = member;
+    }
+    if (oldest && idle > pool->limit)
+        dismiss(oldest);
+}
+
+bool worker_pool_put(WorkerPool *pool, int id, bool reusable) {
+    BUG_UNLESS((size_t)id < pool->members.count && pool->members.items[id].state == MEMBER_LENT);
+    Member *member = &pool->members.items[id];
+    if (reusable) {
+        member->state = MEMBER_IDLE;
+        member->returned = ++pool->returns;
+        if (member->role != WORKER_PROBE)
+            keep_within_limit(pool, member->role);
+        return true;
+    }
+    file_close(&member->worker.socket);
+    bool ended = process_kill(member->worker.pid);
+    member->state = ended ? MEMBER_GONE : MEMBER_DYING;
+    return ended;
+}
+
+static void await_dying(WorkerPool *pool) {
+    double deadline = clock_now() + TEARDOWN_SECONDS;
+    VEC_EACH (member, &pool->members)
+        if (member->state == MEMBER_DYING && !process_wait(member->worker.pid, deadline).timed_out)
+            member->state = MEMBER_GONE;
+}
+
+// A worker that only probed has every card open.
+void worker_pool_retire(WorkerPool *pool, int card) {
+    VEC_EACH (member, &pool->members)
+        if (member->state == MEMBER_IDLE && (member->card == card || member->card < 0))
+            dismiss(member);
+    await_dying(pool);
+}
+
+void worker_pool_forget(WorkerPool *pool) {
+    VEC_EACH (member, &pool->members)
+        if (member->state != MEMBER_GONE)
+            file_close(&member->worker.socket);
+    pool->members.count = 0;
+}
+
+void worker_pool_release(WorkerPool *pool) {
+    VEC_EACH (member, &pool->members)
+        if (member->state == MEMBER_IDLE || member->state == MEMBER_LENT)
+            dismiss(member);
+    await_dying(pool);
+}
+
+bool worker_pool_owns(const WorkerPool *pool, pid_t pid) {
+    VEC_EACH (member, &pool->members)
+        if (member->state != MEMBER_GONE && member->worker.pid == pid)
+            return true;
+    return false;
+}

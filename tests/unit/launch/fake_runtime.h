@@ -1,0 +1,222 @@
+// A device in host memory with a few fixed kernels, which writes down what is asked of it.
+#pragma once
+
+#include "launch/launch_script.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct RuntimeMemory {
+    char *bytes; // past the front guard
+    size_t size, guard;
+};
+
+struct RuntimeKernel {
+    const char *name;
+    const char *params; // "*" is a pointer, "@" local memory, "?8" eight bytes of no known type
+    void (*run)(const Dispatch *);
+    size_t required_local;
+};
+
+typedef struct Fake {
+    Runtime runtime;
+    Arena arena;
+    Diag diag;
+    Buf log;
+    size_t largest_buffer;
+    int launches, events[256];
+    int lost_at_launch; // counting from 1
+    bool muted;
+    const char *reason;
+    Device device;
+} Fake;
+
+static RuntimeMemory *memory_at(const Dispatch *dispatch, size_t index) {
+    static RuntimeMemory none;
+    RuntimeMemory *memory = dispatch->arguments.items[index].memory;
+    return memory ? memory : &none;
+}
+
+static void run_copy(const Dispatch *dispatch) {
+    const RuntimeMemory *to = memory_at(dispatch, 0), *from = memory_at(dispatch, 1);
+    for (size_t at = 0; at < dispatch->global[0]; at++) {
+        if (at < to->size + to->guard && at < from->size + from->guard)
+            to->bytes[at] = from->bytes[at];
+    }
+}
+
+static void run_poke(const Dispatch *dispatch) {
+    const RuntimeMemory *to = memory_at(dispatch, 0);
+    int at = 0;
+    memcpy(&at, dispatch->arguments.items[1].bytes, sizeof at);
+    if (at >= -(ptrdiff_t)to->guard && at < (ptrdiff_t)(to->size + to->guard))
+        to->bytes[at] = *(const char *)dispatch->arguments.items[2].bytes;
+}
+
+static RuntimeKernel fake_kernels[] = {
+    {"copy", "* *", run_copy}, // one byte for each work-item
+    {"poke", "* int uchar", run_poke},
+    {"touch", "*"},
+    {"pair", "* *"},
+    {"nothing", ""},
+    {"sized", "", NULL, 24},
+    {"scalars", "char ushort float double half"},
+    {"vectors", "int2 float3"},
+    {"scratch", "* @"},
+    {"opaque", "?4 ?8"},
+    {"scale<float, 8>", "float"},
+};
+
+static Param fake_param(const char *text) {
+    if (text[0] == '?')
+        return (Param){PARAM_UNKNOWN, NULL, text[1] - '0'};
+    if (text[0] == '*' || text[0] == '@')
+        return (Param){text[0] == '*' ? PARAM_POINTER : PARAM_LOCAL};
+    return (Param){PARAM_SCALAR, text};
+}
+
+static Ending fake_find_kernel(Runtime *runtime, Arena *arena, size_t build, const char *name,
+                               KernelInfo *info) {
+    for (size_t i = 0; i < COUNT_OF(fake_kernels); i++) {
+        RuntimeKernel *kernel = &fake_kernels[i];
+        if (strcmp(kernel->name, name) != 0)
+            continue;
+        // Each build reports another largest size, so that tests can tell which one was used.
+        *info = (KernelInfo){kernel, true, .max_local = 512 >> build % 8};
+        for (int axis = 0; kernel->required_local && axis < 3; axis++)
+            info->required_local[axis] = axis ? 1 : kernel->required_local;
+        Words params = words_split(arena, str_of(kernel->params), " ");
+        VEC_EACH (param, &params)
+            VEC_PUSH(arena, &info->params, fake_param(*param));
+        return ENDED_PASSED;
+    }
+    diag_report_error(runtime->diag, runtime->loc, "there is no kernel '%s'", name);
+    return ENDED_MALFORMED;
+}
+
+static Ending fake_sub_group_size(Runtime *runtime, const Dispatch *dispatch, size_t *size) {
+    (void)runtime, (void)dispatch;
+    *size = 16;
+    return ENDED_PASSED;
+}
+
+static Ending fake_allocate(Runtime *runtime, size_t size, size_t guard, RuntimeMemory **memory) {
+    Fake *fake = runtime->state;
+    BUG_UNLESS(guard % runtime->alignment == 0);
+    if (size > fake->largest_buffer) {
+        diag_report_error(runtime->diag, runtime->loc, "out of device memory");
+        return ENDED_FAILED;
+    }
+    *memory = ARENA_NEW(&fake->arena, RuntimeMemory);
+    **memory =
+        (RuntimeMemory){(char *)arena_alloc(&fake->arena, size + 2 * guard) + guard, size, guard};
+    return ENDED_PASSED;
+}
+
+static Ending fake_write(Runtime *runtime, RuntimeMemory *memory, size_t offset, const void *from,
+                         size_t size) {
+    (void)runtime;
+    memcpy(memory->bytes - memory->guard + offset, from, size);
+    return ENDED_PASSED;
+}
+
+static Ending fake_finish(Runtime *runtime) {
+    const Fake *fake = runtime->state;
+    if (!fake->lost_at_launch || fake->launches < fake->lost_at_launch)
+        return ENDED_PASSED;
+    diag_report_error(runtime->diag, runtime->loc, "the device is lost");
+    return ENDED_DEVICE_LOST;
+}
+
+static Ending fake_read(Runtime *runtime, RuntimeMemory *memory, size_t offset, void *to,
+                        size_t size) {
+    buf_puts(&((Fake *)runtime->state)->log, "read\n");
+    memcpy(to, memory->bytes - memory->guard + offset, size);
+    return fake_finish(runtime);
+}
+
+static void log_sizes(Buf *log, const char *name, const size_t *sizes, int dimensions) {
+    for (int axis = 0; sizes[0] && axis < dimensions; axis++)
+        buf_printf(log, "%s%zu", axis ? "," : name, sizes[axis]);
+}
+
+static void log_argument(Buf *log, const Argument *argument) {
+    if (argument->kind == ARGUMENT_LOCAL)
+        buf_printf(log, "local:%zu", argument->size);
+    if (argument->kind == ARGUMENT_MEMORY)
+        buf_puts(log, argument->memory ? "*" : "null");
+    for (size_t at = argument->size; argument->kind == ARGUMENT_BYTES && at-- > 0;)
+        buf_printf(log, "%02x", ((const unsigned char *)argument->bytes)[at]);
+}
+
+static Ending fake_launch(Runtime *runtime, const Dispatch *dispatch, RuntimeEvent **done) {
+    Fake *fake = runtime->state;
+    Buf *log = &fake->log;
+    buf_printf(log, "%s%s(", fake->muted ? "muted " : "", dispatch->kernel->name);
+    VEC_EACH (argument, &dispatch->arguments) {
+        buf_puts(log, argument == dispatch->arguments.items ? "" : " ");
+        log_argument(log, argument);
+    }
+    log_sizes(log, ") global=", dispatch->global, dispatch->dimensions);
+    log_sizes(log, " local=", dispatch->local, dispatch->dimensions);
+    log_sizes(log, " cluster=", dispatch->cluster, dispatch->dimensions);
+    log_sizes(log, " offset=", dispatch->offset, dispatch->dimensions);
+    log_sizes(log, " shared=", &dispatch->shared, 1);
+    log_sizes(log, " queue=", &(size_t){dispatch->queue}, 1);
+    VEC_EACH (event, &dispatch->after)
+        buf_printf(log, " after=%td", (int *)*event - fake->events);
+    buf_putc(log, '\n');
+    fake->launches++;
+    if (done)
+        *done = (RuntimeEvent *)&fake->events[fake->launches % COUNT_OF(fake->events)];
+    if (dispatch->kernel->run && dispatch->global[0] <= fake->largest_buffer)
+        dispatch->kernel->run(dispatch);
+    return ENDED_PASSED;
+}
+
+static void fake_mute(Runtime *runtime, bool on) {
+    ((Fake *)runtime->state)->muted = on;
+}
+
+static void fake_reset(Runtime *runtime) {
+    (void)runtime;
+}
+
+static void fake_init(Fake *fake) {
+    static const char *const properties[][2] = {{"max_work_group_size", "1024"},
+                                                {"sub_group_sizes", "8,16"},
+                                                {"grf_sizes", ""},
+                                                {"opencl_c_version", "1.2"},
+                                                {"platform", "Pretend"}};
+    *fake = (Fake){.largest_buffer = 1 << 20, .device = {"opencl:0", "opencl", .name = "Fake 9"}};
+    fake->runtime = (Runtime){fake,
+                              &fake->diag,
+                              .alignment = 2048,
+                              .chooses_local = true,
+                              .find_kernel = fake_find_kernel,
+                              fake_sub_group_size,
+                              fake_allocate,
+                              fake_write,
+                              fake_read,
+                              fake_launch,
+                              fake_finish,
+                              .mute = fake_mute,
+                              fake_reset};
+    for (size_t i = 0; i < COUNT_OF(properties); i++)
+        map_put(&fake->arena, &fake->device.properties, str_of(properties[i][0]),
+                (void *)properties[i][1]);
+    features_add(&fake->arena, &fake->device.features, "cl_khr_fp64");
+}
+
+static Ending fake_run(Fake *fake, const char *path, Str text, const char *format) {
+    const LaunchScript *script = launch_script_parse(&fake->arena, path, text, format, &fake->diag);
+    if (!script)
+        return ENDED_MALFORMED;
+    return launch_script_run(&fake->arena, script, &fake->device, &fake->runtime, &fake->reason);
+}
+
+static void fake_release(Fake *fake) {
+    buf_release(&fake->log);
+    diag_release(&fake->diag);
+    arena_release(&fake->arena);
+}
