@@ -11,6 +11,7 @@
 #include "os/signals.h"
 #include "slot/health.h"
 #include "worker/client.h"
+#include "backend/session.h"
 
 #include <unistd.h>
 
@@ -214,6 +215,18 @@ static Ending plan(Launch *launch) {
     return ending;
 }
 
+static Ending run_here(Launch *launch) {
+    Session session = {.libraries = {launch->arena}, .unguarded = launch->request->unguarded};
+    Ending ending = session_begin(&session, launch->arena, &launch->task, &launch->diag);
+    if (ending != ENDED_PASSED)
+        return ending;
+    ending = session_run(&session, launch->programs);
+    session_end(&session);
+    launch->report.reason = session.reason;
+    launch->report.faulted = session.faulted;
+    return ending;
+}
+
 static Ending build_and_run(Launch *launch) {
     const LaunchRequest *request = launch->request;
     if (!file_read(launch->arena, request->path, MAX_SOURCE_BYTES, &launch->task.text,
@@ -222,6 +235,8 @@ static Ending build_and_run(Launch *launch) {
     Ending ending = plan(launch);
     if (ending == ENDED_PASSED && request->mode == MODE_RUN_ONLY && !read_artifact(launch))
         return ENDED_MALFORMED;
+    if (ending == ENDED_PASSED && !launch->lender)
+        return run_here(launch);
     for (size_t i = 0; ending == ENDED_PASSED && i < launch->task.builds.count; i++)
         ending = obtain(launch, i);
     if (ending != ENDED_PASSED)
@@ -231,9 +246,7 @@ static Ending build_and_run(Launch *launch) {
     launch->task.device = launch->lender->acquire(launch->lender->context);
     if (!launch->task.device)
         return ENDED_INTERRUPTED;
-    ending = run_on_device(launch);
-    launch->lender->release(launch->lender->context);
-    return ending;
+    return run_on_device(launch);
 }
 
 LaunchReport launcher_run(Arena *arena, const LaunchRequest *request, const Lender *lender) {
@@ -258,6 +271,23 @@ LaunchReport launcher_run(Arena *arena, const LaunchRequest *request, const Lend
     report.line = launch.diag.first_error_line;
     report.err = buf_finish(&launch.diag.text, arena);
     return report;
+}
+
+void launcher_put_request(Buf *body, const LaunchRequest *request) {
+    message_put_name(body, request->path);
+    message_put_name(body, request->format);
+    protocol_put_device(body, request->device);
+    message_put_int(body, request->mode);
+    message_put_name(body, request->artifact);
+}
+
+LaunchRequest launcher_take_request(Arena *arena, Message *message) {
+    LaunchRequest request = {.path = message_take_name(message)};
+    request.format = message_take_name(message);
+    request.device = protocol_take_device(arena, message);
+    request.mode = (RunMode)message_take_int(message);
+    request.artifact = message_take_name(message);
+    return request;
 }
 
 #define CHECK_SCRIPT                                                                               \

@@ -75,10 +75,6 @@ static const Device *acquire_device(void *context) {
     return lease_acquire(lease) ? lease->devices.items[0] : NULL;
 }
 
-static void keep_device(void *context) {
-    (void)context;
-}
-
 static bool take_worker(void *context, const WorkerWish *wish, Worker *worker, Diag *diag) {
     Buf body = {0};
     message_put_int(&body, wish->role);
@@ -107,5 +103,5 @@ static void put_worker(void *context, Worker *worker, bool reusable) {
 }
 
 Lender lease_lender(Lease *lease) {
-    return (Lender){lease, acquire_device, keep_device, take_worker, put_worker};
+    return (Lender){lease, acquire_device, take_worker, put_worker};
 }

@@ -25,5 +25,5 @@ bool lease_acquire(Lease *lease);
 void lease_release(Lease *lease, Suspicion suspicion);
 // Waits for a CPU job, unless one is held. False if the run is interrupted.
 bool lease_compute(Lease *lease);
-// Its `release` does nothing: the caller releases, once it knows how the launch ended.
+// It keeps the card: the caller releases that, once it knows how the launch ended.
 Lender lease_lender(Lease *lease);
