@@ -4,6 +4,12 @@ backends: [opencl, level_zero, cuda, hip, native_cpu, offload]
 suffixes: [.cpp]
 excludes: [Inputs]
 recursion_limit: 10
+extra_directives: true
+shared_build: true
+unmarked_lines_build: true
+expand_run_twice: true
+# Upstream's %{run} shows every card of a back end, which the tests of several GPUs rely on.
+all_twins_features: [two-or-more-gpu-devices]
 
 params:
   dpcpp_compiler: ""

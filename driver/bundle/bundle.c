@@ -162,7 +162,7 @@ static bool field_is(const json_t *object, const char *name, const char *value) 
     return field && value && strcmp(field, value) == 0;
 }
 
-// How well a build suits the device; 0 if not at all. SYCL's programs serve several back ends.
+// How well a build suits the device; 0 if not at all. A shared build serves several back ends.
 static int fitness(Arena *arena, const Build *wanted, const json_t *built_for) {
     const Device *device = wanted->device;
     if (!device || !built_for)
@@ -171,7 +171,7 @@ static int fitness(Arena *arena, const Build *wanted, const json_t *built_for) {
         return 4;
     if (field_is(built_for, "backend", device->backend))
         return field_is(built_for, "arch", device_property(device, "arch")) ? 3 : 2;
-    return script_is_sycl(wanted->source->test->config) &&
+    return wanted->source->test->config->shared_build &&
            field_is(built_for, "target", target_of(arena, device));
 }
 

@@ -44,9 +44,8 @@ typedef struct Suite {
     const char *name;
     const char *file;                    // its lit.yml
     const char *source_root, *exec_root; // clean and absolute
-    Words presets;
-    Words backends;  // none: plain lit, and nothing is probed
-    Devices devices; // the selected ones of those back ends
+    Words backends;                      // none: plain lit, and nothing is probed
+    Devices devices;                     // the selected ones of those back ends
     // The features that have a value under a Device.target_only; `name*` is a family.
     Words known_when_building;
     VEC(ParallelismGroup) groups;
@@ -71,6 +70,11 @@ typedef struct Config {
     const char *filecheck;                // an external FileCheck, or NULL for the built-in one
     const char *launch_format;            // "piglit", or NULL for launch scripts
     bool pipefail, strict;
+    bool extra_directives;     // RUN-IF:, the drivers' versions and the trackers count
+    bool shared_build;         // one build serves all of a test's devices
+    bool unmarked_lines_build; // every line with no run substitution is a build line
+    bool expand_run_twice;     // on a line with %{run}, `%%%%` gives one `%`
+    Words all_twins_features;  // a test that requires one of them has `DEVICES: all`
     const char *parallelism_group;
     Words skip_markers; // text by which a program skips itself
     VEC(int) skip_statuses;

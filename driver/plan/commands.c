@@ -88,9 +88,7 @@ static void add_case_keys(Arena *arena, const Source *source, Substitutions *lis
 bool commands_expand(Arena *arena, const Source *source, const Target *target, Clauses *commands,
                      Diag *diag) {
     const Config *config = source->test->config;
-    // Only SYCL builds once for all of a test's devices.
-    bool one_build = script_is_sycl(config);
-    Features own = one_build ? build_targets(arena, target->all) : (Features){0};
+    Features own = config->shared_build ? build_targets(arena, target->all) : (Features){0};
     features_add_all(arena, &own, &source->built_with);
     features_remove(arena, &own, FEATURE_BUILD_MODE);
     Expansion expansion = {

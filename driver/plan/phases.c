@@ -117,12 +117,11 @@ static Clause without_aux(Arena *arena, Clause command) {
     return command;
 }
 
-// SYCL's tests mark every run line. Elsewhere what follows one reads its output, unless it
-// compiles.
+// What follows a run line reads its output, unless it compiles or the suite marks every run line.
 static void sort_unmarked(Splitter *splitter, Clause command) {
     Arena *arena = splitter->arena;
     if (!splitter->running || calls_compiler(arena, splitter->config, command.text) ||
-        (script_is_sycl(splitter->config) && !sets_up_shell(command.text)))
+        (splitter->config->unmarked_lines_build && !sets_up_shell(command.text)))
         add_build(splitter, command);
     else
         add(splitter, RUN, command);

@@ -1,7 +1,7 @@
 #include "script/directives.h"
 
+#include "script/extra_directives.h"
 #include "script/scan.h"
-#include "script/sycl.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -188,7 +188,7 @@ static bool read_run_if(Reader *reader, Directive directive) {
     add_with_line_numbers(&text, directive.text, directive.loc.line);
     directive.text = buf_finish(&text, reader->arena);
     Step step;
-    if (!sycl_run_if(reader->arena, &directive, &step, reader->diag))
+    if (!run_if_parse(reader->arena, &directive, &step, reader->diag))
         return false;
     VEC_PUSH(reader->arena, &reader->run_ifs, step);
     return true;
@@ -222,8 +222,7 @@ static bool read_directive(Reader *reader, const Directive *directive) {
     case KEYWORD_L0_DRIVER:
     case KEYWORD_WINDOWS_DRIVER:
     case KEYWORD_CPU_DRIVER:
-        return sycl_add_driver_rule(reader->arena, directive, &reader->drivers, script,
-                                    reader->diag);
+        return driver_rules_add(reader->arena, directive, &reader->drivers, script, reader->diag);
     default:
         return true;
     }
@@ -243,7 +242,7 @@ static bool read_file(Reader *reader, Scanner scanner) {
         buf_release(&all[i]->text);
     }
     VEC_APPEND(reader->arena, &reader->script->steps, &reader->run_ifs);
-    sycl_finish_driver_rules(reader->arena, &reader->drivers, reader->script);
+    driver_rules_finish(reader->arena, &reader->drivers, reader->script);
     return ok;
 }
 
@@ -251,6 +250,14 @@ static bool has_command(const Script *script) {
     VEC_EACH (step, &script->steps)
         if (step->kind == STEP_RUN)
             return true;
+    return false;
+}
+
+static bool requires_any(const Script *script, Words features) {
+    VEC_EACH (clause, &script->required)
+        VEC_EACH (feature, &features)
+            if (str_has(clause->text, str_of(*feature)))
+                return true;
     return false;
 }
 
@@ -273,7 +280,7 @@ bool script_parse(Arena *arena, const char *file, Str text, const Config *config
     Reader reader = {.arena = arena, .script = script, .diag = diag};
     if (!read_file(&reader, scanner_start(file, text, config)))
         return false;
-    if (script_is_sycl(config) && !reader.has_devices && sycl_wants_all_twins(script))
+    if (!reader.has_devices && requires_any(script, config->all_twins_features))
         script->devices = 0;
     Script own = *script;
     script->steps.count = script->steps.capacity = 0;

@@ -254,8 +254,7 @@ static bool expand_command(Expander *expander, const Step *step, FeatureView fea
     // lit's lines keep the space after `RUN:`, and keys such as " clang " rely on it.
     *line = (Clause){str_of(str_printf(expander->arena, " %.*s", STR_ARG(step->text))), step->loc};
     bool runs = str_has(step->text, STR("%{run}"));
-    // SYCL's own runner substitutes such a line twice.
-    if (runs && script_is_sycl(expander->config))
+    if (runs && expander->config->expand_run_twice)
         line->text = str_replace(expander->arena, line->text, STR("%%%%"), STR("%%"));
     line->text = seal_percents(&expander->seals, line->text);
     if (runs && !conditional_resolve(expander->arena, line, features, expander->diag))
@@ -276,8 +275,8 @@ bool script_expand(Arena *arena, const Script *script, const Expansion *expansio
                          .seals = {arena},
                          .standard = {expansion->paths},
                          .diag = diag};
-    // There only a line with %{run} is repeated for each device, so only its own %if sees one.
-    if (script_is_sycl(expansion->config))
+    // A shared build cannot depend on the device, so only the %if of a line with %{run} sees one.
+    if (expansion->config->shared_build)
         expander.features.device = NULL;
     add_rules(&expander, expansion->config->substitutions, false);
     add_rules(&expander, expansion->device_substitutions, true);

@@ -12,7 +12,7 @@ typedef struct Gate {
 
 // False after a diagnostic about a malformed expression, wherever in the script that stands.
 bool gate_decide(Arena *arena, const Script *script, FeatureView features, Gate *gate, Diag *diag);
-// The same before there is a device, as in SYCL's build-only mode. A name that is absent and not
+// The same before there is a device, as under --build-only. A name that is absent and not
 // `known` is unknown, and an unknown REQUIRES or UNSUPPORTED lets the script through.
 bool gate_decide_build(Arena *arena, const Script *script, FeatureView features,
                        const Vocabulary *known, Gate *gate, Diag *diag);

@@ -235,11 +235,11 @@ static bool check_dialect(TextLint *lint, const Label *label, const Scanner *sca
         Str name = keyword_text(keyword);
         if (!label->has_colon || !str_eq(label->word, str_slice(name, 0, name.len - 1)))
             continue;
-        bool sycl = keyword >= KEYWORD_RUN_IF;
-        if (keyword < KEYWORD_XFAIL_TRACKER && !(sycl ? scanner->sycl : scanner->devices) &&
+        bool extra = keyword >= KEYWORD_RUN_IF;
+        if (keyword < KEYWORD_XFAIL_TRACKER && !(extra ? scanner->extra : scanner->devices) &&
             !is_used_check(lint, label->word))
             diag_doubt(lint->diag, label->loc, "'%s' is ignored in a suite without %s", name.ptr,
-                       sycl ? "`use: [sycl]`" : "a back end under `use:`");
+                       extra ? "`extra_directives: true`" : "a back end under `use:`");
         return true;
     }
     return false;

@@ -1,7 +1,5 @@
 #include "script/scan.h"
 
-#include "script/directives.h"
-
 #include <ctype.h>
 
 static const char *const keywords[KEYWORD_COUNT] = {
@@ -29,10 +27,6 @@ Str keyword_text(Keyword keyword) {
     return str_of(keywords[keyword]);
 }
 
-bool script_is_sycl(const Config *config) {
-    return config->suite && words_has(config->suite->presets, "sycl");
-}
-
 bool is_comment_leader(Str text) {
     // From the back, where a long line of other text is refused at once.
     while (text.len && !isalnum((unsigned char)text.ptr[text.len - 1]) &&
@@ -52,7 +46,7 @@ Scanner scanner_start(const char *file, Str text, const Config *config) {
                      {file, 1},
                      find_end(text),
                      config && config->suite && config->suite->backends.count,
-                     config && script_is_sycl(config)};
+                     config && config->extra_directives};
 }
 
 static bool starts_line(Str before) {
@@ -66,7 +60,7 @@ static bool starts_line(Str before) {
 // `CHECK: DEVICES: 2` or `CUDA_VISIBLE_DEVICES:` means what it does to lit.
 static bool counts(const Scanner *scanner, Keyword keyword, Str before) {
     if (keyword >= KEYWORD_RUN_IF)
-        return scanner->sycl;
+        return scanner->extra;
     return keyword < KEYWORD_DEVICES || (scanner->devices && starts_line(before));
 }
 

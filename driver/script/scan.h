@@ -15,7 +15,7 @@ typedef enum Keyword {
     // In suites with back ends.
     KEYWORD_DEVICES,
     KEYWORD_EXCLUSIVE,
-    // In the SYCL dialect.
+    // Under `extra_directives: true`.
     KEYWORD_RUN_IF,
     KEYWORD_INTEL_DRIVER,
     KEYWORD_L0_DRIVER,
@@ -37,7 +37,7 @@ typedef struct Scanner {
     Str rest;
     Loc loc;         // of `rest`
     const char *end; // where the next `END.` starts, or the end of the text
-    bool devices, sycl;
+    bool devices, extra;
 } Scanner;
 
 // "RUN:"

@@ -163,7 +163,7 @@ static ShellResult build_and_list(Attempt *attempt, const Phases *phases) {
 
 // Whether `%if` leaves nothing to run on this device, as it does not on another of the test's.
 static bool is_passed_over(Runner *runner, Clauses commands) {
-    if (!script_is_sycl(runner->source.test->config) || phases_use_device(commands) ||
+    if (!runner->source.test->config->shared_build || phases_use_device(commands) ||
         runner->run->options->mode == MODE_BUILD_ONLY)
         return false;
     bool elsewhere = false;
@@ -201,7 +201,7 @@ static ShellResult make_attempt(Runner *runner, Attempt *attempt) {
         return build_only(runner, attempt, &phases);
     case MODE_RUN_ONLY:
         // With `REQUIRES: run-mode` a test is never built, and has only run lines.
-        return phases.build.count || !script_is_sycl(test->config)
+        return phases.build.count || !test->config->unmarked_lines_build
                    ? run_only(runner, attempt, &phases, lists)
                    : attempt_run(attempt, phases.run);
     default:

@@ -55,8 +55,6 @@ static bool use_preset(Loader *loader, Loc loc, const char *name) {
     if (!embedded_find(file + strlen("config/"), &text))
         return unknown_preset(loader, loc, name);
     VEC_PUSH(loader->arena, &loader->scope->used, name);
-    if (!loader->is_local)
-        VEC_PUSH(loader->arena, &loader->scope->config.suite->presets, name);
     const YamlNode *root = yaml_tree_parse(loader->arena, file, text, loader->diag);
     if (root && apply_as(loader, (Reading){loader->reading.folder, .is_preset = true}, root))
         return true;
@@ -225,6 +223,7 @@ static FolderSettings *inherit(Arena *arena, const FolderSettings *parent) {
     config->required.capacity = config->unsupported.capacity = config->xfail.capacity = 0;
     config->skip_markers.capacity = config->skip_statuses.capacity = 0;
     config->cached_programs.capacity = config->case_rules.capacity = config->preamble.capacity = 0;
+    config->all_twins_features.capacity = 0;
     // These are also changed in place.
     scope->variables = (Map){0};
     copy_map(arena, &scope->variables, &parent->variables);

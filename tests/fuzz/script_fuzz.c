@@ -7,8 +7,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena arena = {0};
     Diag diag = {0};
     Str text = {(const char *)data, size};
-    Suite suite = {.presets = WORDS(size % 2 ? "sycl" : "opencl"), .backends = WORDS("opencl")};
+    Suite suite = {.backends = WORDS("opencl")};
     Config config = {&suite, .recursion_limit = (int)(size % 3)};
+    config.extra_directives = config.shared_build = config.expand_run_twice = size % 2;
     features_add(&arena, &config.features, "gpu");
     VEC_PUSH(&arena, &config.substitutions,
              (Substitution){"%x\\((.)(.*)\\)", "\\2\\1", .is_regex = true});

@@ -14,9 +14,11 @@ static Arena arena;
 static const Config *config_using(const char *preset) {
     Config *config = ARENA_NEW(&arena, Config);
     config->suite = ARENA_NEW(&arena, Suite);
-    if (preset) {
-        VEC_PUSH(&arena, &config->suite->presets, preset);
+    if (preset)
         VEC_PUSH(&arena, &config->suite->backends, "opencl");
+    if (preset && strcmp(preset, "sycl") == 0) {
+        config->extra_directives = config->shared_build = config->expand_run_twice = true;
+        VEC_PUSH(&arena, &config->all_twins_features, "two-or-more-gpu-devices");
     }
     return config;
 }

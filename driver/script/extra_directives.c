@@ -1,4 +1,4 @@
-#include "script/sycl.h"
+#include "script/extra_directives.h"
 
 #include "script/compare.h"
 
@@ -13,7 +13,7 @@ static const struct {
     {"cpu", KEYWORD_CPU_DRIVER, NULL, "2026"},
 };
 
-bool sycl_run_if(Arena *arena, const Directive *directive, Step *step, Diag *diag) {
+bool run_if_parse(Arena *arena, const Directive *directive, Step *step, Diag *diag) {
     Str condition, command;
     if (!str_cut(directive->text, ',', &condition, &command) || !str_trim(condition).len ||
         !command.len)
@@ -71,8 +71,8 @@ static bool add_keyed_bounds(Buf *expr, const Directive *directive, bool named[]
     return true;
 }
 
-bool sycl_add_driver_rule(Arena *arena, const Directive *directive, DriverBounds *bounds,
-                          Script *script, Diag *diag) {
+bool driver_rules_add(Arena *arena, const Directive *directive, DriverBounds *bounds,
+                      Script *script, Diag *diag) {
     Buf too_old = {0};
     bool ok = directive->keyword == KEYWORD_INTEL_DRIVER &&
               add_keyed_bounds(&too_old, directive, bounds->combined, diag);
@@ -92,7 +92,7 @@ bool sycl_add_driver_rule(Arena *arena, const Directive *directive, DriverBounds
 }
 
 // An Intel device must report one of the kinds that the newer directives name.
-void sycl_finish_driver_rules(Arena *arena, const DriverBounds *bounds, Script *script) {
+void driver_rules_finish(Arena *arena, const DriverBounds *bounds, Script *script) {
     const char *expr = "!intel";
     Words written = {0};
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
@@ -105,11 +105,4 @@ void sycl_finish_driver_rules(Arena *arena, const DriverBounds *bounds, Script *
         Clause names = {str_of(words_join(arena, written, " ")), bounds->last_single};
         VEC_PUSH(arena, &script->driver_rules, (DriverRule){names, str_of(expr)});
     }
-}
-
-bool sycl_wants_all_twins(const Script *script) {
-    VEC_EACH (clause, &script->required)
-        if (str_has(clause->text, STR("two-or-more-gpu-devices")))
-            return true;
-    return false;
 }
