@@ -258,7 +258,7 @@ static Str with_spaces_for_tabs(Arena *arena, Str text) {
 }
 
 const YamlNode *yaml_tree_parse(Arena *arena, const char *file, Str text, Diag *diag) {
-    text = with_spaces_for_tabs(arena, with_plain_comments(arena, str_without_bom(text)));
+    text = with_spaces_for_tabs(arena, with_plain_comments(arena, text));
     Reader reader = {arena, file, text, diag};
     BUG_UNLESS(yaml_parser_initialize(&reader.parser));
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.text.ptr,

@@ -48,7 +48,7 @@ static const char *target_of(Arena *arena, const Device *device) {
 // A checkout on another machine may have other line ends.
 static const char *source_hash(Arena *arena, const Source *source) {
     Hash hash = {0};
-    for (Str rest = str_without_bom(source->text), line; str_next_line(&rest, &line);)
+    for (Str rest = source->text, line; str_next_line(&rest, &line);)
         hash_add(&hash, line);
     return str_printf(arena, "%s", hash_hex(hash).text);
 }

@@ -162,10 +162,10 @@ static bool expand_files(Parser *parser, Words args, int depth) {
             return diag_error(&parser->diag, (Loc){*word + 1, 0},
                               "argument files nest deeper than the limit of %d", MAX_NESTING);
         Str text, line;
-        if (!file_read(parser->arena, *word + 1, MAX_CONFIG_BYTES, &text, &parser->diag))
+        if (!file_read_text(parser->arena, *word + 1, MAX_CONFIG_BYTES, &text, &parser->diag))
             return false;
         Words lines = {0};
-        for (text = str_without_bom(text); str_next_line(&text, &line);)
+        while (str_next_line(&text, &line))
             if (line.len)
                 VEC_PUSH(parser->arena, &lines, str_dup(parser->arena, line));
         if (!expand_files(parser, lines, depth + 1))

@@ -128,7 +128,7 @@ bool profile_load(Arena *arena, const char *name_or_file, Devices *devices, Diag
     if (embedded_find(shipped, &text))
         return profile_parse(arena, shipped, text, devices, diag);
     if (file_exists(name_or_file))
-        return file_read(arena, name_or_file, MAX_CONFIG_BYTES, &text, diag) &&
+        return file_read_text(arena, name_or_file, MAX_CONFIG_BYTES, &text, diag) &&
                profile_parse(arena, name_or_file, text, devices, diag);
     diag_report_error(diag, NOWHERE, "there is no profile or file named '%s'", name_or_file);
     diag_hint(diag, "the profiles are %s; `gpulit devices --yaml` records another",

@@ -11,6 +11,12 @@ static bool is_standard_input(const char *name) {
     return strcmp(name, "-") == 0;
 }
 
+static int malformed(const ToolCall *call) {
+    if (call->malformed)
+        *call->malformed = true;
+    return TROUBLE;
+}
+
 static Source *load(Log *log, const ToolCall *call, const CheckOptions *options, bool is_input) {
     const char *name = is_input ? options->input_file : options->check_file;
     Str text = STR("");
@@ -18,15 +24,12 @@ static Source *load(Log *log, const ToolCall *call, const CheckOptions *options,
     if (!drained && !tool_read_file(log->arena, call, name,
                                     is_input ? MAX_DATA_BYTES : MAX_SOURCE_BYTES, &text, log->out))
         return NULL;
-    text = text_canonical(log->arena, is_input ? text : str_without_bom(text),
-                          options->strict_whitespace);
-    return log_add_source(log, is_standard_input(name) ? "<stdin>" : name, text);
-}
-
-static int malformed(const ToolCall *call) {
-    if (call->malformed)
-        *call->malformed = true;
-    return TROUBLE;
+    name = is_standard_input(name) ? "<stdin>" : name;
+    if (!is_input && !tool_as_text(name, &text, log->out)) {
+        malformed(call);
+        return NULL;
+    }
+    return log_add_source(log, name, text_canonical(log->arena, text, options->strict_whitespace));
 }
 
 static int check(Log *log, const ToolCall *call, const CheckOptions *options) {

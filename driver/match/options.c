@@ -87,7 +87,8 @@ static bool expand(Log *log, const ToolCall *call, Words words, int *files, Word
             return log_error(log, NO_PLACE,
                              "%s: more response files than the limit on nesting (%d)", *word,
                              MAX_NESTING);
-        else if (!expand(log, call, split_words(log->arena, str_without_bom(text)), files, all))
+        else if (!tool_as_text(*word + 1, &text, log->out) ||
+                 !expand(log, call, split_words(log->arena, text), files, all))
             return false;
     }
     return true;

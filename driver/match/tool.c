@@ -19,3 +19,11 @@ bool tool_read_file(Arena *arena, const ToolCall *call, const char *name, size_t
     diag_release(&diag);
     return ok;
 }
+
+bool tool_as_text(const char *name, Str *text, Buf *complaints) {
+    Diag diag = {0};
+    bool ok = file_as_text(name, text, &diag);
+    buf_add(complaints, buf_str(&diag.text));
+    diag_release(&diag);
+    return ok;
+}

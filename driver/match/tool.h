@@ -20,3 +20,5 @@ const char *tool_path(Arena *arena, const ToolCall *call, const char *name);
 // Reads a file, or standard input for "-". With `complaints`, a failure is explained there.
 bool tool_read_file(Arena *arena, const ToolCall *call, const char *name, size_t limit, Str *text,
                     Buf *complaints);
+// file_as_text for what tool_read_file gave.
+bool tool_as_text(const char *name, Str *text, Buf *complaints);

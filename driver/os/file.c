@@ -64,6 +64,22 @@ bool file_read(Arena *arena, const char *path, size_t limit, Str *text, Diag *di
     return ok;
 }
 
+bool file_as_text(const char *name, Str *text, Diag *diag) {
+    if (str_skip(text, STR("\xEF\xBB\xBF")) ||
+        !(str_starts(*text, STR("\xFF\xFE")) || str_starts(*text, STR("\xFE\xFF"))))
+        return true;
+    if (diag) {
+        diag_report_error(diag, (Loc){name, 1}, "the file is in UTF-16, and gpulit reads UTF-8");
+        diag_hint(diag, "save it as UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`");
+    }
+    errno = EILSEQ;
+    return false;
+}
+
+bool file_read_text(Arena *arena, const char *path, size_t limit, Str *text, Diag *diag) {
+    return file_read(arena, path, limit, text, diag) && file_as_text(path, text, diag);
+}
+
 // After an interrupt, a reader that has stopped reading must not keep this process from ending.
 static ssize_t write_some(int fd, Str bytes) {
     enum { PATIENCE_SECONDS = 2 };

@@ -8,6 +8,11 @@
 bool file_read(Arena *arena, const char *path, size_t limit, Str *text, Diag *diag);
 // The same from a descriptor; `name` is for messages.
 bool file_read_fd(Arena *arena, int fd, const char *name, size_t limit, Str *text, Diag *diag);
+// file_read for what people write, such as a test or a lit.yml: it drops a UTF-8 byte-order mark,
+// and refuses UTF-16 (errno is EILSEQ). Data and programs' output are read as bytes.
+bool file_read_text(Arena *arena, const char *path, size_t limit, Str *text, Diag *diag);
+// The same for bytes that are already read, as from a descriptor; `name` is for messages.
+bool file_as_text(const char *name, Str *text, Diag *diag);
 // Replaces the file by rename, so that readers see all of it or none. Makes its folder.
 // What is not a plain file (a link, a pipe, /dev/stdout) is written through instead.
 bool file_publish(const char *path, Str bytes, Diag *diag);

@@ -38,7 +38,6 @@ bool quarantine_parse(Arena *arena, Quarantine *quarantine, const char *path, St
                       Diag *diag) {
     *quarantine = (Quarantine){0};
     Loc loc = {path, 0};
-    text = str_without_bom(text);
     for (Str line; str_next_line(&text, &line);) {
         loc.line++;
         line = str_trim(str_slice(line, 0, find_mark(line, '#', false)));
@@ -50,7 +49,7 @@ bool quarantine_parse(Arena *arena, Quarantine *quarantine, const char *path, St
 
 bool quarantine_load(Arena *arena, Quarantine *quarantine, const char *path, Diag *diag) {
     Str text;
-    return file_read(arena, path, MAX_CONFIG_BYTES, &text, diag) &&
+    return file_read_text(arena, path, MAX_CONFIG_BYTES, &text, diag) &&
            quarantine_parse(arena, quarantine, path, text, diag);
 }
 

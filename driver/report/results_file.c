@@ -130,7 +130,7 @@ static bool read_head(Walker *walker) {
 }
 
 bool results_file_parse(Arena *arena, ResultsFile *file, Str text, Diag *diag) {
-    Walker walker = {arena, file, text, str_without_bom(text), json_object(), .diag = diag};
+    Walker walker = {arena, file, text, text, json_object(), .diag = diag};
     bool ok = expect(&walker, '{') && take_all(&walker, take_member, '}');
     Str after = str_trim_left(walker.rest);
     if (ok && after.len)
@@ -143,7 +143,7 @@ bool results_file_parse(Arena *arena, ResultsFile *file, Str text, Diag *diag) {
 bool results_file_read(Arena *arena, ResultsFile *file, Diag *diag) {
     Arena scratch = {0};
     Str text;
-    bool ok = file_read(&scratch, file->path, MAX_DATA_BYTES, &text, diag) &&
+    bool ok = file_read_text(&scratch, file->path, MAX_DATA_BYTES, &text, diag) &&
               results_file_parse(arena, file, text, diag);
     arena_release(&scratch);
     return ok;

@@ -321,7 +321,7 @@ void lint_text(Arena *arena, const char *file, Str text, const Config *config, C
         check_tracker(&lint, &directive, seen);
     }
     Label label = {{file, 0}};
-    for (Str rest = str_without_bom(text), line;
+    for (Str rest = text, line;
          str_next_line(&rest, &line) && diag->errors + diag->warnings < most;) {
         label.loc.line++;
         lint.in_part |= starts_part(line);

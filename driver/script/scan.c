@@ -41,7 +41,7 @@ static const char *find_end(Str text) {
 }
 
 Scanner scanner_start(const char *file, Str text, const Config *config) {
-    text = str_from(str_without_bom(text), 0);
+    text = str_from(text, 0);
     return (Scanner){text,
                      {file, 1},
                      find_end(text),

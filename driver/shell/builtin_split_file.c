@@ -62,7 +62,7 @@ static void add_part(Split *split, Str name, Part *part) {
 static bool find_parts(Split *split, Str text) {
     Part *part = NULL;
     int number = 1;
-    for (Str rest = str_without_bom(text), line; str_next_line(&rest, &line); number++) {
+    for (Str rest = text, line; str_next_line(&rest, &line); number++) {
         const char *start = line.ptr;
         if (!take_separator(&line))
             continue;
@@ -104,7 +104,7 @@ int builtin_split_file(ShellCall *call) {
               (strcmp(split.input, "-") == 0 ||
                file_read(call->arena, path_join(call->arena, call->cwd, split.input),
                          MAX_SOURCE_BYTES, &text, &split.diag)) &&
-              find_parts(&split, text) &&
+              file_as_text(split.input, &text, &split.diag) && find_parts(&split, text) &&
               write_parts(&split, path_join(call->arena, call->cwd, split.folder),
                           str_has(text, STR("\r\n")));
     buf_add(&call->err, buf_str(&split.diag.text));

@@ -129,7 +129,7 @@ bool cases_load_script(Arena *arena, const Test *test, Str *text, Script *script
                           test->config->broken);
     if (!(test_case && test_case->prebuilt
               ? parse_program(arena, file, test, script, diag)
-              : file_read(arena, file, MAX_SOURCE_BYTES, text, diag) &&
+              : file_read_text(arena, file, MAX_SOURCE_BYTES, text, diag) &&
                     script_parse(arena, file, *text, test->config, script, diag)))
         return false;
     if (!test_case || !test_case->name || test_case->wanted)

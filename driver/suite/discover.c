@@ -74,8 +74,8 @@ static bool warn_if_outdated(Walker *walker, const char *file, const char *folde
     Str text;
     if (!python || stat(python, &theirs) != 0 || stat(file, &ours) != 0 ||
         theirs.st_mtime <= ours.st_mtime + SLACK_SECONDS ||
-        !file_read(&walker->scratch, file, MAX_CONFIG_BYTES, &text, NULL) ||
-        !str_starts(str_without_bom(text), STR("# Written by `gpulit import`")))
+        !file_read_text(&walker->scratch, file, MAX_CONFIG_BYTES, &text, NULL) ||
+        !str_starts(text, STR("# Written by `gpulit import`")))
         return false;
     diag_warning(walker->diag, (Loc){python, 0}, "this has changed since %s was imported", file);
     diag_hint(walker->diag,

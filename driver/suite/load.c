@@ -30,7 +30,7 @@ static bool apply_as(Loader *loader, Reading reading, const YamlNode *block) {
 
 static bool apply_file(Loader *loader, const char *file) {
     Str text;
-    if (!file_read(loader->arena, file, MAX_CONFIG_BYTES, &text, loader->diag))
+    if (!file_read_text(loader->arena, file, MAX_CONFIG_BYTES, &text, loader->diag))
         return false;
     VEC_PUSH(loader->arena, &loader->scope->used, file);
     const YamlNode *root = yaml_tree_parse(loader->arena, file, text, loader->diag);

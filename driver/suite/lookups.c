@@ -201,7 +201,7 @@ static bool fetch_text(Loader *loader, const YamlNode *node, Str *text) {
     } else if ((how = yaml_tree_get(node, "file"))) {
         return value_path(loader, how, &written) &&
                (!file_exists(written) ||
-                file_read(loader->arena, written, MAX_CONFIG_BYTES, text, loader->diag));
+                file_read_text(loader->arena, written, MAX_CONFIG_BYTES, text, loader->diag));
     } else {
         how = yaml_tree_get(node, "path");
         if (!(how ? value_path(loader, how, &written)

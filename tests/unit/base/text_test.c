@@ -16,9 +16,7 @@ static Arena arena;
 static void lines_end_with_lf_crlf_or_nothing(void **state) {
     (void)state;
     Words lines = {0};
-    Str rest = str_without_bom(STR("\xEF\xBB\xBF"
-                                   "a\r\n\nb\nc")),
-        line;
+    Str rest = STR("a\r\n\nb\nc"), line;
     while (str_next_line(&rest, &line))
         VEC_PUSH(&arena, &lines, str_dup(&arena, line));
     assert_string_equal(words_join(&arena, lines, "|"), "a||b|c");

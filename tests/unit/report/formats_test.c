@@ -91,7 +91,7 @@ static void results_read_back_the_same_however_they_are_laid_out(void **state) {
     check_reads_back(text, written);
     json_t *tree = json_loadb(text.ptr, text.len, JSON_ALLOW_NUL, NULL);
     char *pretty = json_dumps(tree, JSON_INDENT(2) | JSON_SORT_KEYS | JSON_ENSURE_ASCII);
-    Str marked = str_of(str_printf(&arena, "\xEF\xBB\xBF%s\n", pretty));
+    Str marked = str_of(str_printf(&arena, "%s\n", pretty));
     check_reads_back(str_replace(&arena, marked, STR("\n"), STR("\r\n")), written);
     free(pretty);
     json_decref(tree);
