@@ -32,7 +32,7 @@ lint-format:
 	$(call say,lint,format)clang-format --dry-run --Werror $(LINT_C) $(LINT_HEADERS)
 
 lint-layers:
-	$(call say,lint,layers)awk -f tests/lint/layers.awk $(wildcard driver/*/*.[ch])
+	$(call say,lint,layers)python3 tests/lint/layers.py
 
 lint-shell:
 	$(call say,lint,shell)shellcheck $(LINT_SHELL)
