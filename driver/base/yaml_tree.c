@@ -28,36 +28,50 @@ static Loc here(const Reader *reader) {
     return (Loc){reader->file, (int)reader->event.start_mark.line + 1};
 }
 
-static int line_at(Str text, size_t offset) {
-    int line = 1;
-    for (size_t i = 0; i < offset && i < text.len; i++)
-        line += text.ptr[i] == '\n';
-    return line;
+// libyaml checks the encoding before it counts lines, so such an error has only an offset.
+static void explain_encoding(const Reader *reader) {
+    const yaml_parser_t *parser = &reader->parser;
+    Loc loc = {reader->file, 1};
+    for (size_t i = 0; i < parser->problem_offset && i < reader->text.len; i++) {
+        Str rest = str_from(reader->text, i);
+        loc.line += *rest.ptr == '\n' || (*rest.ptr == '\r' && !str_starts(rest, STR("\r\n")));
+    }
+    diag_report_error(reader->diag, loc, "%s", parser->problem);
+    if (strstr(parser->problem, "control"))
+        diag_hint(reader->diag, "remove U+%04X, or write it as \\u%04x between double quotes",
+                  (unsigned)parser->problem_value, (unsigned)parser->problem_value);
+    else
+        diag_hint(reader->diag, "YAML is UTF-8 throughout, comments too; save the file as UTF-8");
 }
 
+// Whether a tab stands among the blanks and dashes that begin the line.
 static bool indented_by_tab(Str text, int number) {
     Str line = {0};
     while (number-- > 0 && str_next_line(&text, &line))
         continue;
-    return str_has(str_slice(line, 0, line.len - str_trim_left(line).len), STR("\t"));
+    while (str_skip(&line, STR(" ")) || str_skip(&line, STR("-")))
+        continue;
+    return str_starts(line, STR("\t"));
+}
+
+static void explain_syntax(const Reader *reader) {
+    const yaml_parser_t *parser = &reader->parser;
+    Loc loc = {reader->file, (int)parser->problem_mark.line + 1};
+    diag_report_error(reader->diag, loc, "%s%s%s",
+                      parser->problem ? parser->problem : "out of memory",
+                      parser->context ? " " : "", parser->context ? parser->context : "");
+    if (indented_by_tab(reader->text, loc.line))
+        diag_hint(reader->diag, "this line is indented with a tab, which YAML forbids; use spaces");
+    else if (parser->error == YAML_SCANNER_ERROR && parser->context &&
+             !strstr(parser->context, "scalar") && !strstr(parser->context, "key"))
+        diag_hint(reader->diag, "quote text that starts with one of %% * ! & @ `");
 }
 
 static bool advance(Reader *reader) {
     yaml_event_delete(&reader->event);
-    const yaml_parser_t *parser = &reader->parser;
     if (yaml_parser_parse(&reader->parser, &reader->event))
         return true;
-    int line = parser->error == YAML_READER_ERROR ? line_at(reader->text, parser->problem_offset)
-                                                  : (int)parser->problem_mark.line + 1;
-    diag_report_error(reader->diag, (Loc){reader->file, line}, "%s%s%s",
-                      parser->problem ? parser->problem : "out of memory",
-                      parser->context ? " " : "", parser->context ? parser->context : "");
-    if (indented_by_tab(reader->text, line))
-        diag_hint(reader->diag,
-                  "this line is indented with a tab, whose width matters here; use spaces");
-    else if (parser->error == YAML_SCANNER_ERROR && parser->context &&
-             !strstr(parser->context, "scalar") && !strstr(parser->context, "key"))
-        diag_hint(reader->diag, "quote text that starts with one of %% * ! & @ `");
+    (reader->parser.error == YAML_READER_ERROR ? explain_encoding : explain_syntax)(reader);
     return false;
 }
 
@@ -205,60 +219,7 @@ static const YamlNode *read_document(Reader *reader) {
     return root->kind == YAML_KIND_SCALAR && !root->text[0] ? empty : root;
 }
 
-// Where a line's comment starts, or its length.
-static size_t comment_start(Str line) {
-    char quote = 0;
-    for (size_t i = 0; i < line.len; i++) {
-        char byte = line.ptr[i];
-        bool starts_word = i == 0 || strchr(" \t[{,", line.ptr[i - 1]);
-        if (quote == '"' && byte == '\\')
-            i++;
-        else if (quote && byte == quote)
-            quote = 0;
-        else if (!quote && starts_word && (byte == '"' || byte == '\''))
-            quote = byte;
-        else if (!quote && byte == '#' && (i == 0 || isblank((unsigned char)line.ptr[i - 1])))
-            return i;
-    }
-    return line.len;
-}
-
-// libyaml refuses a file for any byte that is not UTF-8, even in a comment, and for a tab before
-// a comment or on an empty line.
-static Str with_plain_comments(Arena *arena, Str text) {
-    char *copy = str_dup(arena, text);
-    Str rest = {copy, text.len}, line;
-    while (str_next_line(&rest, &line)) {
-        char *bytes = copy + (line.ptr - copy);
-        size_t start = comment_start(line);
-        if (!str_trim(str_slice(line, 0, start)).len)
-            memset(bytes, ' ', start);
-        for (size_t i = start; i < line.len; i++)
-            if ((unsigned char)bytes[i] >= 0x80)
-                bytes[i] = '?';
-    }
-    return (Str){copy, text.len};
-}
-
-// Indentation by tabs alone has one meaning whatever their width, except under `- key:`, where the
-// width decides between a sibling and a child. Any other use of them is left for libyaml to refuse.
-static Str with_spaces_for_tabs(Arena *arena, Str text) {
-    Buf spaced = {0};
-    bool clear = str_has(text, STR("\n\t"));
-    for (Str rest = text, line; clear && str_next_line(&rest, &line); buf_putc(&spaced, '\n')) {
-        while (str_skip(&line, STR("\t")))
-            buf_puts(&spaced, "  ");
-        Str code = str_trim_right(str_slice(line, 0, comment_start(line)));
-        clear = !str_starts(code, STR(" ")) &&
-                !(str_starts(code, STR("- ")) && str_ends(code, STR(":")));
-        buf_add(&spaced, line);
-    }
-    Str result = buf_finish(&spaced, arena);
-    return clear ? result : text;
-}
-
 const YamlNode *yaml_tree_parse(Arena *arena, const char *file, Str text, Diag *diag) {
-    text = with_spaces_for_tabs(arena, with_plain_comments(arena, text));
     Reader reader = {arena, file, text, diag};
     BUG_UNLESS(yaml_parser_initialize(&reader.parser));
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)reader.text.ptr,
