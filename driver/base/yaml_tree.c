@@ -1,6 +1,7 @@
 #include "base/yaml_tree.h"
 
 #include "base/bounds.h"
+#include "base/escape.h"
 #include "base/map.h"
 
 #include <ctype.h>
@@ -268,12 +269,6 @@ void yaml_tree_add_scalar(Buf *out, Str text) {
         return;
     }
     buf_putc(out, '"');
-    for (size_t i = 0; i < text.len; i++) {
-        unsigned char byte = (unsigned char)text.ptr[i];
-        if (byte < 0x20 || byte == 0x7f)
-            buf_printf(out, "\\x%02x", byte);
-        else
-            buf_printf(out, "%s%c", byte == '"' || byte == '\\' ? "\\" : "", byte);
-    }
+    escape_add(out, text, ESCAPE_JSON);
     buf_putc(out, '"');
 }

@@ -26,5 +26,6 @@ const YamlNode *yaml_tree_parse(Arena *arena, const char *file, Str text, Diag *
 const YamlNode *yaml_tree_get(const YamlNode *map, const char *key);
 // Fails unless `map` is a map with none but these keys, and suggests the nearest one.
 bool yaml_tree_check_keys(const YamlNode *map, Words known, Diag *diag);
-// Appends a scalar that reads back as `text`, quoted only where it must be.
+// Appends a scalar that reads back as `text`, quoted only where it must be. Bad UTF-8 reads back
+// as escape_utf8 spells it.
 void yaml_tree_add_scalar(Buf *out, Str text);

@@ -1,6 +1,7 @@
 #include "bundle/bundle.h"
 
 #include "base/bounds.h"
+#include "base/escape.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "bundle/bundle_files.h"
@@ -81,12 +82,12 @@ bool bundle_begin(const char *bundle, Arena *arena, const Source *source, const 
 }
 
 // Those that were never probed stay out, since no test asked about them.
-static json_t *known_features(const Features *features) {
+static json_t *known_features(Arena *arena, const Features *features) {
     json_t *names = json_array();
     VEC_EACH (entry, &features->names.entries) {
         const Feature *feature = entry->value;
         if (feature->present && !feature->probe)
-            json_array_append_new(names, json_stringn(entry->key.ptr, entry->key.len));
+            json_array_append_new(names, json_string(escape_utf8(arena, entry->key.ptr)));
     }
     return names;
 }
@@ -94,8 +95,9 @@ static json_t *known_features(const Features *features) {
 static json_t *describe_device(Arena *arena, const Device *device) {
     if (!device)
         return NULL;
-    return json_pack("{ss ss ss* ss*}", "kind", device->kind, "backend", device->backend, "arch",
-                     device_property(device, "arch"), "target", target_of(arena, device));
+    return json_pack("{ss ss ss* ss*}", "kind", escape_utf8(arena, device->kind), "backend",
+                     device->backend, "arch", device_property(device, "arch"), "target",
+                     target_of(arena, device));
 }
 
 bool bundle_store_leg(Arena *arena, const Build *build, int place, Diag *diag) {
@@ -117,11 +119,12 @@ bool bundle_store(Arena *arena, const Build *build, const ShellResult *result, D
     Ending ending = result->ending < COUNT_OF(ending_names) && ending_names[result->ending]
                         ? result->ending
                         : ENDED_MALFORMED;
-    json_t *fields = json_pack("{ss ss si so* so* so so}", "source", source_hash(arena, source),
-                               "ending", ending_names[ending], "line", result->line, "reason",
-                               result->reason ? json_string(result->reason) : NULL, "device",
-                               describe_device(arena, build->device), "features",
-                               known_features(&source->test->config->features), "files", files);
+    json_t *fields =
+        json_pack("{ss ss si so* so* so so}", "source", source_hash(arena, source), "ending",
+                  ending_names[ending], "line", result->line, "reason",
+                  result->reason ? json_string(escape_utf8(arena, result->reason)) : NULL, "device",
+                  describe_device(arena, build->device), "features",
+                  known_features(arena, &source->test->config->features), "files", files);
     BUG_UNLESS(json_object_update_new(build->record, fields) == 0);
     // The record comes last: without one, the build is not there.
     return file_publish(path_join(arena, build->folder, "log"), result->log, diag) &&
@@ -133,7 +136,7 @@ bool bundle_store_skip(const char *bundle, Arena *arena, const Source *source, D
     features_add_all(arena, &features, &source->test->config->features);
     features_remove(arena, &features, FEATURE_BUILD_MODE);
     json_t *record = new_record(arena);
-    json_object_set_new(record, "features", known_features(&features));
+    json_object_set_new(record, "features", known_features(arena, &features));
     return write_record(arena, record,
                         path_join(arena, test_folder(bundle, arena, source), SKIP_FOLDER), diag);
 }
@@ -167,7 +170,7 @@ static int fitness(Arena *arena, const Build *wanted, const json_t *built_for) {
     const Device *device = wanted->device;
     if (!device || !built_for)
         return !device && !built_for;
-    if (field_is(built_for, "kind", device->kind))
+    if (field_is(built_for, "kind", escape_utf8(arena, device->kind)))
         return 4;
     if (field_is(built_for, "backend", device->backend))
         return field_is(built_for, "arch", device_property(device, "arch")) ? 3 : 2;

@@ -1,4 +1,5 @@
 #include "backend/registry.h"
+#include "base/escape.h"
 #include "cli/commands.h"
 #include "cli/option_tables.h"
 #include "device/inventory.h"
@@ -55,6 +56,7 @@ static void write_row(Buf *out, const char *label, Words words) {
 }
 
 static void write_text(Arena *arena, Devices devices, Buf *out) {
+    Buf text = {0};
     VEC_EACH (each, &devices) {
         const Device *device = *each;
         Words twins = {0}, views = {0};
@@ -64,27 +66,21 @@ static void write_text(Arena *arena, Devices devices, Buf *out) {
             if (other != each && (*other)->card == device->card)
                 VEC_PUSH(arena, &views, (*other)->id);
         }
-        buf_printf(out, "%s%s  %s (%s%s%s)\n", each == devices.items ? "" : "\n", device->id,
+        buf_printf(&text, "%s%s  %s (%s%s%s)\n", each == devices.items ? "" : "\n", device->id,
                    device->name, device->type, *device->driver ? ", driver " : "", device->driver);
-        write_row(out, "same card", views);
-        write_row(out, "twins", twins);
-        write_row(out, "features", sorted_features(arena, device));
-        write_row(out, "values", assignments(arena, &device->features.values));
-        write_row(out, "properties", assignments(arena, &device->properties));
-        write_row(out, "pinned by", device->pin);
+        write_row(&text, "same card", views);
+        write_row(&text, "twins", twins);
+        write_row(&text, "features", sorted_features(arena, device));
+        write_row(&text, "values", assignments(arena, &device->features.values));
+        write_row(&text, "properties", assignments(arena, &device->properties));
+        write_row(&text, "pinned by", device->pin);
     }
+    escape_add(out, buf_finish(&text, arena), ESCAPE_LINES);
 }
 
-// Drivers promise no encoding, so text that is not UTF-8 keeps only its ASCII.
+// Drivers promise no encoding.
 static json_t *json_text(Arena *arena, const char *text) {
-    json_t *value = text ? json_string(text) : json_null();
-    if (value)
-        return value;
-    char *ascii = str_dup(arena, str_of(text));
-    for (char *byte = ascii; *byte; byte++)
-        if (*byte & 0x80)
-            *byte = '?';
-    return json_string(ascii);
+    return text ? json_string(escape_utf8(arena, text)) : json_null();
 }
 
 static json_t *json_words(Arena *arena, Words words) {
@@ -97,7 +93,8 @@ static json_t *json_words(Arena *arena, Words words) {
 static json_t *json_map(Arena *arena, const Map *map) {
     json_t *object = json_object();
     VEC_EACH (entry, &map->entries)
-        json_object_set_new(object, entry->key.ptr, json_text(arena, entry->value));
+        json_object_set_new(object, escape_utf8(arena, entry->key.ptr),
+                            json_text(arena, entry->value));
     return object;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/slurm_jobs.h"
 
 #include "base/bounds.h"
+#include "base/escape.h"
 #include "base/path.h"
 #include "cli/commands.h"
 #include "os/clock.h"
@@ -200,7 +201,7 @@ static bool refuse_with_log(Watch *watch, int number) {
     Str log = {0};
     file_read(arena, path, MAX_DATA_BYTES, &log, NULL);
     diag_report_error(watch->diag, (Loc){path, 0}, "shard %d could not start its tests:", number);
-    text_add(&watch->diag->text, text_shorten(arena, log, LOG_BYTES), TEXT_LINES);
+    escape_add(&watch->diag->text, text_shorten(arena, log, LOG_BYTES), ESCAPE_LINES);
     buf_end_line(&watch->diag->text);
     return false;
 }

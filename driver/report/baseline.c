@@ -1,7 +1,7 @@
 #include "report/baseline.h"
 
+#include "base/escape.h"
 #include "report/results_file.h"
-#include "report/text.h"
 
 // The worst verdict of a test on one kind of device.
 typedef struct Before {
@@ -81,12 +81,11 @@ static Listing judge_device(DeviceResult *device, Verdict then) {
 
 void baseline_judge(const Baseline *baseline, Arena *scratch, TestResult *result, Tally *tally) {
     const char *name = outcome_name(scratch, result);
-    Before *list = map_get(&baseline->tests, str_of(text_as_stored(scratch, name)));
+    Before *list = map_get(&baseline->tests, str_of(escape_utf8(scratch, name)));
     bool compared = false;
     VEC_EACH (device, &result->devices) {
-        const Before *before = baseline->from_lit
-                                   ? list
-                                   : find_kind(list, text_as_stored(scratch, outcome_kind(device)));
+        const Before *before =
+            baseline->from_lit ? list : find_kind(list, escape_utf8(scratch, outcome_kind(device)));
         compared |= before != NULL;
         Listing listing = judge_device(device, before ? before->verdict : VERDICT_EXCLUDED);
         if (listing != LISTING_COUNT)
@@ -103,10 +102,10 @@ void baseline_judge(const Baseline *baseline, Arena *scratch, TestResult *result
 Words baseline_absent_kinds(const Baseline *baseline, Arena *arena, const Tally *tally) {
     Words present = WORDS("host"), absent = {0};
     VEC_EACH (kind, &tally->kinds.entries)
-        VEC_PUSH(arena, &present, text_as_stored(arena, kind->key.ptr));
+        VEC_PUSH(arena, &present, escape_utf8(arena, kind->key.ptr));
     VEC_EACH (run, &tally->runs)
         VEC_EACH (device, &run->info.devices)
-            VEC_PUSH(arena, &present, text_as_stored(arena, (*device)->kind));
+            VEC_PUSH(arena, &present, escape_utf8(arena, (*device)->kind));
     VEC_EACH (kind, &baseline->kinds.entries)
         if (!words_has(present, kind->key.ptr))
             VEC_PUSH(arena, &absent, kind->key.ptr);

@@ -1,6 +1,6 @@
 #include "report/fields.h"
 
-#include "report/text.h"
+#include "base/escape.h"
 
 #include <limits.h>
 
@@ -24,7 +24,7 @@ void fields_add_key(Buf *out, const char *key) {
 void fields_add_text(Buf *out, const char *key, Str text) {
     fields_add_key(out, key);
     buf_putc(out, '"');
-    text_add(out, text, TEXT_JSON);
+    escape_add(out, text, ESCAPE_JSON);
     buf_putc(out, '"');
 }
 

@@ -1,5 +1,6 @@
 #include "report/github.h"
 
+#include "base/escape.h"
 #include "base/path.h"
 #include "os/file.h"
 #include "report/text.h"
@@ -9,7 +10,7 @@ enum { MESSAGE_BYTES = 3000 }; // the runner cuts a message at 4,096 characters
 // Percent-encodes the bytes in `reserved`.
 static void add_encoded(Buf *out, Str text, const char *reserved) {
     Buf safe = {0};
-    text_add(&safe, text, TEXT_LINES);
+    escape_add(&safe, text, ESCAPE_LINES);
     for (size_t i = 0; i < safe.len; i++) {
         if (strchr(reserved, safe.ptr[i]))
             buf_printf(out, "%%%02X", safe.ptr[i]);

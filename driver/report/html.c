@@ -1,6 +1,7 @@
 // The page of config/report/, with its style, its script and the results written into it. Results
 // are only ever JSON in a script element that does not run; config/report/page.js has their shape.
 #include "base/embedded.h"
+#include "base/escape.h"
 #include "report/record.h"
 #include "report/text.h"
 #include "report/writer.h"
@@ -39,7 +40,7 @@ static void add_log(Page *page, const char *key, Str log) {
     log = text_shorten(&page->writer->scratch, log, limit);
     page->log_bytes += log.len;
     Buf shown = {0};
-    text_add(&shown, log, TEXT_LINES);
+    escape_add(&shown, log, ESCAPE_LINES);
     fields_add_text(&page->json, key, buf_str(&shown));
     buf_release(&shown);
 }

@@ -1,20 +1,20 @@
 // JUnit XML, named as lit names it, with a case for each test on each device. Retries follow Maven
 // Surefire's elements, which CI systems know.
+#include "base/escape.h"
 #include "base/path.h"
-#include "report/text.h"
 #include "report/writer.h"
 
 enum { MESSAGE_BYTES = 1000 };
 
 static void add_attribute(Buf *out, const char *key, Str value) {
     buf_printf(out, " %s=\"", key);
-    text_add(out, value, TEXT_XML_ATTRIBUTE);
+    escape_add(out, value, ESCAPE_XML_ATTRIBUTE);
     buf_putc(out, '"');
 }
 
 static void add_element(Buf *out, const char *tag, Str text) {
     buf_printf(out, "<%s>", tag);
-    text_add(out, text, TEXT_XML);
+    escape_add(out, text, ESCAPE_XML);
     buf_printf(out, "</%s>", tag);
 }
 
@@ -77,7 +77,7 @@ static void add_failure(Writer *writer, const DeviceResult *device) {
     buf_printf(out, "  <failure type=\"%s\"", verdict_name(device->verdict));
     add_attribute(out, "message", message);
     buf_putc(out, '>');
-    text_add(out, log_with_command(arena, device), TEXT_XML);
+    escape_add(out, log_with_command(arena, device), ESCAPE_XML);
     buf_puts(out, "</failure>\n");
     add_attempts(out, "rerunFailure", device);
 }
@@ -169,7 +169,7 @@ static void add_incomplete(Writer *writer) {
              "<testcase classname=\"gpulit.gpulit\" name=\"the run is complete\" "
              "time=\"0.000\">\n"
              "  <error type=\"INCOMPLETE\" message=\"The run is incomplete\">");
-    text_add(out, str_of(words_join(writer->arena, writer->tally->incomplete, "\n")), TEXT_XML);
+    escape_add(out, str_of(words_join(writer->arena, writer->tally->incomplete, "\n")), ESCAPE_XML);
     buf_puts(out, "</error>\n</testcase>\n</testsuite>\n");
 }
 

@@ -1,5 +1,6 @@
 #include "report/merge.h"
 
+#include "base/escape.h"
 #include "report/results_file.h"
 #include "report/text.h"
 
@@ -245,7 +246,7 @@ static void check_sets(Merger *merger, Words expected) {
         VEC_PUSH(merger->arena, &names, name_of(&parts[first]));
     }
     VEC_EACH (name, &expected)
-        if (!words_has(names, text_as_stored(merger->arena, *name)))
+        if (!words_has(names, escape_utf8(merger->arena, *name)))
             object(merger, "run '%s' is expected, and missing", *name);
 }
 

@@ -1,5 +1,6 @@
 #include "report/reporter.h"
 
+#include "base/escape.h"
 #include "os/clock.h"
 #include "report/baseline.h"
 #include "report/console.h"
@@ -164,7 +165,7 @@ bool reporter_resume(Reporter *reporter, const char *suite, const char *path, bo
         return false;
     Arena *scratch = &reporter->scratch;
     arena_release(scratch);
-    const char *stored = text_as_stored(scratch, name_of(reporter, suite, path));
+    const char *stored = escape_utf8(scratch, name_of(reporter, suite, path));
     const Past *past = map_get(&reporter->journal.past, str_of(stored));
     if (!past)
         return false;

@@ -1,8 +1,8 @@
 #include "report/screen.h"
 
+#include "base/escape.h"
 #include "os/clock.h"
 #include "os/file.h"
-#include "report/text.h"
 
 #include <errno.h>
 #include <sys/ioctl.h>
@@ -34,16 +34,16 @@ static void add_line(Screen *screen, Str line) {
     if (screen->on_github) {
         size_t at = str_find(line, STR("::"));
         if (at != STR_NONE && !str_trim(str_slice(line, 0, at)).len) {
-            text_add(out, str_slice(line, 0, at), TEXT_ONE_LINE);
+            escape_add(out, str_slice(line, 0, at), ESCAPE_ONE_LINE);
             buf_puts(out, "\\x3a");
             line = str_from(line, at + 1);
         }
         for (; (at = str_find(line, STR("##["))) != STR_NONE; line = str_from(line, at + 1)) {
-            text_add(out, str_slice(line, 0, at), TEXT_ONE_LINE);
+            escape_add(out, str_slice(line, 0, at), ESCAPE_ONE_LINE);
             buf_puts(out, "\\x23");
         }
     }
-    text_add(out, line, TEXT_ONE_LINE);
+    escape_add(out, line, ESCAPE_ONE_LINE);
 }
 
 void screen_add_name(Screen *screen, const char *name) {

@@ -1,5 +1,5 @@
+#include "base/escape.h"
 #include "report/results_file.h"
-#include "report/text.h"
 #include "unit/report/made_up.h"
 
 #include <setjmp.h>
@@ -9,20 +9,20 @@
 static Arena arena;
 typedef VEC(TestResult) Results;
 
-static const char *spelt(Str bytes, TextForm form) {
+static const char *spelt(Str bytes, EscapeForm form) {
     Buf out = {0};
-    text_add(&out, bytes, form);
+    escape_add(&out, bytes, form);
     return buf_finish(&out, &arena).ptr;
 }
 
 static void what_a_format_cannot_hold_is_spelt_out(void **state) {
     (void)state;
     Str odd = STR("<a>&\"\0\x1b[0m\xff\xef\xbf\xbe\xed\xa0\x80\xc2\x9b\xc3\xa9\r\n\r");
-    assert_string_equal(spelt(odd, TEXT_XML), "&lt;a&gt;&amp;\"\\x00\\x1b[0m\\xff\\xef\\xbf\\xbe"
-                                              "\\xed\\xa0\\x80\\xc2\\x9b\xc3\xa9\n\\x0d");
-    assert_string_equal(spelt(STR("a\"\n"), TEXT_XML_ATTRIBUTE), "a&quot;&#10;");
-    assert_string_equal(spelt(STR("a\n\tb"), TEXT_ONE_LINE), "a\\x0a\tb");
-    assert_string_equal(spelt(STR("\0\\\xc3"), TEXT_JSON), "\\u0000\\\\\\\\xc3");
+    assert_string_equal(spelt(odd, ESCAPE_XML), "&lt;a&gt;&amp;\"\\x00\\x1b[0m\\xff\\xef\\xbf\\xbe"
+                                                "\\xed\\xa0\\x80\\xc2\\x9b\xc3\xa9\n\\x0d");
+    assert_string_equal(spelt(STR("a\"\n"), ESCAPE_XML_ATTRIBUTE), "a&quot;&#10;");
+    assert_string_equal(spelt(STR("a\n\tb"), ESCAPE_ONE_LINE), "a\\x0a\tb");
+    assert_string_equal(spelt(STR("\0\\\xc3"), ESCAPE_JSON), "\\u0000\\\\\\\\xc3");
 }
 
 static void any_name_is_valid_json_and_reads_back_as_stored(void **state) {
@@ -34,12 +34,12 @@ static void any_name_is_valid_json_and_reads_back_as_stored(void **state) {
         char name[7] = {0};
         for (size_t i = 0; i + 1 < sizeof(name); i++)
             name[i] = bytes[random_next(&seed) % (sizeof(bytes) - 1)];
-        json_t *read = json_loads(str_printf(&arena, "\"%s\"", spelt(str_of(name), TEXT_JSON)),
+        json_t *read = json_loads(str_printf(&arena, "\"%s\"", spelt(str_of(name), ESCAPE_JSON)),
                                   JSON_DECODE_ANY, NULL);
         assert_non_null(read);
-        const char *stored = text_as_stored(&arena, name);
+        const char *stored = escape_utf8(&arena, name);
         assert_string_equal(json_string_value(read), stored);
-        assert_string_equal(text_as_stored(&arena, stored), stored);
+        assert_string_equal(escape_utf8(&arena, stored), stored);
         json_decref(read);
     }
 }
