@@ -15,16 +15,18 @@ void *map_get(const Map *map, Str key) {
     return found ? map->entries.items[found - 1].value : NULL;
 }
 
-static void grow(Arena *arena, Map *map) {
-    map->bucket_count = map->bucket_count ? map->bucket_count * 2 : 16;
+static void rehash(Arena *arena, Map *map) {
+    if (map->entries.count * 2 >= map->bucket_count)
+        map->bucket_count = map->bucket_count ? map->bucket_count * 2 : 16;
     map->buckets = ARENA_ARRAY(arena, uint32_t, map->bucket_count);
     for (size_t i = 0; i < map->entries.count; i++)
         *find_bucket(map, map->entries.items[i].key) = (uint32_t)i + 1;
 }
 
 void map_put(Arena *arena, Map *map, Str key, void *value) {
-    if (map->entries.count * 2 >= map->bucket_count)
-        grow(arena, map);
+    if (!VEC_OWNS_ITEMS(&map->entries) || map->entries.count * 2 >= map->bucket_count)
+        rehash(arena, map);
+    VEC_OWN(arena, &map->entries);
     uint32_t *bucket = find_bucket(map, key);
     if (!*bucket) {
         VEC_PUSH(arena, &map->entries, (MapEntry){key, NULL});

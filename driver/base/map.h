@@ -1,4 +1,6 @@
 // A hash table from text to pointers that remembers the order of insertion. Zeroed is empty.
+// As with a vector, a copy by value may be changed; the original must not change while it is
+// shared.
 #pragma once
 
 #include "base/str.h"

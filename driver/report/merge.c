@@ -17,11 +17,7 @@ typedef struct Part {
     size_t *position; // where its place among the sorted parts is noted
 } Part;
 
-// A stretch of the sorted parts.
-typedef struct Parts {
-    Part *items;
-    size_t count, capacity;
-} Parts;
+typedef VEC(Part) Parts;
 
 typedef struct Source {
     Arena *arena;

@@ -181,11 +181,6 @@ static void settle_exec_root(Loader *loader) {
     suite->exec_root = moved;
 }
 
-static void copy_map(Arena *arena, Map *to, const Map *from) {
-    VEC_EACH (entry, &from->entries)
-        map_put(arena, to, entry->key, entry->value);
-}
-
 FolderSettings *load_suite(Arena *arena, Discovery *discovery, const Map *params, const char *file,
                            Diag *diag) {
     static const char *const modes[] = {[MODE_FULL] = "full",
@@ -202,7 +197,7 @@ FolderSettings *load_suite(Arena *arena, Discovery *discovery, const Map *params
     Loader loader = {arena, discovery, scope, {folder}, .diag = diag};
     VEC_PUSH(arena, &scope->config.skip_statuses, AUTOMAKE_SKIP_STATUS);
     scope->given = params;
-    copy_map(arena, &scope->variables, params);
+    scope->variables = *params;
     variable_set(&loader, "source_root", (Variable){folder, .is_path = true});
     variable_set(&loader, "exec_root", (Variable){folder, .is_path = true});
     variable_set(&loader, "gpulit", (Variable){process_self(arena), .is_path = true});
@@ -213,26 +208,10 @@ FolderSettings *load_suite(Arena *arena, Discovery *discovery, const Map *params
     return scope;
 }
 
-// A list with no spare room is copied when it grows, so the parent's stays as it is.
+// Lists and maps stay shared with the parent until they are changed; see base/vec.h.
 static FolderSettings *inherit(Arena *arena, const FolderSettings *parent) {
     FolderSettings *scope = ARENA_NEW(arena, FolderSettings);
     *scope = *parent;
-    Config *config = &scope->config;
-    scope->used.capacity = scope->programs.capacity = 0;
-    config->suffixes.capacity = config->excludes.capacity = config->known_features.capacity = 0;
-    config->required.capacity = config->unsupported.capacity = config->xfail.capacity = 0;
-    config->skip_markers.capacity = config->skip_statuses.capacity = 0;
-    config->cached_programs.capacity = config->case_rules.capacity = config->preamble.capacity = 0;
-    config->all_twins_features.capacity = 0;
-    // These are also changed in place.
-    scope->variables = (Map){0};
-    copy_map(arena, &scope->variables, &parent->variables);
-    config->features = (Features){0};
-    features_add_all(arena, &config->features, &parent->config.features);
-    config->substitutions = (Substitutions){0};
-    VEC_APPEND(arena, &config->substitutions, &parent->config.substitutions);
-    config->toolchains.count = config->toolchains.capacity = 0;
-    VEC_APPEND(arena, &config->toolchains, &parent->config.toolchains);
     return scope;
 }
 

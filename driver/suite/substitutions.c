@@ -55,6 +55,13 @@ static Substitution *find(const Substitutions *list, const char *key) {
     return NULL;
 }
 
+// The folder's substitutions, no longer shared with its parent's, so that they can be edited.
+static Substitutions *own_list(Loader *loader) {
+    Substitutions *list = &loader->scope->config.substitutions;
+    VEC_OWN(loader->arena, list);
+    return list;
+}
+
 static void insert_at(Arena *arena, Substitutions *list, size_t index, Substitution substitution) {
     index = index < list->count ? index : list->count;
     VEC_PUSH(arena, list, substitution);
@@ -64,7 +71,7 @@ static void insert_at(Arena *arena, Substitutions *list, size_t index, Substitut
 }
 
 void loader_substitute(Loader *loader, Substitution substitution) {
-    Substitutions *list = &loader->scope->config.substitutions;
+    Substitutions *list = own_list(loader);
     Substitution *existing = find(list, substitution.key);
     if (existing)
         *existing = substitution;
@@ -92,19 +99,19 @@ static bool extend(Loader *loader, Substitution *substitution, const Change *cha
 // A key that the folder does not define itself is extended in every toolchain that does.
 static bool extend_inherited(Loader *loader, const Change *change) {
     Config *config = &loader->scope->config;
-    Substitution *own = find(&config->substitutions, change->is.key);
+    Substitution *own = find(own_list(loader), change->is.key);
     if (own)
         return extend(loader, own, change);
     bool found = false;
+    VEC_OWN(loader->arena, &config->toolchains);
     VEC_EACH (toolchain, &config->toolchains) {
         if (!find(&toolchain->substitutions, change->is.key))
             continue;
-        Substitutions copy = {0};
-        VEC_APPEND(loader->arena, &copy, &toolchain->substitutions);
-        toolchain->substitutions = copy;
+        Substitutions *list = &toolchain->substitutions;
+        VEC_OWN(loader->arena, list);
         found = true;
-        if (!value_spend(loader, change->is.loc, copy.capacity * sizeof(Substitution)) ||
-            !extend(loader, find(&copy, change->is.key), change))
+        if (!value_spend(loader, change->is.loc, list->capacity * sizeof(Substitution)) ||
+            !extend(loader, find(list, change->is.key), change))
             return false;
     }
     return found || diag_error(loader->diag, change->is.loc,
@@ -112,7 +119,7 @@ static bool extend_inherited(Loader *loader, const Change *change) {
 }
 
 static void remove_key(Loader *loader, const char *key) {
-    Substitutions *list = &loader->scope->config.substitutions;
+    Substitutions *list = own_list(loader);
     for (Substitution *found; (found = find(list, key)); list->count--) {
         size_t index = (size_t)(found - list->items);
         loader->reading.inserted -= index < loader->reading.inserted;
@@ -121,7 +128,7 @@ static void remove_key(Loader *loader, const char *key) {
 }
 
 static bool apply_change(Loader *loader, const Change *change) {
-    Substitutions *list = &loader->scope->config.substitutions;
+    Substitutions *list = own_list(loader);
     if (change->before || change->after)
         return extend_inherited(loader, change);
     if (!change->is.value) {

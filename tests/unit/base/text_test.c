@@ -83,6 +83,40 @@ static void a_map_keeps_its_order_as_it_grows(void **state) {
     assert_null(map_get(&map, STR("1000")));
 }
 
+static void copies_by_value_change_apart(void **state) {
+    (void)state;
+    static int values[3];
+    // Every size, so that some have spare room and some have none.
+    for (int size = 1; size < 20; size++) {
+        struct {
+            Words list;
+            Map map;
+        } parent = {0}, children[2];
+        for (int i = 0; i < size; i++) {
+            VEC_PUSH(&arena, &parent.list, str_printf(&arena, "%d", i));
+            map_put(&arena, &parent.map, str_of(*VEC_LAST(&parent.list)), &values[2]);
+        }
+        const char *const names[] = {"left", "right"};
+        for (int i = 0; i < 2; i++) {
+            children[i] = parent;
+            VEC_PUSH(&arena, &children[i].list, names[i]);
+            map_put(&arena, &children[i].map, STR("0"), &values[i]);
+            map_put(&arena, &children[i].map, str_of(names[i]), &values[i]);
+        }
+        for (int i = 0; i < 2; i++) {
+            assert_string_equal(*VEC_LAST(&children[i].list), names[i]);
+            assert_ptr_equal(map_get(&children[i].map, STR("0")), &values[i]);
+            assert_null(map_get(&children[i].map, str_of(names[!i])));
+            assert_null(map_get(&parent.map, str_of(names[i])));
+        }
+        assert_ptr_equal(map_get(&parent.map, STR("0")), &values[2]);
+        Words edited = parent.list;
+        VEC_OWN(&arena, &edited);
+        edited.items[0] = "edited";
+        assert_string_equal(parent.list.items[0], "0");
+    }
+}
+
 static void a_capture_keeps_head_and_tail(void **state) {
     (void)state;
     Capture capture = {0};
@@ -119,6 +153,7 @@ int main(void) {
         cmocka_unit_test(quoted_words_read_back),
         cmocka_unit_test(a_slip_finds_its_word),
         cmocka_unit_test(a_map_keeps_its_order_as_it_grows),
+        cmocka_unit_test(copies_by_value_change_apart),
         cmocka_unit_test(a_capture_keeps_head_and_tail),
         cmocka_unit_test(a_costly_pattern_is_refused),
     };
