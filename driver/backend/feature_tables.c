@@ -42,7 +42,7 @@ const char *feature_tables_intel_architecture(Arena *arena, const char *ip) {
 
 static void add_features(Facts facts, Words names) {
     VEC_EACH (name, &names)
-        if (!facts.device->sycl || !str_starts(str_of(*name), STR("aspect-")))
+        if (!facts.device->listed_by || !str_starts(str_of(*name), STR("aspect-")))
             facts_add(facts, *name);
 }
 

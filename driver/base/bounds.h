@@ -17,7 +17,7 @@
 #define MAX_CAPTURE_BYTES (1 * MIB)   // kept of one stream: half head, half tail
 #define MAX_SLURM_SHARDS 100000       // tasks of `gpulit slurm`
 #define MAX_BUFFER_BYTES (4096 * MIB) // one BUFFER
-#define MAX_PROFILE_DEVICES 4096      // in all of a run's profiles, or in one listing of sycl-ls
+#define MAX_PROFILE_DEVICES 4096      // in all of a run's profiles, or in a toolchain's listing
 
 #define MAX_EXPANSION_BYTES (256 * MIB) // written by one test's substitutions on the way
 #define MAX_DEFINITIONS 2000            // DEFINE lines in one test

@@ -4,7 +4,6 @@
 #include "backend/registry.h"
 #include "device/profile.h"
 #include "device/survey.h"
-#include "device/sycl/sycl_ls.h"
 #include "script/expr.h"
 
 #include <strings.h>
@@ -14,9 +13,7 @@ typedef struct InventoryState {
     Devices probed;
     Words surveyed;  // the back ends that are in `probed`
     Devices offered; // to the selectors, by any suite
-    Map sycl_views;  // from a request to its SyclView
-    Devices sycl_listed;
-    Words missing; // entries of sycl_devices that matched nothing
+    Map offers;      // from what a ListerRequest chooses to its Offer
 } InventoryState;
 
 static bool is_text(const char *field, Str text) {
@@ -96,14 +93,18 @@ static void add_once(Arena *arena, Devices *devices, Device *device) {
     VEC_PUSH(arena, devices, device);
 }
 
-// SYCL numbers devices in its own way, so beside another suite its IDs need telling apart.
+// A lister numbers devices in its own way, so beside another suite its IDs need telling apart.
 static void separate_ids(Arena *arena, Devices devices) {
     bool mixed = false;
     VEC_EACH (device, &devices)
-        mixed |= !(*device)->sycl;
-    VEC_EACH (device, &devices)
-        if (mixed && (*device)->sycl && !str_starts(str_of((*device)->id), STR("sycl-")))
-            (*device)->id = str_printf(arena, "sycl-%s", (*device)->id);
+        mixed |= (*device)->listed_by != devices.items[0]->listed_by;
+    VEC_EACH (device, &devices) {
+        if (!mixed || !(*device)->listed_by)
+            continue;
+        const char *prefix = str_printf(arena, "%s-", (*device)->listed_by->name);
+        if (!str_starts(str_of((*device)->id), str_of(prefix)))
+            (*device)->id = str_printf(arena, "%s%s", prefix, (*device)->id);
+    }
 }
 
 static bool choose(Inventory *inventory, Devices offered, Devices *devices, Diag *diag) {
@@ -156,55 +157,31 @@ bool inventory_find(Inventory *inventory, Words backends, Env env, Devices *devi
     return choose(inventory, offered, devices, diag);
 }
 
-// What one SYCL installation lists, and what a request takes of that.
-typedef struct SyclView {
-    Devices listed;
-    SyclChoice choice;
-} SyclView;
-
-static bool view_sycl(Inventory *inventory, const SyclRequest *request, Env env, SyclView *view,
-                      Diag *diag) {
-    Arena *arena = inventory->arena;
-    bool recorded = inventory->options->profiles.count;
-    bool has_lister = str_of(request->lister).len, has_targets = str_of(request->targets).len;
-    bool listed =
-        !recorded && has_lister && sycl_ls_run(arena, request->lister, env, &view->listed, diag);
-    if (recorded) {
-        view->listed = sycl_devices_of_profile(arena, inventory->state->profiled);
-    } else if (has_targets) {
-        return sycl_devices_of_targets(arena, request, env, &view->choice.devices, diag);
-    } else if (!has_lister) {
-        diag_warning(diag, NOWHERE, "there is no sycl-ls, beside the compiler or on PATH");
-    } else if (listed && !view->listed.count) {
-        diag_warning(diag, NOWHERE, "%s lists no device", request->lister);
-        diag_hint(diag, "SYCL needs its adapter as well as the driver; for a CPU, install Intel's "
-                        "OpenCL runtime");
-    }
-    if (!sycl_devices_choose(arena, request, view->listed, &view->choice, diag))
-        return false;
-    VEC_APPEND(arena, &inventory->state->missing, &view->choice.missing);
-    VEC_APPEND(arena, &inventory->state->sycl_listed, &view->listed);
-    return true;
+static Str offer_key(Arena *arena, const ListerRequest *request) {
+    Words parts = words_copy(arena, WORDS(request->lister->name));
+    VEC_EACH (name, &request->lister->choosing_settings)
+        VEC_PUSH(arena, &parts, lister_setting(request, *name));
+    return str_of(words_join(arena, parts, "\n"));
 }
 
-bool inventory_find_sycl(Inventory *inventory, const SyclRequest *request, Env env,
-                         Devices *devices, Features *host, Diag *diag) {
+bool inventory_find_listed(Inventory *inventory, const ListerRequest *request, Env env,
+                           Devices *devices, Features *host, Diag *diag) {
     if (!start(inventory, diag))
         return false;
     Arena *arena = inventory->arena;
-    Str key =
-        str_of(str_printf(arena, "%.*s\n%.*s\n%.*s", STR_ARG(str_of(request->lister)),
-                          STR_ARG(str_of(request->selection)), STR_ARG(str_of(request->targets))));
-    SyclView *view = map_get(&inventory->state->sycl_views, key);
-    if (!view) {
-        view = ARENA_NEW(arena, SyclView);
-        if (!view_sycl(inventory, request, env, view, diag))
+    InventoryState *state = inventory->state;
+    Str key = offer_key(arena, request);
+    Offer *offer = map_get(&state->offers, key);
+    if (!offer) {
+        const Devices *recorded = inventory->options->profiles.count ? &state->profiled : NULL;
+        offer = ARENA_NEW(arena, Offer);
+        if (!request->lister->offer(arena, request, recorded, env, offer, diag))
             return false;
-        map_put(arena, &inventory->state->sycl_views, key, view);
+        map_put(arena, &state->offers, key, offer);
     }
-    if (!choose(inventory, view->choice.devices, devices, diag))
+    if (!choose(inventory, offer->chosen, devices, diag))
         return false;
-    sycl_devices_summarize(arena, request, view->listed, *devices, host);
+    request->lister->summarize(arena, request, offer->listed, *devices, host);
     return true;
 }
 
@@ -251,11 +228,13 @@ static void explain_conditions(const Inventory *inventory, Devices offered, Diag
 bool inventory_check_selection(const Inventory *inventory, Diag *diag) {
     const InventoryState *state = inventory->state ? inventory->state : &(InventoryState){0};
     Devices offered = state->offered;
-    bool complete = !state->missing.count;
-    if (!complete) {
-        diag_report_error(diag, NOWHERE, "sycl_devices: SYCL offers no device for %s",
-                          words_join(inventory->arena, state->missing, " or "));
-        hint_devices(state->sycl_listed, diag);
+    bool complete = true;
+    VEC_EACH (entry, &state->offers.entries) {
+        const Offer *offer = entry->value;
+        if (offer->shortfall) {
+            complete = diag_error(diag, NOWHERE, "%s", offer->shortfall);
+            hint_devices(offer->listed, diag);
+        }
     }
     VEC_EACH (selector, &inventory->options->selectors) {
         if (!any_matches(offered, *selector)) {

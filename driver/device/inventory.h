@@ -1,7 +1,7 @@
 // The devices of a run: probed or recorded, then narrowed by the user's selectors.
 #pragma once
 
-#include "device/sycl/sycl_devices.h"
+#include "device/lister.h"
 #include "worker/pool.h"
 
 typedef struct DeviceOptions {
@@ -22,9 +22,9 @@ typedef struct Inventory {
 // The selected devices of these back ends, which are probed together, each once. False after an
 // error of usage, such as an unknown profile. A vendor library that fails is a warning.
 bool inventory_find(Inventory *inventory, Words backends, Env env, Devices *devices, Diag *diag);
-// The same for the devices that SYCL offers. Adds the host features that follow from them.
-bool inventory_find_sycl(Inventory *inventory, const SyclRequest *request, Env env,
-                         Devices *devices, Features *host, Diag *diag);
+// The same for the devices that a lister offers. Adds the host features that follow from them.
+bool inventory_find_listed(Inventory *inventory, const ListerRequest *request, Env env,
+                           Devices *devices, Features *host, Diag *diag);
 // Whether a --device selector names the device.
 bool inventory_matches(const Device *device, const char *selector);
 // After the last inventory_find: errors for selectors and conditions that left no device.

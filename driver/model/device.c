@@ -27,7 +27,7 @@ static bool features_within(const Features *some, const Features *all) {
 }
 
 static bool twins(const Device *a, const Device *b) {
-    return both_are(a->kind, b->kind) && a->sycl == b->sycl &&
+    return both_are(a->kind, b->kind) && a->listed_by == b->listed_by &&
            str_eq(str_of(a->driver), str_of(b->driver)) &&
            features_within(&a->features, &b->features) &&
            features_within(&b->features, &a->features);

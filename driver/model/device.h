@@ -17,11 +17,12 @@ typedef struct Device {
     // From a name to a C string: `%{device.arch}` in RUN lines, `device.sub_group_sizes` in launch
     // scripts. Lists are comma-separated.
     Map properties;
-    Words pin;          // NAME=value entries that confine a program to this device
-    bool recorded;      // from a profile: nothing can run on it
-    bool sycl;          // as sycl-ls lists it, which is an API of its own
-    const char *lister; // that sycl-ls, unless the device is recorded
-    bool target_only;   // stands for any device of a SYCL build target: other features are unknown
+    Words pin;        // NAME=value entries that confine a program to this device
+    bool recorded;    // from a profile: nothing can run on it
+    bool target_only; // stands for any device of a build target: other features are unknown
+    // The toolchain whose own program lists the device, or NULL if a probe of ours found it.
+    const struct DeviceLister *listed_by;
+    const char *lister; // that program, unless the device is recorded
 
     // Set by devices_group.
     int index; // in the run's list

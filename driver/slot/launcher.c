@@ -2,6 +2,7 @@
 
 #include "backend/backend.h"
 #include "backend/registry.h"
+#include "backend/session.h"
 #include "base/bounds.h"
 #include "base/path.h"
 #include "compile/artifact.h"
@@ -11,7 +12,6 @@
 #include "os/signals.h"
 #include "slot/health.h"
 #include "worker/client.h"
-#include "backend/session.h"
 
 #include <unistd.h>
 
@@ -327,8 +327,8 @@ static bool is_build_failure(const Answer *answer) {
 static bool lists(Devices listed, const Device *device) {
     VEC_EACH (each, &listed) {
         const Device *other = *each;
-        bool alike = other->sycl == device->sycl ? other->ordinal == device->ordinal
-                                                 : strcmp(other->name, device->name) == 0;
+        bool alike = other->listed_by == device->listed_by ? other->ordinal == device->ordinal
+                                                           : strcmp(other->name, device->name) == 0;
         if (strcmp(other->backend, device->backend) == 0 &&
             (device->uuid ? str_is(str_of(other->uuid), device->uuid) : alike))
             return true;

@@ -1,9 +1,10 @@
 // `framework`, and `cases`: rules from a case's name or tags to what it needs.
+#include "suite/frameworks.h"
 #include "suite/values.h"
 
 bool key_framework(Loader *loader, const YamlNode *node) {
     int choice;
-    if (!value_choice(loader, node, WORDS("none", "catch2", "gtest"), &choice))
+    if (!value_choice(loader, node, framework_keys(loader->arena), &choice))
         return false;
     loader->scope->config.framework = (Framework)choice;
     return true;

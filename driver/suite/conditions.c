@@ -37,7 +37,7 @@ static bool read_expressions(Loader *loader, const YamlNode *node, bool of_devic
 
 static bool on_host(Loader *loader, const YamlNode *node, bool *holds) {
     // A preset may add host features once it has seen the devices, and a suite must see those.
-    if (!loader->reading.is_preset && (loader->deferred.count || loader->sycl) &&
+    if (!loader->reading.is_preset && (loader->deferred.count || loader->listing.lister) &&
         !loader_need_devices(loader))
         return false;
     Clauses expressions = {0};

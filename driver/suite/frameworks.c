@@ -4,6 +4,7 @@
 
 typedef struct Listing {
     Arena *arena;
+    const Config *config;
     Lister lister;
     Map cases; // from a name to its TestCase
 } Listing;
@@ -54,9 +55,9 @@ static bool list_catch2_v2(Listing *listing, const char *tag) {
 }
 
 // Version 2 shows tags only in text that it has wrapped, so it is asked for each that matters.
-static bool list_catch2_v2_with_tags(Listing *listing, const Config *config) {
+static bool list_catch2_v2_with_tags(Listing *listing) {
     Words tags = words_copy(listing->arena, WORDS("."));
-    VEC_EACH (rule, &config->case_rules)
+    VEC_EACH (rule, &listing->config->case_rules)
         VEC_EACH (tag, &rule->tags)
             words_add_once(listing->arena, &tags, *tag);
     bool ok = list_catch2_v2(listing, NULL);
@@ -91,13 +92,13 @@ static bool list_catch2_v3(Listing *listing) {
     return true;
 }
 
-static bool list_catch2(Listing *listing, const Config *config) {
+static bool list_catch2(Listing *listing) {
     Str out;
     if (!listing->lister.run(listing->lister.context, WORDS("--libidentify"), &out) ||
         !str_has(out, STR("Catch")))
         return false;
     Str version = str_trim_left(after(after(out, STR("framework:")), STR("version:")));
-    return str_starts(version, STR("2.")) ? list_catch2_v2_with_tags(listing, config)
+    return str_starts(version, STR("2.")) ? list_catch2_v2_with_tags(listing)
                                           : list_catch2_v3(listing);
 }
 
@@ -125,28 +126,16 @@ static bool list_gtest(Listing *listing) {
     return true;
 }
 
-bool framework_list(Arena *arena, const Config *config, Lister lister, TestCases *cases) {
-    Listing listing = {arena, lister};
-    bool ok =
-        config->framework == FRAMEWORK_GTEST ? list_gtest(&listing) : list_catch2(&listing, config);
-    VEC_EACH (entry, &listing.cases.entries)
-        VEC_PUSH(arena, cases, *(TestCase *)entry->value);
-    return ok;
-}
-
-const char *framework_name(Framework framework) {
-    return framework == FRAMEWORK_GTEST ? "GoogleTest" : "Catch2";
+static Words select_gtest(Arena *arena, const char *name) {
+    // A filter has no escape for its separators, which the name of a type may hold.
+    char *filter = str_printf(arena, "--gtest_filter=%s", name);
+    for (char *at = strchr(filter, '='); (at = strpbrk(at, ":-"));)
+        *at = '?';
+    return words_copy(arena, WORDS(filter, "--gtest_also_run_disabled_tests"));
 }
 
 // hip-tests heeds its list of disabled cases only when the name is the one argument.
-Words framework_select(Arena *arena, Framework framework, const char *name) {
-    if (framework == FRAMEWORK_GTEST) {
-        // A filter has no escape for its separators, which the name of a type may hold.
-        char *filter = str_printf(arena, "--gtest_filter=%s", name);
-        for (char *at = strchr(filter, '='); (at = strpbrk(at, ":-"));)
-            *at = '?';
-        return words_copy(arena, WORDS(filter, "--gtest_also_run_disabled_tests"));
-    }
+static Words select_catch2(Arena *arena, const char *name) {
     Buf spec = {0};
     for (const char *byte = name; *byte; byte++) {
         bool special = strchr(byte == name ? "\\,[]\"~-" : "\\,[]\"", *byte);
@@ -178,7 +167,8 @@ static Ending because(Ending ending, const char *why, const char **reason) {
 #define NOTHING_RAN "the program ran no case of this name"
 #define LEFT_EARLY "the program exited in the middle of the case"
 
-static Ending judge_gtest(Arena *arena, Ending ending, Str log, const char **reason) {
+static Ending judge_gtest(Arena *arena, Ending ending, Str log, bool logged, const char **reason) {
+    (void)logged;
     if (ending == ENDED_SELF_SKIPPED && str_has(log, STR("[  FAILED  ]")))
         return because(ENDED_FAILED, "it failed before it skipped itself", reason);
     if (ending != ENDED_PASSED)
@@ -215,8 +205,49 @@ static Ending judge_catch2(Arena *arena, Ending ending, Str log, bool logged, co
     return ending;
 }
 
+static const struct {
+    const char *key, *name; // in lit.yml, and in messages
+    bool (*list)(Listing *listing);
+    Words (*select)(Arena *arena, const char *name);
+    Ending (*judge)(Arena *arena, Ending ending, Str log, bool logged, const char **reason);
+} frameworks[] = {
+    [FRAMEWORK_NONE] = {.key = "none"},
+    [FRAMEWORK_CATCH2] = {.key = "catch2",
+                          .name = "Catch2",
+                          .list = list_catch2,
+                          .select = select_catch2,
+                          .judge = judge_catch2},
+    [FRAMEWORK_GTEST] = {.key = "gtest",
+                         .name = "GoogleTest",
+                         .list = list_gtest,
+                         .select = select_gtest,
+                         .judge = judge_gtest},
+};
+
+Words framework_keys(Arena *arena) {
+    Words keys = {0};
+    for (size_t i = 0; i < COUNT_OF(frameworks); i++)
+        VEC_PUSH(arena, &keys, frameworks[i].key);
+    return keys;
+}
+
+bool framework_list(Arena *arena, const Config *config, Lister lister, TestCases *cases) {
+    Listing listing = {arena, config, lister};
+    bool ok = frameworks[config->framework].list(&listing);
+    VEC_EACH (entry, &listing.cases.entries)
+        VEC_PUSH(arena, cases, *(TestCase *)entry->value);
+    return ok;
+}
+
+const char *framework_name(Framework framework) {
+    return frameworks[framework].name;
+}
+
+Words framework_select(Arena *arena, Framework framework, const char *name) {
+    return frameworks[framework].select(arena, name);
+}
+
 Ending framework_judge(Arena *arena, Framework framework, Ending ending, Str log, bool logged,
                        const char **reason) {
-    return framework == FRAMEWORK_GTEST ? judge_gtest(arena, ending, log, reason)
-                                        : judge_catch2(arena, ending, log, logged, reason);
+    return frameworks[framework].judge(arena, ending, log, logged, reason);
 }

@@ -11,6 +11,9 @@ typedef struct Lister {
     bool (*run)(void *context, Words args, Str *out);
 } Lister;
 
+// The values of the key `framework`, in the order of Framework.
+Words framework_keys(Arena *arena);
+// The functions below take any framework but FRAMEWORK_NONE.
 // Each name once. False if the program gave no list; a list may be empty.
 bool framework_list(Arena *arena, const Config *config, Lister lister, TestCases *cases);
 const char *framework_name(Framework framework);

@@ -93,28 +93,32 @@ bool key_with_devices(Loader *loader, const YamlNode *node) {
     return true;
 }
 
-bool key_sycl_ls(Loader *loader, const YamlNode *node) {
-    SyclRequest *request = loader->sycl = ARENA_NEW(loader->arena, SyclRequest);
-    Words keys =
-        WORDS("program", "devices", "build_targets", "compiler", "amd_arch", "known_when_building");
-    const char **texts[] = {&request->lister, &request->selection, &request->targets,
-                            &request->compiler, &request->amd_arch};
+static bool read_lister(Loader *loader, const YamlNode *node, const DeviceLister *lister) {
+    Words settings = lister->choosing_settings;
+    VEC_APPEND(loader->arena, &settings, &lister->other_settings);
+    Words keys = settings;
+    VEC_PUSH(loader->arena, &keys, "known_when_building");
     if (!yaml_tree_check_keys(node, keys, loader->diag))
         return false;
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        const YamlNode *value = yaml_tree_get(node, keys.items[i]);
-        if (value && !value_text(loader, value, texts[i]))
+    loader->listing = (ListerRequest){lister};
+    VEC_EACH (name, &settings) {
+        const YamlNode *value = yaml_tree_get(node, *name);
+        const char *text = "";
+        if (value && !value_text(loader, value, &text))
             return false;
+        map_put(loader->arena, &loader->listing.settings, str_of(*name), (void *)text);
     }
     return value_words(loader, yaml_tree_get(node, "known_when_building"),
                        &loader->scope->config.suite->known_when_building);
 }
 
+bool key_sycl_ls(Loader *loader, const YamlNode *node) {
+    return read_lister(loader, node, &sycl_lister);
+}
+
 bool loader_check_backend(Loader *loader, Loc loc, const char *name) {
-    Words known = words_copy(loader->arena, probe_backends(loader->arena));
-    // Only sycl-ls finds these.
-    VEC_PUSH(loader->arena, &known, "native_cpu");
-    VEC_PUSH(loader->arena, &known, "offload");
+    Words known = probe_backends(loader->arena);
+    VEC_APPEND(loader->arena, &known, &sycl_lister.backends);
     return words_has(known, name) ||
            diag_error(loader->diag, loc, "unknown back end '%s'; they are %s", name,
                       words_join(loader->arena, known, ", "));
@@ -128,9 +132,9 @@ static bool find_devices(Loader *loader) {
     Inventory *inventory = loader->discovery->inventory;
     if (!inventory || !suite->backends.count)
         return true;
-    if (loader->sycl)
-        return inventory_find_sycl(inventory, loader->sycl, env, &suite->devices,
-                                   &loader->scope->config.features, loader->diag);
+    if (loader->listing.lister)
+        return inventory_find_listed(inventory, &loader->listing, env, &suite->devices,
+                                     &loader->scope->config.features, loader->diag);
     return inventory_find(inventory, suite->backends, env, &suite->devices, loader->diag);
 }
 

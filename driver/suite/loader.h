@@ -43,7 +43,7 @@ typedef struct Loader {
     Reading reading;
     bool is_local; // under a lit.local.yml
     bool has_devices;
-    SyclRequest *sycl;      // NULL unless sycl-ls names the devices
+    ListerRequest listing;  // with no lister, the back ends are probed
     VEC(Deferred) deferred; // `with_devices` blocks
     size_t spent;
     int depth;

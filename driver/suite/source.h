@@ -12,7 +12,7 @@ typedef struct Source {
     Features built_with; // under --run-only: the building machine's, such as its compilers
 } Source;
 
-// SYCL's feature for a machine that builds, which a bundle's other machine is not.
+// A preset's feature for a machine that builds, which a bundle's other machine is not.
 #define FEATURE_BUILD_MODE "build-mode"
 
 bool source_load(Arena *arena, const Test *test, Source *source, Diag *diag);

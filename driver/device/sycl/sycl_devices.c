@@ -1,6 +1,7 @@
 #include "device/sycl/sycl_devices.h"
 
 #include "backend/facts.h"
+#include "device/lister.h"
 #include "device/survey.h"
 #include "os/clock.h"
 #include "os/process.h"
@@ -29,7 +30,7 @@ Devices sycl_devices_of_profile(Arena *arena, Devices recorded) {
         if (!device_property(*device, "sycl_triple") || has(*device, "accelerator"))
             continue;
         Device *copy = copy_device(arena, *device);
-        copy->sycl = true;
+        copy->listed_by = &sycl_lister;
         facts_number(arena, copy, facts_next_ordinal(offered, copy->backend));
         VEC_PUSH(arena, &offered, copy);
     }
@@ -77,7 +78,7 @@ static bool add_target(Arena *arena, Str name, Devices *devices, Diag *diag) {
                                  .kind = feature,
                                  .driver = "",
                                  .recorded = true,
-                                 .sycl = true,
+                                 .listed_by = &sycl_lister,
                                  .target_only = true};
         facts_add(facts, feature);
         facts_add_if(facts, str_starts(name, STR("spir")), "spir-family");

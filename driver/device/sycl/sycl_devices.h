@@ -8,7 +8,6 @@
 
 // NULL and empty texts mean the same.
 typedef struct SyclRequest {
-    const char *lister;    // the path of sycl-ls
     const char *selection; // `all`, or `backend:device` entries with semicolons between
     const char *targets;   // to build for with no device: `all`, or names with semicolons between
     const char *compiler;  // asked what `all` targets are

@@ -2,6 +2,7 @@
 
 #include "backend/facts.h"
 #include "base/bounds.h"
+#include "device/lister.h"
 #include "device/survey.h"
 #include "os/clock.h"
 #include "os/process.h"
@@ -104,7 +105,7 @@ static void add_device(Arena *arena, const Listed *listed, Devices *devices) {
     const Map *fields = listed->fields;
     Facts facts = facts_begin(arena, listed->backend, facts_next_ordinal(*devices, listed->backend),
                               listed->type, str_of(field(fields, "Name")));
-    facts.device->sycl = true;
+    facts.device->listed_by = &sycl_lister;
     if (field(fields, "Driver"))
         facts.device->driver = field(fields, "Driver");
     // Older releases print the bytes in decimal, which cannot be read back.

@@ -1,0 +1,55 @@
+// SYCL as a DeviceLister: the key `sycl_ls` of lit.yml.
+#include "device/lister.h"
+#include "device/sycl/sycl_devices.h"
+#include "device/sycl/sycl_ls.h"
+
+static SyclRequest read_request(const ListerRequest *request) {
+    return (SyclRequest){.selection = lister_setting(request, "devices"),
+                         .targets = lister_setting(request, "build_targets"),
+                         .compiler = lister_setting(request, "compiler"),
+                         .amd_arch = lister_setting(request, "amd_arch")};
+}
+
+static Devices list_or_warn(Arena *arena, const char *program, Env env, Diag *diag) {
+    Devices listed = {0};
+    if (!*program) {
+        diag_warning(diag, NOWHERE, "there is no sycl-ls, beside the compiler or on PATH");
+    } else if (sycl_ls_run(arena, program, env, &listed, diag) && !listed.count) {
+        diag_warning(diag, NOWHERE, "%s lists no device", program);
+        diag_hint(diag, "SYCL needs its adapter as well as the driver; for a CPU, install Intel's "
+                        "OpenCL runtime");
+    }
+    return listed;
+}
+
+static bool make_offer(Arena *arena, const ListerRequest *given, const Devices *recorded, Env env,
+                       Offer *offer, Diag *diag) {
+    SyclRequest request = read_request(given);
+    if (!recorded && *request.targets)
+        return sycl_devices_of_targets(arena, &request, env, &offer->chosen, diag);
+    offer->listed = recorded ? sycl_devices_of_profile(arena, *recorded)
+                             : list_or_warn(arena, lister_setting(given, "program"), env, diag);
+    SyclChoice choice;
+    if (!sycl_devices_choose(arena, &request, offer->listed, &choice, diag))
+        return false;
+    offer->chosen = choice.devices;
+    if (choice.missing.count)
+        offer->shortfall = str_printf(arena, "sycl_devices: SYCL offers no device for %s",
+                                      words_join(arena, choice.missing, " or "));
+    return true;
+}
+
+static void summarize(Arena *arena, const ListerRequest *given, Devices listed, Devices selected,
+                      Features *host) {
+    SyclRequest request = read_request(given);
+    sycl_devices_summarize(arena, &request, listed, selected, host);
+}
+
+const DeviceLister sycl_lister = {
+    .name = "sycl",
+    .backends = WORDS("native_cpu", "offload"),
+    .choosing_settings = WORDS("program", "devices", "build_targets"),
+    .other_settings = WORDS("compiler", "amd_arch"),
+    .offer = make_offer,
+    .summarize = summarize,
+};
