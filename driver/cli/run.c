@@ -13,6 +13,7 @@
 #include "os/process.h"
 #include "os/signals.h"
 #include "report/writer.h"
+#include "suite/times.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -200,7 +201,7 @@ static int run_selection(Invocation *invocation) {
     if (run->stopped && run->cut_short)
         reporter_incomplete(run->reporter, run->stopped);
     if (!request->keep_times && !request->run.no_execute && request->run.mode != MODE_DRY_RUN)
-        select_record_times(run->ran, diag);
+        times_record(run->ran, diag);
     cache_trim(run->cache, diag);
     flush_messages(invocation);
     return exit_status(invocation, reporter_finish(run->reporter, diag));

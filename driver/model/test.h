@@ -3,7 +3,7 @@
 
 #include "model/config.h"
 
-typedef struct TestCase TestCase; // see suite/cases.h
+typedef struct TestCase TestCase; // see suite/test_case.h
 
 typedef struct Test {
     const Config *config;

@@ -2,24 +2,11 @@
 // listed when it is found. A source is a test that builds and lists, and its cases follow it.
 #pragma once
 
-#include "model/test.h"
 #include "script/directives.h"
+#include "suite/test_case.h"
 
 // In a RUN line: the arguments that list the program's cases, or that run one.
 #define CASE_KEY "%{case}"
-
-typedef struct CaseSource CaseSource;
-
-struct TestCase {
-    const char *name; // NULL for a prebuilt program whose cases are not known
-    Words tags;
-    bool is_off;              // hidden, or DISABLED_
-    const CaseSource *source; // for a case that was found by building; see slot/cases.c
-    bool prebuilt;
-    bool wanted; // the test is still a whole source, of which only this case is to run
-    Str trouble; // why a prebuilt program gave no list
-};
-typedef VEC(TestCase) TestCases;
 
 // One test for each case; or one for the program, if its folder is off or it gives no list.
 Tests cases_of_program(Arena *arena, const Test *program);

@@ -1,29 +1,7 @@
 // From paths to tests, through lit.yml and lit.local.yml.
 #pragma once
 
-#include "cache/store.h"
-#include "device/inventory.h"
-#include "model/result.h"
-#include "model/test.h"
-
-typedef struct SuiteOptions {
-    Words params;              // -D NAME[=VALUE]
-    const char *config_prefix; // NULL: "lit"
-    Words path;                // --path
-    const char *exec_root;     // --exec-root
-} SuiteOptions;
-
-typedef struct Discovery {
-    const SuiteOptions *options;
-    RunMode mode;         // a suite's `mode` key may change MODE_FULL to another
-    Inventory *inventory; // NULL: no suite has a device, and nothing is probed
-    Cache *cache;         // for probes
-    bool strict;          // likely mistakes in a configuration are errors
-    // The results.
-    VEC(Suite *) suites;
-    Tests tests; // each once
-    bool broken; // a lit.local.yml has an error, which costs the tests below it
-} Discovery;
+#include "suite/discovery.h"
 
 // False after an error in a lit.yml, or a path that names no suite.
 bool discover(Arena *arena, Discovery *discovery, Words paths, Diag *diag);

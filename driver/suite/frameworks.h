@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/verdict.h"
-#include "suite/cases.h"
+#include "suite/test_case.h"
 
 // Runs the program with more arguments. The status says little, since Catch2 2 exits with its
 // count of cases, so this is false only if the program did not run to its end.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/yaml_tree.h"
-#include "suite/discover.h"
+#include "suite/discovery.h"
 
 typedef struct Variable {
     const char *value;

@@ -34,5 +34,3 @@ bool select_tests(Arena *arena, Tests tests, const SelectOptions *options, Selec
                   Diag *diag);
 // The same for the cases that a chosen source turns out to have, which all stay in its shard.
 Selection select_cases(Arena *arena, Tests cases, const Filter *filter, Diag *diag);
-// Stores `last_elapsed` and `last_failed` of the tests that ran, for the next smart order.
-void select_record_times(Tests ran, Diag *diag);

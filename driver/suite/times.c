@@ -3,7 +3,6 @@
 #include "base/bounds.h"
 #include "base/path.h"
 #include "os/file.h"
-#include "suite/select.h"
 
 #include <errno.h>
 #include <math.h>
@@ -75,7 +74,7 @@ static void write_record(Arena *arena, const Record *record, Diag *diag) {
     buf_release(&text);
 }
 
-void select_record_times(Tests ran, Diag *diag) {
+void times_record(Tests ran, Diag *diag) {
     Arena arena = {0};
     Map records = {0};
     VEC_EACH (each, &ran) {

@@ -5,3 +5,5 @@
 
 // Sets each test's `last_elapsed` and `last_failed`. A damaged record is a warning.
 void times_recall(Tests tests, Diag *diag);
+// Stores those two of the tests that ran, for the next smart order.
+void times_record(Tests ran, Diag *diag);

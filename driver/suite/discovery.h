@@ -1,0 +1,26 @@
+// What a search for tests is given, and what it finds.
+#pragma once
+
+#include "cache/store.h"
+#include "device/inventory.h"
+#include "model/result.h"
+#include "model/test.h"
+
+typedef struct SuiteOptions {
+    Words params;              // -D NAME[=VALUE]
+    const char *config_prefix; // NULL: "lit"
+    Words path;                // --path
+    const char *exec_root;     // --exec-root
+} SuiteOptions;
+
+typedef struct Discovery {
+    const SuiteOptions *options;
+    RunMode mode;         // a suite's `mode` key may change MODE_FULL to another
+    Inventory *inventory; // NULL: no suite has a device, and nothing is probed
+    Cache *cache;         // for probes
+    bool strict;          // likely mistakes in a configuration are errors
+    // The results.
+    VEC(Suite *) suites;
+    Tests tests; // each once
+    bool broken; // a lit.local.yml has an error, which costs the tests below it
+} Discovery;

@@ -1,0 +1,17 @@
+// One case of a program, as its framework lists it.
+#pragma once
+
+#include "model/test.h"
+
+typedef struct CaseSource CaseSource;
+
+struct TestCase {
+    const char *name; // NULL for a prebuilt program whose cases are not known
+    Words tags;
+    bool is_off;              // hidden, or DISABLED_
+    const CaseSource *source; // for a case that was found by building; see slot/cases.c
+    bool prebuilt;
+    bool wanted; // the test is still a whole source, of which only this case is to run
+    Str trouble; // why a prebuilt program gave no list
+};
+typedef VEC(TestCase) TestCases;
