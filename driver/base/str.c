@@ -1,7 +1,5 @@
 #include "base/str.h"
 
-#include "base/buf.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -132,9 +130,15 @@ bool str_to_real(Str text, double *value) {
     return end == digits + text.len && isfinite(*value);
 }
 
+// Copies the text to `to`, and gives the end of the copy.
+static char *put(char *to, Str text) {
+    return text.len ? mempcpy(to, text.ptr, text.len) : to;
+}
+
 char *str_dup(Arena *arena, Str text) {
     char *copy = arena_alloc(arena, text.len + 1);
-    return text.len ? memcpy(copy, text.ptr, text.len) : copy;
+    put(copy, text);
+    return copy;
 }
 
 Str str_copy(Arena *arena, Str text) {
@@ -142,11 +146,18 @@ Str str_copy(Arena *arena, Str text) {
 }
 
 char *str_vprintf(Arena *arena, const char *format, va_list args) {
-    Buf text = {0};
-    buf_vprintf(&text, format, args);
-    char *copy = str_dup(arena, buf_str(&text));
-    buf_release(&text);
-    return copy;
+    char small[256];
+    va_list again;
+    va_copy(again, args);
+    int size = vsnprintf(small, sizeof(small), format, args);
+    BUG_UNLESS(size >= 0);
+    char *text = arena_alloc(arena, (size_t)size + 1);
+    if ((size_t)size < sizeof(small))
+        memcpy(text, small, (size_t)size);
+    else
+        vsnprintf(text, (size_t)size + 1, format, again);
+    va_end(again);
+    return text;
 }
 
 char *str_printf(Arena *arena, const char *format, ...) {
@@ -159,11 +170,12 @@ char *str_printf(Arena *arena, const char *format, ...) {
 
 Str str_replace(Arena *arena, Str text, Str old, Str replacement) {
     BUG_UNLESS(old.len > 0);
-    Buf out = {0};
-    for (size_t at; (at = str_find(text, old)) != STR_NONE; text = str_from(text, at + old.len)) {
-        buf_add(&out, str_slice(text, 0, at));
-        buf_add(&out, replacement);
-    }
-    buf_add(&out, text);
-    return buf_finish(&out, arena);
+    size_t len = text.len, at;
+    for (Str rest = text; (at = str_find(rest, old)) != STR_NONE; rest = str_from(rest, at + old.len))
+        len = len - old.len + replacement.len;
+    char *out = arena_alloc(arena, len + 1), *end = out;
+    for (; (at = str_find(text, old)) != STR_NONE; text = str_from(text, at + old.len))
+        end = put(put(end, str_slice(text, 0, at)), replacement);
+    put(end, text);
+    return (Str){out, len};
 }

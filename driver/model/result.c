@@ -1,10 +1,14 @@
 #include "model/result.h"
 
+Verdict device_result_verdict(const DeviceResult *result) {
+    return result->forced ? verdict_of((Judgement){ENDED_UNSUPPORTED}) : result->verdict;
+}
+
 void test_result_settle(TestResult *result) {
-    result->verdict = VERDICT_EXCLUDED;
+    result->verdict = verdict_of((Judgement){ENDED_EXCLUDED});
     result->elapsed = 0;
     VEC_EACH (device, &result->devices) {
-        Verdict verdict = device->forced ? VERDICT_UNSUPPORTED : device->verdict;
+        Verdict verdict = device_result_verdict(device);
         if (verdict > result->verdict)
             result->verdict = verdict;
         result->elapsed += device->elapsed;

@@ -1,11 +1,12 @@
 // What a run found. Plain data, with no pointer into a suite, so that reports can be read back.
+// A slot fills in what it saw of one job, and the coordinator all the rest.
 #pragma once
 
 #include "base/hash.h"
 #include "model/device.h"
 #include "model/verdict.h"
 
-// A stretch of time for which a test held a slot of a device. Times are seconds into the run.
+// A stretch of time for which a test held a seat on a card. Times are seconds into the run.
 typedef struct Span {
     const char *device;
     double start, end;
@@ -25,7 +26,7 @@ typedef struct DeviceResult {
     Words warnings;        // each is shown whatever the verdict
     bool forced;           // it is unsupported, and ran under --run-unsupported
     double start, elapsed; // elapsed leaves out the wait for a device
-    int slot;              // which of the run's processes ran it
+    int slot;              // the number of the slot that ran it
     VEC(Span) held;
 
     // Set by the reports.
@@ -36,7 +37,7 @@ typedef struct DeviceResult {
 typedef struct TestResult {
     const char *suite, *path; // its name is "suite :: path"
     const char *source;       // the absolute path of its file
-    const char *origin; // for a case found by building a file: that file's path, as it was sharded
+    const char *origin; // for a case found by building a file: that file's path, which shards go by
     Verdict verdict;
     double elapsed;
     VEC(DeviceResult) devices; // one or more, unless it is EXCLUDED
@@ -60,7 +61,9 @@ typedef struct RunInfo {
     const char *state_folder; // where its journal belongs
 } RunInfo;
 
-// Sets the verdict and time from the devices'. Forced runs never change the verdict.
+// The verdict that counts: a test that --run-unsupported forced to run stays UNSUPPORTED.
+Verdict device_result_verdict(const DeviceResult *result);
+// Sets the test's verdict to the worst that counts on any device, and its time to their sum.
 void test_result_settle(TestResult *result);
 DeviceResult device_result_copy(Arena *arena, const DeviceResult *result);
 TestResult test_result_copy(Arena *arena, const TestResult *result);

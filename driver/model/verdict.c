@@ -18,8 +18,13 @@ static const struct {
 };
 
 Verdict verdict_of(Judgement judgement) {
+    Ending ending = judgement.ending;
     bool expected = judgement.expected_to_fail;
-    switch (judgement.ending) {
+    // A broken card makes a FAIL of any ending but those whose verdict is worse still.
+    if (judgement.broke_card && ending != ENDED_TIMED_OUT && ending != ENDED_MALFORMED &&
+        ending != ENDED_LOST)
+        return VERDICT_FAIL;
+    switch (ending) {
     case ENDED_PASSED:
         if (judgement.retried)
             return VERDICT_FLAKYPASS;
@@ -29,16 +34,25 @@ Verdict verdict_of(Judgement judgement) {
     case ENDED_TOOL_MISSING:
         return expected && !judgement.strict ? VERDICT_XFAIL : VERDICT_FAIL;
     case ENDED_SELF_SKIPPED:
+    case ENDED_UNSUPPORTED:
         return VERDICT_UNSUPPORTED;
     case ENDED_TIMED_OUT:
         return VERDICT_TIMEOUT;
     case ENDED_MALFORMED:
+    case ENDED_LOST:
         return VERDICT_UNRESOLVED;
     case ENDED_DEVICE_LOST:
         return VERDICT_FAIL;
     case ENDED_NOT_BUILT:
     case ENDED_INTERRUPTED:
+    case ENDED_NOT_REACHED:
         return VERDICT_SKIPPED;
+    case ENDED_EXCLUDED:
+        return VERDICT_EXCLUDED;
+    case ENDED_DRY_RUN:
+        return VERDICT_WOULD_RUN;
+    case ENDED_NOT_EXECUTED:
+        return VERDICT_PASS;
     }
     BUG("unknown ending");
 }

@@ -1,4 +1,4 @@
-// How a test ended, and what that means.
+// How a test ended, and the verdict that follows. Slots and the coordinator both judge with it.
 #pragma once
 
 #include "base/str.h"
@@ -14,9 +14,16 @@ typedef enum Ending {
     ENDED_MALFORMED, // the test, or what it needs to run, is broken
     ENDED_DEVICE_LOST,
     ENDED_INTERRUPTED,
+    // No command ends in these ways: the coordinator finds them.
+    ENDED_EXCLUDED,     // a filter or --exclude-xfail left it out
+    ENDED_UNSUPPORTED,  // its conditions do not hold, or there is nothing for it to run on
+    ENDED_DRY_RUN,      // it would have run, but for --dry-run
+    ENDED_NOT_EXECUTED, // the same for --no-execute, under which lit passes a test
+    ENDED_NOT_REACHED,  // it got no full run, as the run stopped or its cards failed
+    ENDED_LOST,         // the process of gpulit's that ran it died
 } Ending;
 
-// From best to worst, as a file takes the worst of its devices'.
+// From best to worst. A test's verdict is the worst that it has on any device.
 typedef enum Verdict {
     VERDICT_EXCLUDED,
     VERDICT_UNSUPPORTED,
@@ -37,12 +44,13 @@ typedef struct Judgement {
     bool expected_to_fail;
     bool retried; // an earlier attempt failed
     bool strict;
+    bool broke_card; // a card failed its check after this test, which is a failure at the least
 } Judgement;
 
-// The one place where an ending becomes a verdict.
+// The only maker of verdicts. All other code compares, copies or parses them.
 Verdict verdict_of(Judgement judgement);
 bool verdict_is_failure(Verdict verdict);
-// Whether the test's commands were run to some end.
+// Whether the test's commands were run, and passed, failed or timed out.
 bool verdict_ran(Verdict verdict);
 // "XPASS"
 const char *verdict_name(Verdict verdict);

@@ -2,7 +2,6 @@
 
 #include "base/bug.h"
 #include "os/clock.h"
-#include "os/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -59,8 +58,10 @@ int signals_watch_interrupts(void) {
 }
 
 void signals_watch_anew(void) {
-    file_close(&wake_pipe[0]);
-    file_close(&wake_pipe[1]);
+    for (int end = 0; end < 2 && wake_pipe[end] >= 0; end++) {
+        close(wake_pipe[end]);
+        wake_pipe[end] = -1;
+    }
     signals_watch_interrupts();
 }
 

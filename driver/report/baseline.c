@@ -43,11 +43,11 @@ static void take_result(void *context, const TestResult *result) {
     const char *name = outcome_name(baseline->arena, result);
     const char *file = outcome_origin_name(baseline->arena, result);
     VEC_EACH (device, &result->devices) {
-        Verdict verdict = outcome_verdict(device);
+        Verdict verdict = device_result_verdict(device);
         if (verdict_ran(verdict) || verdict_is_failure(verdict))
             remember(baseline, name, outcome_kind(device), verdict);
         if (verdict_ran(verdict) && file)
-            remember(baseline, file, outcome_kind(device), VERDICT_PASS);
+            remember(baseline, file, outcome_kind(device), verdict_of((Judgement){ENDED_PASSED}));
     }
 }
 
@@ -66,7 +66,7 @@ static bool fails_alike(Verdict then, Verdict now) {
 
 // The listing that the change belongs in, or LISTING_COUNT.
 static Listing judge_device(DeviceResult *device, Verdict then) {
-    Verdict now = outcome_verdict(device);
+    Verdict now = device_result_verdict(device);
     if (verdict_is_failure(now)) {
         if (!device->excuse && fails_alike(then, now))
             device->excuse = EXCUSE_BASELINE;
@@ -87,7 +87,8 @@ void baseline_judge(const Baseline *baseline, Arena *scratch, TestResult *result
         const Before *before =
             baseline->from_lit ? list : find_kind(list, escape_utf8(scratch, outcome_kind(device)));
         compared |= before != NULL;
-        Listing listing = judge_device(device, before ? before->verdict : VERDICT_EXCLUDED);
+        Verdict then = before ? before->verdict : verdict_of((Judgement){ENDED_EXCLUDED});
+        Listing listing = judge_device(device, then);
         if (listing != LISTING_COUNT)
             tally_list(tally, listing, name, device->kind);
     }

@@ -94,7 +94,7 @@ static void print_device(Printer *printer, const DeviceResult *device) {
     bool has_line = device->id || *remark(console, device) || (says_more && !console->as_lit);
     if (has_line)
         print_device_line(printer, device);
-    if (printer->with_output || !verdict_is_failure(outcome_verdict(device)))
+    if (printer->with_output || !verdict_is_failure(device_result_verdict(device)))
         return;
     const char *indent = has_line ? "    " : "  ";
     if (!console->as_lit || device->verdict == VERDICT_UNRESOLVED)
@@ -137,7 +137,7 @@ static void print_output(Printer *printer) {
     }
     VEC_EACH (device, &result->devices) {
         bool said_above = device->id && !device->output.len && !device->reproduce;
-        if (!said_above && is_shown(printer->console->options->outputs, outcome_verdict(device)))
+        if (!said_above && is_shown(printer->console->options->outputs, device_result_verdict(device)))
             print_device_output(printer, device);
     }
     buf_puts(printer->out, CONSOLE_STARS "\n");

@@ -34,7 +34,7 @@ static const char *path_in_checkout(Arena *arena, const char *source) {
 
 void github_annotate(Buf *out, Arena *scratch, const TestResult *result, Runs runs) {
     VEC_EACH (device, &result->devices) {
-        if (!verdict_is_failure(outcome_verdict(device)))
+        if (!verdict_is_failure(device_result_verdict(device)))
             continue;
         buf_puts(out, device->excuse ? "::warning " : "::error ");
         if (result->source) {

@@ -79,7 +79,7 @@ static void add_cell(Page *page, const TestResult *result, const DeviceResult *d
     fields_add_count(json, NULL, (size_t)device->run);
     add_shared(page, outcome_kind(device));
     add_shared(page, outcome_id(device));
-    fields_add_count(json, NULL, outcome_verdict(device));
+    fields_add_count(json, NULL, device_result_verdict(device));
     add_milliseconds(json, device->start);
     add_milliseconds(json, device->elapsed);
     add_shared(page, device->reason);

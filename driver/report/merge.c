@@ -276,7 +276,7 @@ static void check_overlaps(Merger *merger) {
 // Beside runs on devices, a test that was only built has not run.
 static bool ran_somewhere(const Merged *merged, const TestResult *test) {
     VEC_EACH (device, &test->devices) {
-        Verdict verdict = outcome_verdict(device);
+        Verdict verdict = device_result_verdict(device);
         RunMode mode = merged->runs.items[device->run].info.mode;
         bool counts = mode == merged->mode || mode == MODE_RUN_ONLY;
         if (counts && (verdict_ran(verdict) || verdict == VERDICT_WOULD_RUN))

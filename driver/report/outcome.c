@@ -38,16 +38,12 @@ const char *outcome_place(Arena *arena, const DeviceResult *device, Runs runs) {
     return run ? str_printf(arena, "%s in %s", place, run) : place;
 }
 
-Verdict outcome_verdict(const DeviceResult *device) {
-    return device->forced ? VERDICT_UNSUPPORTED : device->verdict;
-}
-
 bool outcome_passed(const DeviceResult *device) {
-    return verdict_ran(outcome_verdict(device)) && !verdict_is_failure(device->verdict);
+    return verdict_ran(device_result_verdict(device)) && !verdict_is_failure(device->verdict);
 }
 
 bool outcome_fails_run(const DeviceResult *device) {
-    return verdict_is_failure(outcome_verdict(device)) && !device->excuse;
+    return verdict_is_failure(device_result_verdict(device)) && !device->excuse;
 }
 
 Str outcome_log(const DeviceResult *device) {

@@ -31,8 +31,6 @@ const char *outcome_place(Arena *arena, const DeviceResult *device, Runs runs);
 // The name of the device's run if it tells it from the other runs, else NULL.
 const char *outcome_run_name(const DeviceResult *device, Runs runs);
 
-// The verdict that counts: a forced run stays UNSUPPORTED.
-Verdict outcome_verdict(const DeviceResult *device);
 // Whether it ran, and ended as the test expects.
 bool outcome_passed(const DeviceResult *device);
 // Whether it is a failure that nothing excuses.

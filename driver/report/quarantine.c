@@ -84,9 +84,9 @@ void quarantine_judge(Quarantine *quarantine, Arena *scratch, TestResult *result
     VEC_EACH (device, &result->devices) {
         if (!is_listed(quarantine, names, device))
             continue;
-        if (verdict_is_failure(outcome_verdict(device)))
+        if (verdict_is_failure(device_result_verdict(device)))
             device->excuse = EXCUSE_QUARANTINE;
-        else if (outcome_verdict(device) == VERDICT_PASS)
+        else if (device_result_verdict(device) == VERDICT_PASS)
             tally_list(tally, LISTING_QUARANTINED_PASSES, name, device->kind);
     }
 }

@@ -119,7 +119,7 @@ static const char *unless_host(const char *name) {
 }
 
 static Verdict read_verdict(Fields *fields, const json_t *object) {
-    Verdict verdict = VERDICT_UNRESOLVED;
+    Verdict verdict = verdict_of((Judgement){ENDED_MALFORMED});
     if (!verdict_parse(fields_text(fields, object, "code"), &verdict))
         fields_refuse(fields, "code");
     return verdict;

@@ -178,9 +178,9 @@ bool reporter_resume(Reporter *reporter, const char *suite, const char *path, bo
             return false;
         const char *why = "gpulit: error: the run died twice while this test was running, so it "
                           "was not tried again\n";
-        result = (TestResult){.verdict = VERDICT_UNRESOLVED};
+        result = (TestResult){.verdict = verdict_of((Judgement){ENDED_LOST})};
         VEC_PUSH(scratch, &result.devices,
-                 (DeviceResult){.verdict = VERDICT_UNRESOLVED, .output = str_of(why)});
+                 (DeviceResult){.verdict = result.verdict, .output = str_of(why)});
     }
     result.suite = suite;
     result.path = path;

@@ -22,7 +22,7 @@ static void *counter(Arena *arena, Map *map, const char *key, size_t size) {
 }
 
 static void add_device(Tally *tally, Entry *entry, const DeviceResult *device) {
-    Verdict verdict = outcome_verdict(device);
+    Verdict verdict = device_result_verdict(device);
     entry->cases++;
     entry->failures += outcome_fails_run(device);
     entry->passes += outcome_passed(device);
@@ -63,7 +63,7 @@ Entry *tally_add(Tally *tally, const TestResult *result) {
     bool cut_short = false;
     VEC_EACH (device, &result->devices) {
         add_device(tally, entry, device);
-        cut_short |= outcome_verdict(device) == VERDICT_SKIPPED;
+        cut_short |= device_result_verdict(device) == VERDICT_SKIPPED;
     }
     entry->fails_run = entry->failures > 0;
     VEC_PUSH(tally->arena, &tally->entries, entry);
