@@ -171,7 +171,8 @@ char *str_printf(Arena *arena, const char *format, ...) {
 Str str_replace(Arena *arena, Str text, Str old, Str replacement) {
     BUG_UNLESS(old.len > 0);
     size_t len = text.len, at;
-    for (Str rest = text; (at = str_find(rest, old)) != STR_NONE; rest = str_from(rest, at + old.len))
+    for (Str rest = text; (at = str_find(rest, old)) != STR_NONE;
+         rest = str_from(rest, at + old.len))
         len = len - old.len + replacement.len;
     char *out = arena_alloc(arena, len + 1), *end = out;
     for (; (at = str_find(text, old)) != STR_NONE; text = str_from(text, at + old.len))

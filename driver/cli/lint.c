@@ -45,7 +45,7 @@ int command_lint(Arena *arena, Words args) {
     diag_release(&diag);
     if (!found || discovery.broken)
         return EXIT_USAGE;
-    Run run = {arena, &(RunOptions){.strict = true}};
+    Run run = run_make(arena, &(RunOptions){.strict = true}, (Devices){0}, NULL);
     size_t checked = 0, faulty = 0;
     VEC_EACH (test, &discovery.tests) {
         if ((*test)->test_case)

@@ -1,4 +1,5 @@
-// `gpulit PATH...`: discover, select, run, report, and choose the exit status.
+// `gpulit PATH...`: discover, select, run, report, and choose the exit status. This process is the
+// coordinator.
 #include "base/path.h"
 #include "base/version.h"
 #include "bundle/bundle_sources.h"
@@ -7,7 +8,6 @@
 #include "cli/select_args.h"
 #include "cli/show.h"
 #include "coordinator/coordinator.h"
-#include "coordinator/listings.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/process.h"
@@ -21,14 +21,17 @@
 typedef struct Invocation {
     Arena *arena;
     RunRequest request;
-    Run run;
+    Cache *cache;
+    WorkerPool *workers;
+    Reporter *reporter;
     Inventory inventory;
     Discovery discovery;
     Selection selection;
     Diag diag;
 } Invocation;
 
-// As lit does, so that what tests leave there goes with the run. NULL if they keep the user's.
+// Gives the tests a temporary folder that is removed with the run, as lit does. NULL if they are to
+// use the user's own.
 static const char *enter_temp_folder(Arena *arena) {
     const char *parent = getenv("TMPDIR");
     char *folder = str_printf(arena, "%s/gpulit-XXXXXX", parent && *parent ? parent : "/tmp");
@@ -52,12 +55,11 @@ static bool find_tests(Invocation *invocation) {
     RunRequest *request = &invocation->request;
     Diag *diag = &invocation->diag;
     bool probes = !request->show_tests && !request->show_features;
-    invocation->inventory =
-        (Inventory){invocation->arena, &request->devices, invocation->run.workers};
+    invocation->inventory = (Inventory){invocation->arena, &request->devices, invocation->workers};
     invocation->discovery = (Discovery){.options = &request->suite,
                                         .mode = request->run.mode,
                                         .inventory = probes ? &invocation->inventory : NULL,
-                                        .cache = invocation->run.cache,
+                                        .cache = invocation->cache,
                                         .strict = request->run.strict};
     return (request->paths.count ||
             bundle_sources_list(invocation->arena, request->run.bundle, &request->paths, diag)) &&
@@ -128,7 +130,7 @@ static void report_missing_devices(Invocation *invocation) {
                                  ? "Name what to build for with --profile."
                                  : inventory_advice(invocation->arena, suite->backends);
         if (!narrowed && !signals_interrupt())
-            reporter_incomplete(invocation->run.reporter,
+            reporter_incomplete(invocation->reporter,
                                 str_printf(invocation->arena, "suite '%s' found no device. %s",
                                            suite->name, advice));
     }
@@ -143,24 +145,21 @@ static int exit_status(const Invocation *invocation, RunEnd end) {
     return end.incomplete ? EXIT_INCOMPLETE : EXIT_WELL;
 }
 
-static void run_found_cases(Invocation *invocation) {
-    Run *run = &invocation->run;
-    Tests found = {0};
-    VEC_EACH (entry, &run->cases.entries)
-        VEC_PUSH(invocation->arena, &found, entry->value);
+static void run_listed_cases(Invocation *invocation, Coordinator *coordinator) {
+    Tests found = coordinator_listed_cases(coordinator);
     if (!found.count)
         return;
     Selection cases =
         select_cases(invocation->arena, found, invocation->selection.filter, &invocation->diag);
     if (invocation->diag.errors)
-        reporter_incomplete(run->reporter, "the filters could not be applied to every case");
+        reporter_incomplete(invocation->reporter, "the filters could not be applied to every case");
     flush_messages(invocation);
-    reporter_expect(run->reporter, (long)cases.chosen.count, (long)found.count);
-    run_exclude(run, cases.excluded);
-    cases_run_round(run, cases.chosen);
+    reporter_expect(invocation->reporter, (long)cases.chosen.count, (long)found.count);
+    coordinator_run_cases(coordinator, cases.chosen, cases.excluded);
 }
 
-// Each job's slot and workers are sockets of ours, and so are the tests that wait for a device.
+// Lowers -j if the limit on open files needs it. The coordinator has a socket for each slot and
+// worker, and each device adds slots for the tests that wait for it.
 static void fit_jobs(Invocation *invocation) {
     enum { SPARE = 16, PER_JOB = 4, PER_DEVICE = 12 };
     int *jobs = &invocation->request.run.jobs;
@@ -177,37 +176,33 @@ static void fit_jobs(Invocation *invocation) {
 
 static int run_selection(Invocation *invocation) {
     const RunRequest *request = &invocation->request;
-    Run *run = &invocation->run;
     Diag *diag = &invocation->diag;
     fit_jobs(invocation);
     RunInfo *info = ARENA_NEW(invocation->arena, RunInfo);
     *info = describe_run(invocation);
     flush_messages(invocation);
-    run->reporter = reporter_open(invocation->arena, &request->report, info, diag);
-    if (!run->reporter)
+    invocation->reporter = reporter_open(invocation->arena, &request->report, info, diag);
+    if (!invocation->reporter)
         return EXIT_USAGE;
     flush_messages(invocation);
-    run->devices = info->devices;
-    run->started = clock_now();
-    run_prepare(run);
+    Run run = run_make(invocation->arena, &request->run, info->devices, invocation->cache);
+    Coordinator *coordinator = coordinator_new(&run, invocation->reporter, invocation->workers);
     report_missing_devices(invocation);
     if (request->run.mode == MODE_BUILD_ONLY && request->run.bundle &&
         !bundle_sources_store(request->run.bundle, invocation->selection.chosen, diag))
-        reporter_incomplete(run->reporter, "the bundle could not be written");
+        reporter_incomplete(invocation->reporter, "the bundle could not be written");
     flush_messages(invocation);
-    run_exclude(run, invocation->selection.excluded);
-    run_tests(run, invocation->selection.chosen);
-    run_found_cases(invocation);
-    if (run->stopped && run->cut_short)
-        reporter_incomplete(run->reporter, run->stopped);
+    coordinator_run(coordinator, invocation->selection.chosen, invocation->selection.excluded);
+    run_listed_cases(invocation, coordinator);
+    Tests ran = coordinator_finish(coordinator);
     if (!request->keep_times && !request->run.no_execute && request->run.mode != MODE_DRY_RUN)
-        times_record(run->ran, diag);
-    cache_trim(run->cache, diag);
+        times_record(ran, diag);
+    cache_trim(invocation->cache, diag);
     flush_messages(invocation);
-    return exit_status(invocation, reporter_finish(run->reporter, diag));
+    return exit_status(invocation, reporter_finish(invocation->reporter, diag));
 }
 
-static int run_session(Invocation *invocation) {
+static int find_and_run(Invocation *invocation) {
     const RunRequest *request = &invocation->request;
     bool only_lists = request->show_suites || request->show_tests || request->show_features;
     if (!only_lists)
@@ -246,15 +241,13 @@ int command_run(Arena *arena, Words args) {
     signals_set(SIGCHLD, SIG_DFL);
     signals_watch_interrupts();
     const char *temp_folder = enter_temp_folder(arena);
-    invocation.run = (Run){.arena = arena,
-                           .options = &request->run,
-                           .cache = request->no_cache ? NULL : cache_open(arena, env_of_process()),
-                           .workers = worker_pool_new(arena, request->run.jobs)};
-    status = run_session(&invocation);
+    invocation.cache = request->no_cache ? NULL : cache_open(arena, env_of_process());
+    invocation.workers = worker_pool_new(arena, request->run.jobs);
+    status = find_and_run(&invocation);
     if (invocation.discovery.broken)
         status = EXIT_USAGE;
     flush_messages(&invocation);
-    worker_pool_release(invocation.run.workers);
+    worker_pool_release(invocation.workers);
     if (temp_folder)
         folder_remove(temp_folder, NULL);
     if (signals_interrupt())

@@ -47,7 +47,7 @@ static bool refuse_update(void *target, const char *value, Diag *diag) {
 const Arg running_args[] = {
     {"-j --threads --workers", ARG_COUNT, FIELD(run.jobs), "N",
      "CPU jobs at once (default: the cores)", "LIT_MAX_WORKERS"},
-    {"--slots", ARG_COUNT, FIELD(run.slots), "N",
+    {"--slots", ARG_COUNT, FIELD(run.seats), "N",
      "tests at once on one physical device (default: 1 on a GPU, -j on a CPU)"},
     {"--each-device", ARG_FLAG, FIELD(run.each_device), NULL, "run on every twin, not on one"},
     {"--timeout", ARG_SECONDS, FIELD(run.timeout), "SECONDS",

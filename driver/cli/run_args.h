@@ -3,6 +3,7 @@
 
 #include "device/inventory.h"
 #include "plan/run.h"
+#include "report/options.h"
 #include "suite/discover.h"
 #include "suite/select.h"
 

@@ -1,12 +1,14 @@
 #include "coordinator/cards.h"
 
-#include "coordinator/ledger.h"
-#include "os/clock.h"
-#include "slot/job.h"
-
 #include <errno.h>
 
-typedef enum Stage { TRUSTED, CHECKING, VACATING, RECOVERING, ASIDE } Stage;
+typedef enum Health {
+    TRUSTED,
+    CHECKING,
+    VACATING,   // it failed the check, and recovery waits for its other tests to leave
+    RECOVERING, // the recovery command runs, and then a second check
+    ASIDE,
+} Health;
 
 static const char *const deeds[] = {
     [SUSPECT_FAILURE] = "failed",       [SUSPECT_FAULT] = "faulted",
@@ -14,242 +16,263 @@ static const char *const deeds[] = {
     [SUSPECT_CRASH] = "crashed",        [SUSPECT_HANG] = "hung",
 };
 
-typedef struct Doubt {
+// The reason for a check: what a job did, and on which of the card's devices.
+typedef struct Incident {
     int suspect; // a job
     const Device *device;
     Suspicion suspicion;
-} Doubt;
+} Incident;
 
-typedef struct CardWatch {
-    Stage stage;
+typedef struct CardState {
+    Health health;
     const Test *last_user, *previous_user;
-    // While it is in doubt:
-    Doubt doubt;
-    Doubt later; // arose during the check, whose kernel may have run before it
-    const char *fault;
-    Numbers witnesses; // the jobs that held it then, the suspect among them
-} CardWatch;
+    // While it is not trusted:
+    Incident incident;
+    Incident later;    // came during the check, perhaps after its kernel ran, so it needs another
+    const char *fault; // what the check found
+    Numbers witnesses; // the jobs that held the card at the incident, the suspect among them
+} CardState;
 
-static int card_slots(const Run *run, int card) {
-    if (run->options->slots)
-        return run->options->slots;
+struct Cards {
+    Arena *arena;
+    Status *status;
+    Scheduler *scheduler;
+    Ledger *ledger;
+    Slots *slots;
+    CardState *states; // by Device.card
+    Numbers aside;
+};
+
+static int count_cards(const Run *run) {
+    int count = 0;
+    VEC_EACH (device, &run->devices)
+        if ((*device)->card >= count)
+            count = (*device)->card + 1;
+    return count;
+}
+
+static int count_seats(const Run *run, int card) {
+    if (run->options->seats)
+        return run->options->seats;
     VEC_EACH (device, &run->devices)
         if ((*device)->card == card && strcmp((*device)->type, "cpu") != 0)
             return 1;
     return run->options->jobs;
 }
 
-void cards_prepare(Round *round) {
-    const Run *run = round->run;
-    int count = 0;
-    VEC_EACH (device, &run->devices)
-        if ((*device)->card >= count)
-            count = (*device)->card + 1;
-    round->cards = ARENA_ARRAY(&round->arena, CardWatch, (size_t)count);
-    for (int card = 0; card < count; card++)
-        scheduler_add_card(round->scheduler, card_slots(run, card));
+void cards_add_to_scheduler(Arena *arena, const Run *run, Numbers aside, Scheduler *scheduler) {
+    for (int card = 0, count = count_cards(run); card < count; card++)
+        scheduler_add_card(scheduler, count_seats(run, card));
     VEC_EACH (lane, &run->lanes) {
         Numbers cards = {0};
         VEC_EACH (device, &lane->devices)
-            VEC_PUSH(&round->arena, &cards, (*device)->card);
-        scheduler_add_lane(round->scheduler, cards);
+            VEC_PUSH(arena, &cards, (*device)->card);
+        scheduler_add_lane(scheduler, cards);
     }
-    for (int card = 0; card < count; card++) {
-        if (run->card_aside[card]) {
-            round->cards[card].stage = ASIDE;
-            scheduler_set_card(round->scheduler, card, CARD_DROPPED);
-        }
-    }
+    VEC_EACH (card, &aside)
+        scheduler_set_card(scheduler, *card, CARD_DROPPED);
 }
 
-Devices cards_granted(Round *round, Arena *arena, int job) {
+Cards *cards_new(Arena *arena, Status *status, Scheduler *scheduler, Ledger *ledger, Slots *slots) {
+    Cards *cards = ARENA_NEW(arena, Cards);
+    *cards = (Cards){arena, status, scheduler, ledger, slots};
+    cards->states = ARENA_ARRAY(arena, CardState, (size_t)count_cards(status->run));
+    return cards;
+}
+
+Numbers cards_set_aside(const Cards *cards) {
+    return cards->aside;
+}
+
+static const Test *test_of(const Cards *cards, int job) {
+    return ledger_jobs(cards->ledger).items[job]->plan->test;
+}
+
+Devices cards_granted(const Cards *cards, Arena *arena, int job) {
     Devices granted = {0};
-    Numbers cards = scheduler_cards(round->scheduler, job);
-    VEC_EACH (card, &cards)
-        VEC_EACH (device, &round->run->lanes.items[round->jobs.items[job]->lane].devices)
+    Numbers numbers = scheduler_cards(cards->scheduler, job);
+    int lane = ledger_jobs(cards->ledger).items[job]->lane;
+    VEC_EACH (card, &numbers)
+        VEC_EACH (device, &cards->status->run->lanes.items[lane].devices)
             if ((*device)->card == *card)
                 VEC_PUSH(arena, &granted, *device);
     return granted;
 }
 
-static bool holds(const Round *round, const Slot *slot, int card) {
+static bool holds(const Cards *cards, const Slot *slot, int card) {
     if (!slot->holding)
         return false;
-    Numbers cards = scheduler_cards(round->scheduler, slot->job);
-    VEC_EACH (held, &cards)
+    Numbers numbers = scheduler_cards(cards->scheduler, slot->job);
+    VEC_EACH (held, &numbers)
         if (*held == card)
             return true;
     return false;
 }
 
-// The check runs outside the scheduler's count of jobs, since others may be waiting on it.
-static void order_check(Round *round, int card, Stage stage) {
-    CardWatch *watch = &round->cards[card];
-    watch->stage = stage;
-    Slot *slot = round_idle_slot(round);
+// A check takes no CPU job from the scheduler, since the tests that have them may be waiting for
+// it.
+static void order_check(Cards *cards, int card, Health health) {
+    CardState *state = &cards->states[card];
+    state->health = health;
+    Slot *slot = slots_find_idle(cards->slots);
     if (!slot) {
-        cards_checked(round, card,
-                      str_printf(&round->arena, "no process could check it: %s", strerror(errno)));
+        cards_checked(cards, card,
+                      str_printf(cards->arena, "no process could check it: %s", strerror(errno)));
         return;
     }
-    slot->job = watch->doubt.suspect;
-    slot->card = card;
-    slot_allow(slot, round->run->options->check_timeout +
-                         (stage == RECOVERING ? JOB_RECOVERY_SECONDS : 0));
-    Buf body = {0};
-    message_put_int(&body, watch->doubt.suspect);
-    message_put_int(&body, watch->doubt.device->index);
-    message_put_int(&body, stage == RECOVERING                         ? CHECK_AFTER_RECOVERY
-                           : watch->doubt.suspicion == SUSPECT_FAILURE ? CHECK_IF_POSSIBLE
-                                                                       : CHECK_STRICTLY);
-    slot_tell(slot, SAY_CHECK, &body);
+    Check check = health == RECOVERING                           ? CHECK_AFTER_RECOVERY
+                  : state->incident.suspicion == SUSPECT_FAILURE ? CHECK_IF_POSSIBLE
+                                                                 : CHECK_STRICTLY;
+    slot_order_check(cards->slots, slot, state->incident.suspect, state->incident.device, check);
 }
 
-static void add_witness(Round *round, CardWatch *watch, int job) {
-    VEC_PUSH(&round->arena, &watch->witnesses, job);
-    round->jobs.items[job]->progress->doubts++;
+static void add_witness(Cards *cards, CardState *state, int job) {
+    VEC_PUSH(cards->arena, &state->witnesses, job);
+    ledger_await_check(cards->ledger, job);
 }
 
-static void open_doubt(Round *round, Doubt doubt) {
-    int card = doubt.device->card;
-    CardWatch *watch = &round->cards[card];
-    watch->doubt = doubt;
-    watch->later = (Doubt){0};
-    watch->fault = NULL;
-    scheduler_set_card(round->scheduler, card, CARD_PAUSED);
-    add_witness(round, watch, doubt.suspect);
-    VEC_EACH (slot, &round->slots)
-        if ((*slot)->job != doubt.suspect && holds(round, *slot, card))
-            add_witness(round, watch, (*slot)->job);
+// Pauses the card, and holds back the results of all the jobs that are on it.
+static void open_incident(Cards *cards, Incident incident) {
+    int card = incident.device->card;
+    CardState *state = &cards->states[card];
+    state->incident = incident;
+    state->later = (Incident){0};
+    state->fault = NULL;
+    scheduler_set_card(cards->scheduler, card, CARD_PAUSED);
+    add_witness(cards, state, incident.suspect);
+    VEC_EACH (slot, &cards->slots->all)
+        if ((*slot)->job != incident.suspect && holds(cards, *slot, card))
+            add_witness(cards, state, (*slot)->job);
 }
 
-static void close_doubt(Round *round, int card, Stage stage) {
-    CardWatch *watch = &round->cards[card];
-    watch->stage = stage;
-    round->run->card_aside[card] = stage == ASIDE;
-    scheduler_set_card(round->scheduler, card, stage == ASIDE ? CARD_DROPPED : CARD_OPEN);
-    VEC_EACH (witness, &watch->witnesses) {
-        round->jobs.items[*witness]->progress->doubts--;
-        ledger_settle(round, *witness);
-    }
-    watch->witnesses.count = 0;
+static void close_incident(Cards *cards, int card, Health health) {
+    CardState *state = &cards->states[card];
+    state->health = health;
+    scheduler_set_card(cards->scheduler, card, health == ASIDE ? CARD_DROPPED : CARD_OPEN);
+    VEC_EACH (witness, &state->witnesses)
+        ledger_end_check(cards->ledger, *witness);
+    state->witnesses.count = 0;
 }
 
-// Those who shared the card would only wait out their timeouts.
-static void condemn(Round *round, int card, const char *fault) {
-    CardWatch *watch = &round->cards[card];
-    watch->fault = str_dup(&round->arena, str_of(fault));
-    Doubt doubt = watch->doubt;
-    ledger_condemn(round, doubt.suspect, watch->witnesses,
-                   str_printf(&round->arena, "%s was unusable after this test %s", doubt.device->id,
-                              deeds[doubt.suspicion]));
-    VEC_EACH (slot, &round->slots)
-        if ((*slot)->job != doubt.suspect && holds(round, *slot, card))
-            round_interrupt(round, *slot);
+// Blames the suspect. The other tests on the card are interrupted, or they would hang until their
+// timeouts.
+static void condemn(Cards *cards, int card, const char *fault) {
+    CardState *state = &cards->states[card];
+    state->fault = str_dup(cards->arena, str_of(fault));
+    Incident incident = state->incident;
+    ledger_blame(cards->ledger, incident.suspect, state->witnesses,
+                 str_printf(cards->arena, "%s was unusable after this test %s", incident.device->id,
+                            deeds[incident.suspicion]));
+    VEC_EACH (slot, &cards->slots->all)
+        if ((*slot)->job != incident.suspect && holds(cards, *slot, card))
+            slot_interrupt(*slot, cards->scheduler);
 }
 
-static const char *tell_story(Round *round, const CardWatch *watch, const char *outcome) {
-    Arena *arena = &round->arena;
-    Doubt doubt = watch->doubt;
-    const Test *culprit = round->jobs.items[doubt.suspect]->plan->test;
-    const Test *before = watch->last_user == culprit ? watch->previous_user : watch->last_user;
+static const char *tell_story(const Cards *cards, const CardState *state, const char *outcome) {
+    Arena *arena = cards->arena;
+    Incident incident = state->incident;
+    const Test *culprit = test_of(cards, incident.suspect);
+    const Test *before = state->last_user == culprit ? state->previous_user : state->last_user;
     Buf story = {0};
     buf_printf(&story, "%s (%s) %s: '%s' %s, and then the card failed its check: %s",
-               doubt.device->id, doubt.device->name, outcome, test_name(arena, culprit),
-               deeds[doubt.suspicion], watch->fault);
+               incident.device->id, incident.device->name, outcome, test_name(arena, culprit),
+               deeds[incident.suspicion], state->fault);
     if (before)
         buf_printf(&story, "\n  the test before it on this card was '%s'",
                    test_name(arena, before));
-    VEC_EACH (witness, &watch->witnesses)
-        if (*witness != doubt.suspect)
+    VEC_EACH (witness, &state->witnesses)
+        if (*witness != incident.suspect)
             buf_printf(&story, "\n  '%s' shared the card, and may be the cause instead",
-                       test_name(arena, round->jobs.items[*witness]->plan->test));
+                       test_name(arena, test_of(cards, *witness)));
     return buf_finish(&story, arena).ptr;
 }
 
-static void set_aside(Round *round, int card) {
-    worker_pool_retire(round->run->workers, card);
-    reporter_incomplete(round->run->reporter,
-                        tell_story(round, &round->cards[card], "is set aside"));
-    close_doubt(round, card, ASIDE);
+static void set_aside(Cards *cards, int card) {
+    worker_pool_retire(cards->slots->workers, card);
+    reporter_incomplete(cards->status->reporter,
+                        tell_story(cards, &cards->states[card], "is set aside"));
+    VEC_PUSH(cards->arena, &cards->aside, card);
+    close_incident(cards, card, ASIDE);
 }
 
-// A reset fails while any process has the card open.
-static void recover_once_vacated(Round *round, int card) {
-    round->cards[card].stage = VACATING;
-    VEC_EACH (slot, &round->slots)
-        if (holds(round, *slot, card))
+// The recovery command waits for tests and workers to leave: a reset fails while a card is open.
+static void recover_once_vacated(Cards *cards, int card) {
+    cards->states[card].health = VACATING;
+    VEC_EACH (slot, &cards->slots->all)
+        if (holds(cards, *slot, card))
             return;
-    worker_pool_retire(round->run->workers, card);
-    if (round->run->stopped)
-        close_doubt(round, card, TRUSTED);
+    worker_pool_retire(cards->slots->workers, card);
+    if (cards->status->stopped)
+        close_incident(cards, card, TRUSTED);
     else
-        order_check(round, card, RECOVERING);
+        order_check(cards, card, RECOVERING);
 }
 
-void cards_checked(Round *round, int card, const char *fault) {
-    CardWatch *watch = &round->cards[card];
-    if (watch->stage != CHECKING && watch->stage != RECOVERING)
+void cards_checked(Cards *cards, int card, const char *fault) {
+    CardState *state = &cards->states[card];
+    bool stopped = cards->status->stopped;
+    if (state->health != CHECKING && state->health != RECOVERING)
         return;
-    if (!fault && watch->stage == RECOVERING)
-        reporter_notice(round->run->reporter,
-                        tell_story(round, watch, "was brought back by the recovery command"));
-    if (!fault && watch->stage == CHECKING && watch->later.suspicion && !round->run->stopped) {
-        watch->doubt = watch->later;
-        watch->later = (Doubt){0};
-        order_check(round, card, CHECKING);
-        return;
-    }
-    if (!fault || round->run->stopped) {
-        close_doubt(round, card, TRUSTED);
+    if (!fault && state->health == RECOVERING)
+        reporter_notice(cards->status->reporter,
+                        tell_story(cards, state, "was brought back by the recovery command"));
+    if (!fault && state->health == CHECKING && state->later.suspicion && !stopped) {
+        state->incident = state->later;
+        state->later = (Incident){0};
+        order_check(cards, card, CHECKING);
         return;
     }
-    if (watch->stage == RECOVERING) {
-        watch->fault = str_printf(&round->arena, "%s\n  on recovery: %s", watch->fault, fault);
-        set_aside(round, card);
+    // Stopping the run interrupts the check, so its failure then says nothing about the card.
+    if (!fault || stopped) {
+        close_incident(cards, card, TRUSTED);
         return;
     }
-    condemn(round, card, fault);
-    if (round->jobs.items[watch->doubt.suspect]->plan->test->config->recover.text.len)
-        recover_once_vacated(round, card);
+    if (state->health == RECOVERING) {
+        state->fault = str_printf(cards->arena, "%s\n  on recovery: %s", state->fault, fault);
+        set_aside(cards, card);
+        return;
+    }
+    condemn(cards, card, fault);
+    if (test_of(cards, state->incident.suspect)->config->recover.text.len)
+        recover_once_vacated(cards, card);
     else
-        set_aside(round, card);
+        set_aside(cards, card);
 }
 
-void cards_released(Round *round, int job, Suspicion suspicion) {
+void cards_released(Cards *cards, int job, Suspicion suspicion) {
     Arena arena = {0};
-    Devices devices = cards_granted(round, &arena, job);
-    const Test *test = round->jobs.items[job]->plan->test;
-    round->jobs.items[job]->progress->suspicious |= suspicion != SUSPECT_NOTHING;
+    Devices devices = cards_granted(cards, &arena, job);
+    const Test *test = test_of(cards, job);
     VEC_EACH (device, &devices) {
-        CardWatch *watch = &round->cards[(*device)->card];
-        if (watch->stage == CHECKING && !watch->later.suspicion)
-            watch->later = (Doubt){job, *device, suspicion};
-        if (watch->stage != TRUSTED) {
-            if (watch->stage == VACATING)
-                recover_once_vacated(round, (*device)->card);
+        int card = (*device)->card;
+        CardState *state = &cards->states[card];
+        if (state->health == CHECKING && !state->later.suspicion)
+            state->later = (Incident){job, *device, suspicion};
+        if (state->health != TRUSTED) {
+            if (state->health == VACATING)
+                recover_once_vacated(cards, card);
             continue;
         }
-        if (watch->last_user != test)
-            watch->previous_user = watch->last_user;
-        watch->last_user = test;
-        if (suspicion && !round->run->stopped) {
-            open_doubt(round, (Doubt){job, *device, suspicion});
-            order_check(round, (*device)->card, CHECKING);
+        if (state->last_user != test)
+            state->previous_user = state->last_user;
+        state->last_user = test;
+        if (suspicion && !cards->status->stopped) {
+            open_incident(cards, (Incident){job, *device, suspicion});
+            order_check(cards, card, CHECKING);
         }
     }
     arena_release(&arena);
 }
 
-void cards_stuck(Round *round, int job) {
-    Devices devices = cards_granted(round, &round->arena, job);
+void cards_stuck(Cards *cards, int job) {
+    Devices devices = cards_granted(cards, cards->arena, job);
     VEC_EACH (device, &devices) {
         int card = (*device)->card;
-        if (round->cards[card].stage == ASIDE)
+        if (cards->states[card].health == ASIDE)
             continue;
-        if (round->cards[card].stage == TRUSTED)
-            open_doubt(round, (Doubt){job, *device, SUSPECT_HANG});
-        condemn(round, card, "a process that used it outlived KILL");
-        set_aside(round, card);
+        if (cards->states[card].health == TRUSTED)
+            open_incident(cards, (Incident){job, *device, SUSPECT_HANG});
+        condemn(cards, card, "a process that used it outlived KILL");
+        set_aside(cards, card);
     }
 }

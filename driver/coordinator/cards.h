@@ -1,16 +1,24 @@
-// Cards in doubt. Nobody gets one until a real kernel has run on it in a fresh worker, if need be
-// after the suite's recovery command; failing that it is set aside. gpulit itself resets nothing.
+// The health of each card. After a test faults, hangs or fails on a card, nobody gets it until a
+// real kernel has run there in a fresh worker, if need be after the suite's recovery command.
+// A card that still fails is set aside. gpulit itself resets nothing.
 #pragma once
 
-#include "coordinator/loop.h"
+#include "coordinator/ledger.h"
+#include "coordinator/slots.h"
 
-// Tells the scheduler of the run's cards and lanes.
-void cards_prepare(Round *round);
+typedef struct Cards Cards;
+
+// Tells a new scheduler of the run's cards and lanes. An earlier batch gave up on those in `aside`.
+void cards_add_to_scheduler(Arena *arena, const Run *run, Numbers aside, Scheduler *scheduler);
+Cards *cards_new(Arena *arena, Status *status, Scheduler *scheduler, Ledger *ledger, Slots *slots);
+
 // The devices of the job's last grant.
-Devices cards_granted(Round *round, Arena *arena, int job);
-// The job has had these devices, and left them well, or in doubt for the reason given.
-void cards_released(Round *round, int job, Suspicion suspicion);
+Devices cards_granted(const Cards *cards, Arena *arena, int job);
+// The job has given those back. Any suspicion starts a check of their cards.
+void cards_released(Cards *cards, int job, Suspicion suspicion);
 // A check has ended. `fault` is what it found, or NULL.
-void cards_checked(Round *round, int card, const char *fault);
-// A process of the job's outlived KILL, so no check could be trusted to end.
-void cards_stuck(Round *round, int job);
+void cards_checked(Cards *cards, int card, const char *fault);
+// A process of the job outlived KILL. Its cards are set aside with no check, which might hang too.
+void cards_stuck(Cards *cards, int job);
+// Those that this batch has set aside.
+Numbers cards_set_aside(const Cards *cards);

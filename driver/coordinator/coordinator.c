@@ -1,107 +1,90 @@
 #include "coordinator/coordinator.h"
 
-#include "coordinator/cards.h"
-#include "coordinator/ledger.h"
-#include "os/clock.h"
-#include "os/signals.h"
-#include "os/sweep.h"
+#include "coordinator/loop.h"
 
-bool run_is_stopped(Run *run) {
-    double limit = run->options->max_time;
-    if (!run->stopped && signals_interrupt())
-        run->stopped = "the run was interrupted";
-    if (!run->stopped && limit > 0 && clock_now() >= run->started + limit)
-        run->stopped = str_printf(run->arena, "--max-time=%g was reached", limit);
-    return run->stopped;
+// What outlasts a batch.
+struct Coordinator {
+    Run *run;
+    WorkerPool *workers;
+    Status status;
+    Listings listings;
+    Numbers cards_aside;
+};
+
+Coordinator *coordinator_new(Run *run, Reporter *reporter, WorkerPool *workers) {
+    Coordinator *coordinator = ARENA_NEW(run->arena, Coordinator);
+    *coordinator = (Coordinator){run, workers, status_begin(run, reporter)};
+    return coordinator;
 }
 
-// A group's limit holds across suites, as in lit.
-static int group_of(Round *round, Map *numbers, const Config *config) {
-    if (!config->parallelism_group)
-        return NONE;
-    VEC_EACH (group, &config->suite->groups) {
-        if (strcmp(group->name, config->parallelism_group) != 0 || group->limit <= 0)
-            continue;
-        int *number = map_get(numbers, str_of(group->name));
-        if (!number) {
-            number = ARENA_NEW(&round->arena, int);
-            *number = scheduler_add_group(round->scheduler, group->limit);
-            map_put(&round->arena, numbers, str_of(group->name), number);
-        }
-        return *number;
-    }
-    return NONE;
-}
-
-static int cards_wanted(const Run *run, const Job *job) {
-    if (job->lane == NONE || run->options->mode == MODE_BUILD_ONLY)
-        return 1;
-    return job->plan->devices ? job->plan->devices : (int)run->lanes.items[job->lane].devices.count;
-}
-
-static void enqueue(Round *round, Map *groups, const Plan *draft) {
-    Plan *plan = plan_keep(&round->arena, draft);
-    plan->number = round->plans.count;
-    VEC_PUSH(&round->arena, &round->plans, plan);
-    for (int i = 0; i < plan->job_count; i++) {
-        Job *job = &plan->jobs[i];
-        job->number = (int)round->jobs.count;
-        VEC_PUSH(&round->arena, &round->jobs, job);
-        scheduler_add_unit(round->scheduler,
-                           (Work){.test = (int)plan->number,
-                                  .lane = job->lane,
-                                  .group = group_of(round, groups, plan->test->config),
-                                  .cards = cards_wanted(round->run, job),
-                                  .exclusive = plan->exclusive,
-                                  .alone = plan->alone});
-    }
-    round->unfinished = round->jobs.count;
-}
-
-static void report_unplanned(Run *run, Arena *arena, Test *test, Verdict verdict) {
+static void report_excluded(Status *status, Arena *arena, Test *test) {
     TestResult result = plan_blank_result(arena, test);
-    if (verdict != VERDICT_EXCLUDED)
-        VEC_PUSH(arena, &result.devices,
-                 (DeviceResult){.verdict = verdict, .reason = run->stopped});
-    ledger_report(run, test, &result);
+    status_report(status, test, &result);
 }
 
-static void take_test(Round *round, Map *groups, Arena *arena, Test *test) {
-    Run *run = round->run;
+static void report_not_reached(Status *status, Arena *arena, Test *test) {
+    TestResult result = plan_blank_result(arena, test);
+    VEC_PUSH(arena, &result.devices,
+             (DeviceResult){.verdict = verdict_of((Judgement){ENDED_NOT_REACHED}),
+                            .reason = status->stopped});
+    status_report(status, test, &result);
+}
+
+static void take_test(Coordinator *coordinator, Ledger *ledger, Arena *arena, Test *test) {
+    Status *status = &coordinator->status;
     bool alone = false;
-    if (reporter_resume(run->reporter, test->config->suite->name, test->path, &alone))
+    if (reporter_resume(status->reporter, test->config->suite->name, test->path, &alone))
         return;
-    if (run_is_stopped(run)) {
-        report_unplanned(run, arena, test, VERDICT_SKIPPED);
+    if (status_check_stop(status)) {
+        report_not_reached(status, arena, test);
         return;
     }
-    Plan plan = plan_test(run, arena, test);
-    plan.alone = alone;
-    if (plan.job_count || round->plans.count)
-        enqueue(round, groups, &plan);
-    else
-        ledger_report(run, test, &plan.result);
+    Plan plan = plan_test(coordinator->run, arena, test);
+    ledger_add(ledger, &plan, alone);
 }
 
-void run_tests(Run *run, Tests tests) {
-    Round round = {run};
-    round.scheduler = scheduler_new(&round.arena, run->options->jobs);
-    cards_prepare(&round);
-    Map groups = {0};
+static void run_batch(Coordinator *coordinator, Tests tests) {
+    const Run *run = coordinator->run;
+    Status *status = &coordinator->status;
+    Arena arena = {0};
+    Scheduler *scheduler = scheduler_new(&arena, run->options->jobs);
+    cards_add_to_scheduler(&arena, run, coordinator->cards_aside, scheduler);
+    Ledger *ledger = ledger_new(&arena, status, &coordinator->listings, scheduler);
     VEC_EACH (test, &tests) {
-        Arena arena = {0};
-        take_test(&round, &groups, &arena, *test);
-        arena_release(&arena);
+        Arena scratch = {0};
+        take_test(coordinator, ledger, &scratch, *test);
+        arena_release(&scratch);
     }
-    sweep_adopt_orphans();
-    round_run(&round);
-    arena_release(&round.arena);
+    Slots slots =
+        slots_make(&arena, run, ledger_jobs(ledger), coordinator->workers, status->reporter);
+    Cards *cards = cards_new(&arena, status, scheduler, ledger, &slots);
+    loop_run(&(Loop){status, scheduler, ledger, &slots, cards});
+    ledger_close(ledger);
+    slots_end(&slots);
+    Numbers aside = cards_set_aside(cards);
+    VEC_APPEND(run->arena, &coordinator->cards_aside, &aside);
+    arena_release(&arena);
 }
 
-void run_exclude(Run *run, Tests tests) {
-    VEC_EACH (test, &tests) {
-        Arena arena = {0};
-        report_unplanned(run, &arena, *test, VERDICT_EXCLUDED);
-        arena_release(&arena);
+void coordinator_run(Coordinator *coordinator, Tests chosen, Tests excluded) {
+    VEC_EACH (test, &excluded) {
+        Arena scratch = {0};
+        report_excluded(&coordinator->status, &scratch, *test);
+        arena_release(&scratch);
     }
+    run_batch(coordinator, chosen);
+}
+
+Tests coordinator_listed_cases(const Coordinator *coordinator) {
+    return listings_cases(&coordinator->listings, coordinator->run->arena);
+}
+
+void coordinator_run_cases(Coordinator *coordinator, Tests chosen, Tests excluded) {
+    coordinator_run(coordinator, chosen, excluded);
+    status_fold_cases(chosen);
+}
+
+Tests coordinator_finish(Coordinator *coordinator) {
+    status_end(&coordinator->status);
+    return coordinator->status.ran;
 }

@@ -1,11 +1,21 @@
-// Takes tests through planning and the slots to the reporter.
+// Takes tests through planning and the slots to the reporter, in batches. A batch is planned whole
+// before its slots are forked. The first has the tests that were found, and the second the cases
+// that those listed.
 #pragma once
 
 #include "plan/run.h"
+#include "report/reporter.h"
+#include "worker/pool.h"
 
-// Whether no more tests may start. Notices an interrupt, and the end of --max-time.
-bool run_is_stopped(Run *run);
-// Plans and runs the tests, and hands each one's result to the reporter.
-void run_tests(Run *run, Tests tests);
-// Reports tests that a filter left out.
-void run_exclude(Run *run, Tests tests);
+typedef struct Coordinator Coordinator;
+
+// The run's clock starts here.
+Coordinator *coordinator_new(Run *run, Reporter *reporter, WorkerPool *workers);
+// Reports the tests that a filter left out, and then runs and reports the chosen ones.
+void coordinator_run(Coordinator *coordinator, Tests chosen, Tests excluded);
+// The cases that Catch2 and GoogleTest sources listed in that run.
+Tests coordinator_listed_cases(const Coordinator *coordinator);
+// As coordinator_run, for those cases.
+void coordinator_run_cases(Coordinator *coordinator, Tests chosen, Tests excluded);
+// Tells the reporter if the run was cut short. Gives the tests that have a new time.
+Tests coordinator_finish(Coordinator *coordinator);

@@ -1,100 +1,284 @@
 #include "coordinator/ledger.h"
 
 #include "base/path.h"
-#include "coordinator/listings.h"
-#include "os/clock.h"
 
-// A card that recovers each time must not keep a test going round for ever.
-enum { MAX_REQUEUES = 3 };
+// Without a bound, a card that fails and recovers each time would rerun a test for ever.
+enum { MAX_RERUNS = 3 };
 
-void ledger_report(Run *run, Test *test, TestResult *result) {
-    test_result_settle(result);
-    result->unreached = run->stopped && result->verdict == VERDICT_SKIPPED && result->elapsed == 0;
-    if (verdict_ran(result->verdict) || verdict_is_failure(result->verdict)) {
-        test->last_elapsed = (float)result->elapsed;
-        test->last_failed = verdict_is_failure(result->verdict);
-        VEC_PUSH(run->arena, &run->ran, test);
-    }
-    VEC_EACH (cell, &result->devices)
-        run->cut_short |= cell->verdict == VERDICT_SKIPPED;
-    // --exclude-xfail leaves out a test that was counted.
-    if (result->verdict == VERDICT_EXCLUDED && result->devices.count)
-        reporter_expect(run->reporter, -1, -1);
-    run->failures += reporter_result(run->reporter, result);
-    int limit = run->options->max_failures;
-    if (limit && run->failures >= limit && !run->stopped)
-        run->stopped = str_printf(run->arena, "--max-failures=%d was reached", limit);
+// What is known of a job from its start until its test is reported. It lives in its own arena, so
+// that a long run holds the logs of only a few tests at a time.
+typedef struct StartedJob {
+    Arena arena;
+    DeviceResult result;
+    Ending ending;
+    Str cases; // what its program listed
+    bool ended;
+    bool denied;       // it was refused a card, since that was set aside
+    bool bystander;    // a card that it shared failed, and another test got the blame
+    bool suspicious;   // it gave cause for a card's check itself
+    int awaited;       // the checks, and the reruns of bystanders, that hold back its result
+    int reruns;        // so far
+    const char *blame; // what it did to a card, or NULL
+    int accused;       // the job that got the blame and awaits this one's rerun, or NONE
+} StartedJob;
+
+typedef struct JobEntry {
+    StartedJob *started;
+    int test;
+    bool closed; // its result is final
+} JobEntry;
+
+typedef struct TestEntry {
+    const Plan *plan;
+    int first_job, open_jobs;
+    bool started;
+} TestEntry;
+
+struct Ledger {
+    Arena *arena;
+    Status *status;
+    Listings *listings;
+    Scheduler *scheduler;
+    VEC(TestEntry) tests;
+    int next_in_turn; // the tests before this one are reported, or have jobs
+    Jobs jobs;
+    VEC(JobEntry) entries; // one for each job
+    size_t open_jobs;
+    Map groups; // from the name of a parallelism group to the scheduler's number for it
+};
+
+Ledger *ledger_new(Arena *arena, Status *status, Listings *listings, Scheduler *scheduler) {
+    Ledger *ledger = ARENA_NEW(arena, Ledger);
+    *ledger = (Ledger){arena, status, listings, scheduler};
+    return ledger;
 }
 
-static void report_plan(Round *round, Plan *plan) {
+Jobs ledger_jobs(const Ledger *ledger) {
+    return ledger->jobs;
+}
+
+bool ledger_all_closed(const Ledger *ledger) {
+    return !ledger->open_jobs;
+}
+
+static StartedJob *started_job(const Ledger *ledger, int job) {
+    return ledger->entries.items[job].started;
+}
+
+static void report_test(Ledger *ledger, const TestEntry *entry) {
+    const Plan *plan = entry->plan;
     Arena arena = {0};
     TestResult result = plan_blank_result(&arena, plan->test);
-    VEC_APPEND(&arena, &result.devices, &plan->result.devices);
-    if (!cases_take(round->run, plan))
-        ledger_report(round->run, plan->test, &result);
-    arena_release(&arena);
-    for (int i = 0; i < plan->job_count; i++)
-        if (plan->jobs[i].progress)
-            arena_release(&plan->jobs[i].progress->arena);
-}
-
-// Tests that need no job are reported in their turn, so that with one job the order is lit's.
-static void report_settled(Round *round, size_t until) {
-    for (; round->shown < until; round->shown++)
-        if (!round->plans.items[round->shown]->job_count)
-            report_plan(round, round->plans.items[round->shown]);
-}
-
-static double run_time(const Round *round) {
-    return clock_now() - round->run->started;
-}
-
-// It lives in its own arena, which goes once the test is reported.
-static Progress *progress_of(Job *job) {
-    if (!job->progress) {
-        Arena arena = {0};
-        job->progress = ARENA_NEW(&arena, Progress);
-        job->progress->arena = arena;
-        job->progress->result = job->plan->result.devices.items[job->cell];
+    VEC_APPEND(&arena, &result.devices, &plan->cells);
+    Str *listed = ARENA_ARRAY(&arena, Str, (size_t)plan->job_count);
+    double elapsed = 0;
+    for (int i = 0; i < plan->job_count; i++) {
+        const StartedJob *job = started_job(ledger, entry->first_job + i);
+        result.devices.items[plan->jobs[i].cell] = job->result;
+        listed[i] = job->blame ? STR("") : job->cases;
+        elapsed += job->result.elapsed;
     }
-    return job->progress;
+    if (listings_take(ledger->listings, ledger->status->run, plan, &result, listed))
+        status_replace_source(ledger->status, plan->test, elapsed);
+    else
+        status_report(ledger->status, plan->test, &result);
+    arena_release(&arena);
+    for (int job = entry->first_job; job < entry->first_job + plan->job_count; job++) {
+        Arena own = started_job(ledger, job)->arena;
+        arena_release(&own);
+        ledger->entries.items[job].started = NULL;
+    }
 }
 
-void ledger_start(Round *round, int number, int slot) {
-    Job *job = round->jobs.items[number];
-    Plan *plan = job->plan;
-    report_settled(round, plan->number);
-    if (!plan->started)
-        reporter_start(round->run->reporter, plan->test->config->suite->name, plan->test->path);
-    plan->started = true;
-    Progress *progress = progress_of(job);
-    if (progress->bystander)
-        words_add_once(&progress->arena, &progress->result.warnings,
+// A test with no job is reported when its turn comes, so that under -j1 the order is lit's.
+static void report_jobless_tests(Ledger *ledger, int until) {
+    for (; ledger->next_in_turn < until; ledger->next_in_turn++)
+        if (!ledger->tests.items[ledger->next_in_turn].plan->job_count)
+            report_test(ledger, &ledger->tests.items[ledger->next_in_turn]);
+}
+
+// A group's limit holds across suites, as in lit.
+static int group_of(Ledger *ledger, const Config *config) {
+    if (!config->parallelism_group)
+        return NONE;
+    VEC_EACH (group, &config->suite->groups) {
+        if (strcmp(group->name, config->parallelism_group) != 0 || group->limit <= 0)
+            continue;
+        int *number = map_get(&ledger->groups, str_of(group->name));
+        if (!number) {
+            number = ARENA_NEW(ledger->arena, int);
+            *number = scheduler_add_group(ledger->scheduler, group->limit);
+            map_put(ledger->arena, &ledger->groups, str_of(group->name), number);
+        }
+        return *number;
+    }
+    return NONE;
+}
+
+static int cards_wanted(const Run *run, const Job *job) {
+    if (job->lane == NONE || run->options->mode == MODE_BUILD_ONLY)
+        return 1;
+    return job->plan->devices ? job->plan->devices : (int)run->lanes.items[job->lane].devices.count;
+}
+
+void ledger_add(Ledger *ledger, const Plan *draft, bool alone) {
+    if (!draft->job_count && !ledger->tests.count) {
+        report_test(ledger, &(TestEntry){draft});
+        return;
+    }
+    const Plan *plan = plan_keep(ledger->arena, draft);
+    int test = (int)ledger->tests.count;
+    VEC_PUSH(ledger->arena, &ledger->tests,
+             (TestEntry){plan, (int)ledger->jobs.count, plan->job_count});
+    for (int i = 0; i < plan->job_count; i++) {
+        const Job *job = &plan->jobs[i];
+        VEC_PUSH(ledger->arena, &ledger->jobs, job);
+        VEC_PUSH(ledger->arena, &ledger->entries, (JobEntry){.test = test});
+        ledger->open_jobs++;
+        scheduler_add_unit(ledger->scheduler,
+                           (Work){.test = test,
+                                  .lane = job->lane,
+                                  .group = group_of(ledger, plan->test->config),
+                                  .cards = cards_wanted(ledger->status->run, job),
+                                  .exclusive = plan->exclusive,
+                                  .alone = alone});
+    }
+}
+
+// Makes the job's record, unless an earlier run of it has.
+static StartedJob *open_job(Ledger *ledger, int number) {
+    JobEntry *entry = &ledger->entries.items[number];
+    if (!entry->started) {
+        const Job *job = ledger->jobs.items[number];
+        Arena arena = {0};
+        entry->started = ARENA_NEW(&arena, StartedJob);
+        *entry->started = (StartedJob){arena, job->plan->cells.items[job->cell], .accused = NONE};
+    }
+    return entry->started;
+}
+
+void ledger_start(Ledger *ledger, int number, int slot) {
+    int turn = ledger->entries.items[number].test;
+    report_jobless_tests(ledger, turn);
+    TestEntry *entry = &ledger->tests.items[turn];
+    const Test *test = entry->plan->test;
+    if (!entry->started)
+        reporter_start(ledger->status->reporter, test->config->suite->name, test->path);
+    entry->started = true;
+    StartedJob *job = open_job(ledger, number);
+    if (job->bystander)
+        words_add_once(&job->arena, &job->result.warnings,
                        "it was run again, since its card failed under another test");
-    progress->ended = progress->denied = progress->bystander = progress->suspicious = false;
-    progress->result.start = run_time(round);
-    progress->result.slot = slot;
+    job->ended = job->denied = job->bystander = job->suspicious = false;
+    job->result.start = status_elapsed(ledger->status);
+    job->result.slot = slot;
 }
 
-void ledger_hold(Round *round, int number, Devices devices) {
-    Progress *progress = round->jobs.items[number]->progress;
-    progress->result.id = devices.items[0]->id;
+double ledger_elapsed(const Ledger *ledger, int job) {
+    return status_elapsed(ledger->status) - started_job(ledger, job)->result.start;
+}
+
+void ledger_hold(Ledger *ledger, int number, Devices devices) {
+    StartedJob *job = started_job(ledger, number);
+    job->result.id = devices.items[0]->id;
     VEC_EACH (device, &devices)
-        VEC_PUSH(&progress->arena, &progress->result.held,
-                 (Span){(*device)->id, run_time(round), -1});
+        VEC_PUSH(&job->arena, &job->result.held,
+                 (Span){(*device)->id, status_elapsed(ledger->status), -1});
 }
 
-void ledger_release(Round *round, int number) {
-    DeviceResult *result = &round->jobs.items[number]->progress->result;
+void ledger_release(Ledger *ledger, int number, bool suspicious) {
+    StartedJob *job = started_job(ledger, number);
+    job->suspicious |= suspicious;
+    DeviceResult *result = &job->result;
     for (size_t i = result->held.count; i > 0 && result->held.items[i - 1].end < 0; i--)
-        result->held.items[i - 1].end = run_time(round);
+        result->held.items[i - 1].end = status_elapsed(ledger->status);
 }
 
-void ledger_end(Round *round, int number, const JobEnd *end) {
-    Job *job = round->jobs.items[number];
-    Progress *progress = job->progress;
-    DeviceResult *result = &progress->result;
-    DeviceResult told = device_result_copy(&progress->arena, &end->result);
+void ledger_deny(Ledger *ledger, int job) {
+    started_job(ledger, job)->denied = true;
+}
+
+bool ledger_was_denied(const Ledger *ledger, int job) {
+    return started_job(ledger, job)->denied;
+}
+
+static const char *reproduce_command(const Run *run, const Job *job, StartedJob *started) {
+    Arena *arena = &started->arena;
+    const Test *test = job->plan->test;
+    Words words = words_copy(arena, run->options->reproduce);
+    // A test of several devices needs its twins.
+    const char *device = job->plan->devices == 1 ? started->result.id : started->result.kind;
+    if (job->lane != NONE && run->options->mode != MODE_BUILD_ONLY)
+        VEC_PUSH(arena, &words, str_printf(arena, "--device=%s", device));
+    const Suite *suite = test->config->suite;
+    VEC_PUSH(arena, &words, path_join(arena, path_folder(arena, suite->file), test->path));
+    return words_quote(arena, words);
+}
+
+static void settle(Ledger *ledger, int number);
+
+// The job's rerun is over, so the one that got the blame in its place need not wait for it.
+// `acquitted` means that the rerun broke a card too: the other job then runs again as a bystander.
+static void release_accused(Ledger *ledger, StartedJob *job, bool acquitted) {
+    int number = job->accused;
+    if (number == NONE)
+        return;
+    job->accused = NONE;
+    StartedJob *accused = started_job(ledger, number);
+    if (acquitted) {
+        accused->blame = NULL;
+        accused->bystander = true;
+    }
+    accused->awaited--;
+    settle(ledger, number);
+}
+
+static void close_job(Ledger *ledger, int number) {
+    JobEntry *entry = &ledger->entries.items[number];
+    release_accused(ledger, entry->started, false);
+    entry->closed = true;
+    ledger->open_jobs--;
+    TestEntry *test = &ledger->tests.items[entry->test];
+    if (--test->open_jobs == 0)
+        report_test(ledger, test);
+}
+
+// Whether a bad card has made this run of the job worthless. Keep a pass from a bad card only if no
+// command failed there: `not` or a retry could have hidden the card's fault.
+static bool is_void(const StartedJob *job) {
+    return job->denied || (job->bystander && (job->ending != ENDED_PASSED || job->suspicious));
+}
+
+// Once a job has ended and nothing holds back its result, it is closed or queued again.
+static void settle(Ledger *ledger, int number) {
+    StartedJob *job = started_job(ledger, number);
+    DeviceResult *result = &job->result;
+    const char *stopped = ledger->status->stopped;
+    if (!job->ended || job->awaited)
+        return;
+    if (!job->blame && is_void(job) && !stopped && job->reruns < MAX_RERUNS) {
+        job->reruns++;
+        job->ended = false;
+        scheduler_requeue(ledger->scheduler, number, job->bystander);
+        return;
+    }
+    if (job->blame) {
+        words_add_once(&job->arena, &result->warnings, job->blame);
+        result->reason = result->forced ? result->reason : NULL;
+        result->verdict = verdict_of((Judgement){job->ending, .broke_card = true});
+    } else if (job->ending == ENDED_INTERRUPTED || is_void(job)) {
+        result->verdict = verdict_of((Judgement){ENDED_NOT_REACHED});
+        result->reason = stopped ? stopped : "its card kept failing";
+    }
+    if (verdict_is_failure(result->verdict))
+        result->reproduce = reproduce_command(ledger->status->run, ledger->jobs.items[number], job);
+    close_job(ledger, number);
+}
+
+void ledger_end(Ledger *ledger, int number, const JobEnd *end) {
+    StartedJob *job = started_job(ledger, number);
+    DeviceResult *result = &job->result;
+    DeviceResult told = device_result_copy(&job->arena, &end->result);
     result->verdict = told.verdict;
     result->output = told.output;
     result->attempts = told.attempts;
@@ -104,125 +288,61 @@ void ledger_end(Round *round, int number, const JobEnd *end) {
     if (told.reason)
         result->reason = told.reason;
     VEC_EACH (warning, &told.warnings)
-        words_add_once(&progress->arena, &result->warnings, *warning);
-    progress->ending = end->ending;
-    progress->cases = end->cases.len ? str_copy(&progress->arena, end->cases) : end->cases;
-    progress->ended = true;
-    ledger_settle(round, number);
+        words_add_once(&job->arena, &result->warnings, *warning);
+    job->ending = end->ending;
+    job->cases = end->cases.len ? str_copy(&job->arena, end->cases) : end->cases;
+    job->ended = true;
+    settle(ledger, number);
 }
 
-static const char *reproduce_command(const Run *run, Arena *arena, const Job *job) {
-    const Test *test = job->plan->test;
-    Words words = words_copy(arena, run->options->reproduce);
-    // A test of several devices needs its twins.
-    const DeviceResult *result = &job->progress->result;
-    const char *device = job->plan->devices == 1 ? result->id : result->kind;
-    if (job->lane != NONE && run->options->mode != MODE_BUILD_ONLY)
-        VEC_PUSH(arena, &words, str_printf(arena, "--device=%s", device));
-    const Suite *suite = test->config->suite;
-    VEC_PUSH(arena, &words, path_join(arena, path_folder(arena, suite->file), test->path));
-    return words_quote(arena, words);
+void ledger_skip(Ledger *ledger, int number, const char *reason) {
+    DeviceResult *result = &open_job(ledger, number)->result;
+    result->verdict = verdict_of((Judgement){ENDED_NOT_REACHED});
+    result->reason = reason;
+    close_job(ledger, number);
 }
 
-static void settle(Round *round, Job *job);
-
-// The job has had its second go, so the one that was blamed in its place waits no longer.
-static void release_accused(Round *round, Job *job, bool acquitted) {
-    Job *accused = job->progress->accused;
-    if (!accused)
-        return;
-    job->progress->accused = NULL;
-    if (acquitted) {
-        accused->progress->condemned = NULL;
-        accused->progress->bystander = true;
-    }
-    accused->progress->doubts--;
-    settle(round, accused);
+void ledger_await_check(Ledger *ledger, int job) {
+    started_job(ledger, job)->awaited++;
 }
 
-void ledger_condemn(Round *round, int number, Numbers witnesses, const char *what) {
-    Job *suspect = round->jobs.items[number];
-    release_accused(round, suspect, true);
-    suspect->progress->condemned = what;
-    VEC_EACH (witness, &witnesses) {
-        Progress *progress = round->jobs.items[*witness]->progress;
-        progress->bystander = *witness != number;
-        if (!progress->condemned && !progress->accused) {
-            progress->accused = suspect;
-            suspect->progress->doubts++;
+void ledger_end_check(Ledger *ledger, int job) {
+    started_job(ledger, job)->awaited--;
+    settle(ledger, job);
+}
+
+bool ledger_is_held_back(const Ledger *ledger, int job) {
+    return started_job(ledger, job)->awaited > 0;
+}
+
+void ledger_blame(Ledger *ledger, int number, Numbers witnesses, const char *what) {
+    StartedJob *suspect = started_job(ledger, number);
+    release_accused(ledger, suspect, true);
+    suspect->blame = str_dup(&suspect->arena, str_of(what));
+    VEC_EACH (each, &witnesses) {
+        StartedJob *witness = started_job(ledger, *each);
+        witness->bystander = witness != suspect;
+        if (!witness->blame && witness->accused == NONE) {
+            witness->accused = number;
+            suspect->awaited++;
         }
     }
 }
 
-static void close_job(Round *round, Job *job) {
-    Plan *plan = job->plan;
-    release_accused(round, job, false);
-    plan->result.devices.items[job->cell] = job->progress->result;
-    job->closed = true;
-    round->unfinished--;
-    if (++plan->closed_jobs == plan->job_count)
-        report_plan(round, plan);
+bool ledger_is_blamed(const Ledger *ledger, int job) {
+    return started_job(ledger, job)->blame;
 }
 
-// A pass stands, unless `not` or a retry made it of a failure on the bad card.
-static bool is_void(const Progress *progress) {
-    return progress->denied ||
-           (progress->bystander && (progress->ending != ENDED_PASSED || progress->suspicious));
-}
-
-static bool deserves_another_go(const Round *round, const Job *job) {
-    const Progress *progress = job->progress;
-    return !progress->condemned && is_void(progress) && !round->run->stopped &&
-           job->requeues < MAX_REQUEUES;
-}
-
-static void settle(Round *round, Job *job) {
-    Progress *progress = job->progress;
-    DeviceResult *result = &progress->result;
-    if (!progress->ended || progress->doubts)
-        return;
-    if (deserves_another_go(round, job)) {
-        job->requeues++;
-        progress->ended = false;
-        scheduler_requeue(round->scheduler, job->number, progress->bystander);
-        return;
-    }
-    if (progress->condemned) {
-        words_add_once(&progress->arena, &result->warnings, progress->condemned);
-        result->reason = result->forced ? result->reason : NULL;
-        if (result->verdict < VERDICT_FAIL)
-            result->verdict = VERDICT_FAIL;
-    } else if (progress->ending == ENDED_INTERRUPTED || is_void(progress)) {
-        result->verdict = VERDICT_SKIPPED;
-        result->reason = round->run->stopped ? round->run->stopped : "its card kept failing";
-    }
-    if (verdict_is_failure(result->verdict))
-        result->reproduce = reproduce_command(round->run, &progress->arena, job);
-    close_job(round, job);
-}
-
-void ledger_settle(Round *round, int number) {
-    settle(round, round->jobs.items[number]);
-}
-
-void ledger_skip(Round *round, int number, const char *reason) {
-    Job *job = round->jobs.items[number];
-    DeviceResult *result = &progress_of(job)->result;
-    result->verdict = VERDICT_SKIPPED;
-    result->reason = reason;
-    close_job(round, job);
-}
-
-void ledger_close(Round *round) {
-    VEC_EACH (job, &round->jobs)
-        if (!(*job)->closed && (*job)->progress)
-            release_accused(round, *job, false);
-    for (size_t i = 0; i < round->jobs.count; i++) {
-        const Job *job = round->jobs.items[i];
-        if (job->closed)
+void ledger_close(Ledger *ledger) {
+    VEC_EACH (entry, &ledger->entries)
+        if (!entry->closed && entry->started)
+            release_accused(ledger, entry->started, false);
+    for (int job = 0; job < (int)ledger->entries.count; job++) {
+        const JobEntry *entry = &ledger->entries.items[job];
+        if (entry->closed)
             continue;
-        report_settled(round, job->plan->number);
-        ledger_skip(round, (int)i, round->run->stopped);
+        report_jobless_tests(ledger, entry->test);
+        ledger_skip(ledger, job, ledger->status->stopped);
     }
-    report_settled(round, round->plans.count);
+    report_jobless_tests(ledger, (int)ledger->tests.count);
 }

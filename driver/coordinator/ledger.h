@@ -1,22 +1,45 @@
-// From the ends of jobs to the results of tests: each plan is reported exactly once.
+// What has become of each job of a batch. It decides whether a job's result stands or the job runs
+// again, and reports each test exactly once, when the last of its jobs is closed.
 #pragma once
 
-#include "coordinator/loop.h"
+#include "coordinator/listings.h"
+#include "coordinator/scheduler.h"
+#include "coordinator/status.h"
+#include "slot/orders.h"
 
-// Hands a result to the reporter, and stops the run at --max-failures.
-void ledger_report(Run *run, Test *test, TestResult *result);
+typedef struct Ledger Ledger;
 
-void ledger_start(Round *round, int job, int slot);
-void ledger_hold(Round *round, int job, Devices devices);
-void ledger_release(Round *round, int job);
+Ledger *ledger_new(Arena *arena, Status *status, Listings *listings, Scheduler *scheduler);
+// Keeps a copy of the plan, and queues its jobs with the scheduler, whose units have the same
+// numbers. With `alone`, nothing else runs while one of them does.
+void ledger_add(Ledger *ledger, const Plan *plan, bool alone);
+// By number.
+Jobs ledger_jobs(const Ledger *ledger);
+bool ledger_all_closed(const Ledger *ledger);
+
+void ledger_start(Ledger *ledger, int job, int slot);
+// The seconds since then.
+double ledger_elapsed(const Ledger *ledger, int job);
+void ledger_hold(Ledger *ledger, int job, Devices devices);
+// It gives those devices back. With `suspicious`, in a way that calls for a check of their cards.
+void ledger_release(Ledger *ledger, int job, bool suspicious);
+// It was refused the cards that it asked for, so this run of it does not count.
+void ledger_deny(Ledger *ledger, int job);
+bool ledger_was_denied(const Ledger *ledger, int job);
 // Takes the end of a job that the scheduler has finished.
-void ledger_end(Round *round, int job, const JobEnd *end);
-// A card failed after the suspect did `what`, while the witnesses held it. Any of those may be the
-// real cause, so the blame waits for their second go, and moves to one that fails a card again.
-void ledger_condemn(Round *round, int suspect, Numbers witnesses, const char *what);
-// Once it has ended and no card of its is in doubt, its result stands or it is queued again.
-void ledger_settle(Round *round, int job);
-// A job that will not start.
-void ledger_skip(Round *round, int job, const char *reason);
-// Reports all that is left, with the jobs that never ended as not run.
-void ledger_close(Round *round);
+void ledger_end(Ledger *ledger, int job, const JobEnd *end);
+// Closes a job that will not start.
+void ledger_skip(Ledger *ledger, int job, const char *reason);
+
+// Between these two calls a card that the job used is being checked, and its result is held back.
+void ledger_await_check(Ledger *ledger, int job);
+void ledger_end_check(Ledger *ledger, int job);
+bool ledger_is_held_back(const Ledger *ledger, int job);
+// A card failed its check after the suspect used it, and `what` says so. The witnesses held the
+// card at the same time. Any of them may be the real cause, so the suspect's result is held back
+// until they have run again, and the blame moves to one that then breaks a card.
+void ledger_blame(Ledger *ledger, int suspect, Numbers witnesses, const char *what);
+bool ledger_is_blamed(const Ledger *ledger, int job);
+
+// Reports all the tests that are left. Jobs that never ended are skipped.
+void ledger_close(Ledger *ledger);

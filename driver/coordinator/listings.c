@@ -1,60 +1,50 @@
 #include "coordinator/listings.h"
 
-#include "coordinator/coordinator.h"
+#include "os/message.h"
 #include "plan/case_builds.h"
 
-static void take_listing(Run *run, CaseSource *source, CaseBuild *build, Str listing) {
-    Arena scratch = {0};
+static Tests read_cases(Arena *arena, Arena *scratch, const CaseSource *source, Str listing) {
+    Tests cases = {0};
     for (Message message = {.rest = listing}; message.rest.len && !message.broken;) {
         TestCase found = {message_take_name(&message), .source = source};
-        found.tags = message_take_words(&scratch, &message);
+        found.tags = message_take_words(scratch, &message);
         found.is_off = message_take_int(&message);
-        Test *test = cases_make_test(run->arena, source->test, found);
-        map_put(run->arena, &build->names, str_of(test->test_case->name), test);
-        const char *key = str_printf(run->arena, "%s/%s", test->config->suite->file, test->path);
-        if (!map_get(&run->cases, str_of(key)))
-            map_put(run->arena, &run->cases, str_of(key), test);
+        VEC_PUSH(scratch, &cases, cases_make_test(arena, source->test, found));
     }
-    arena_release(&scratch);
+    return cases;
 }
 
-static Str listing_of(const Job *job) {
-    const Progress *progress = job->progress;
-    return progress && !progress->condemned ? progress->cases : STR("");
+static void add_case(Listings *listings, Arena *arena, Test *test) {
+    Str key = str_of(str_printf(arena, "%s/%s", test->config->suite->file, test->path));
+    if (!map_get(&listings->cases, key))
+        map_put(arena, &listings->cases, key, test);
 }
 
-bool cases_take(Run *run, const Plan *plan) {
-    bool listed = false;
+bool listings_take(Listings *listings, const Run *run, const Plan *plan, const TestResult *result,
+                   const Str *listed) {
+    bool any = false;
     for (int i = 0; i < plan->job_count; i++)
-        listed |= listing_of(&plan->jobs[i]).len > 0;
-    if (!listed)
+        any |= listed[i].len > 0;
+    if (!any)
         return false;
-    CaseSource *source = ARENA_NEW(run->arena, CaseSource);
-    source->test = plan->test;
-    plan->test->last_elapsed = 0;
-    plan->test->last_failed = false;
+    Arena scratch = {0};
+    CaseSource *source = case_source_new(run->arena, plan->test);
     for (int i = 0; i < plan->job_count; i++) {
         const Job *job = &plan->jobs[i];
-        const DeviceResult *cell = &plan->result.devices.items[job->cell];
-        CaseBuild build = {job->lane == NONE ? NULL
-                                             : run->lanes.items[job->lane].devices.items[0]->kind};
-        if (listing_of(job).len)
-            build.instead = (DeviceResult){.verdict = VERDICT_UNSUPPORTED,
-                                           .reason = "the build for this device has no such case"};
-        else
-            build.instead = device_result_copy(run->arena, cell);
-        take_listing(run, source, &build, listing_of(job));
-        VEC_PUSH(run->arena, &source->builds, build);
-        plan->test->last_elapsed += (float)cell->elapsed;
+        const char *kind =
+            job->lane == NONE ? NULL : run->lanes.items[job->lane].devices.items[0]->kind;
+        Tests cases = read_cases(run->arena, &scratch, source, listed[i]);
+        case_source_add_build(run->arena, source, kind, cases, &result->devices.items[job->cell]);
+        VEC_EACH (test, &cases)
+            add_case(listings, run->arena, *test);
     }
-    VEC_PUSH(run->arena, &run->ran, plan->test);
-    reporter_stop(run->reporter, plan->test->config->suite->name, plan->test->path);
-    reporter_expect(run->reporter, -1, -1);
+    arena_release(&scratch);
     return true;
 }
 
-void cases_run_round(Run *run, Tests chosen) {
-    run_tests(run, chosen);
-    VEC_EACH (test, &chosen)
-        (*test)->test_case->source->test->last_failed |= (*test)->last_failed;
+Tests listings_cases(const Listings *listings, Arena *arena) {
+    Tests cases = {0};
+    VEC_EACH (entry, &listings->cases.entries)
+        VEC_PUSH(arena, &cases, entry->value);
+    return cases;
 }

@@ -1,9 +1,17 @@
-// The cases that sources listed, which take their place and run in a second round.
+// The cases that Catch2 and GoogleTest sources have listed. They take their sources' place, and
+// run in a second batch.
 #pragma once
 
-#include "coordinator/loop.h"
+#include "plan/plan.h"
 
-// Adds the cases that a plan's jobs listed to `run->cases`. False if they listed none.
-bool cases_take(Run *run, const Plan *plan);
-// Runs those that `chosen` holds, and notes of each source whether any of its cases failed.
-void cases_run_round(Run *run, Tests chosen);
+// A zeroed one is empty.
+typedef struct Listings {
+    Map cases; // each Test once, however many kinds of device listed it
+} Listings;
+
+// Takes the cases that a test's jobs listed. `listed` has a JobEnd.cases for each job, and `result`
+// has their cells. False if no job listed any.
+bool listings_take(Listings *listings, const Run *run, const Plan *plan, const TestResult *result,
+                   const Str *listed);
+// In the order in which they were first listed.
+Tests listings_cases(const Listings *listings, Arena *arena);

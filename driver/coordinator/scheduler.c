@@ -9,23 +9,23 @@ typedef enum State { QUEUED, COMPUTING, WAITING, HOLDING, RELEASED, RESUMING, FI
 typedef struct Unit {
     Work work;
     State state;
-    int next; // in its queue
-    bool bound;
+    int next;   // in its queue
+    bool bound; // to the cards of its last grant
     int *cards;
 } Unit;
 
 typedef struct Card {
-    int slots, used;
+    int seats, used;
     CardUse use;
-    unsigned reserved_in; // the scan in which an earlier waiter laid claim to it
+    unsigned reserved_in; // the last scan of the waiters in which one of them reserved it
 } Card;
 
 typedef struct Lane {
     Numbers cards;
-    int alive;     // cards that are not dropped
-    int waiting;   // units
-    int lookahead; // no more start while so many wait
-    unsigned full_in;
+    int alive;        // cards that are not dropped
+    int waiting;      // units
+    int lookahead;    // no more start while so many wait
+    unsigned full_in; // the last scan that found no free seat on any of its cards
 } Lane;
 
 // The units of one lane and group that have not started.
@@ -56,8 +56,8 @@ Scheduler *scheduler_new(Arena *arena, int jobs) {
     return scheduler;
 }
 
-int scheduler_add_card(Scheduler *scheduler, int slots) {
-    VEC_PUSH(scheduler->arena, &scheduler->cards, (Card){.slots = slots});
+int scheduler_add_card(Scheduler *scheduler, int seats) {
+    VEC_PUSH(scheduler->arena, &scheduler->cards, (Card){.seats = seats});
     return (int)scheduler->cards.count - 1;
 }
 
@@ -107,18 +107,18 @@ static void remove_number(Numbers *numbers, int number) {
     memmove(&numbers->items[at], &numbers->items[at + 1], (numbers->count - at) * sizeof(int));
 }
 
-static int slots_taken(const Unit *unit, const Card *card) {
-    return unit->work.exclusive ? card->slots : 1;
+static int seats_taken(const Unit *unit, const Card *card) {
+    return unit->work.exclusive ? card->seats : 1;
 }
 
-// Adds (+1) or removes (-1) all that the unit's state stands for.
+// Adds (+1) or removes (-1) the unit's share of each count and queue, going by its state.
 static void account(Scheduler *scheduler, int number, int sign) {
     const Unit *unit = &scheduler->units.items[number];
     if (unit->state == COMPUTING || unit->state == HOLDING)
         scheduler->free_jobs -= sign;
     for (int i = 0; unit->state == HOLDING && i < unit->work.cards; i++) {
         Card *card = &scheduler->cards.items[unit->cards[i]];
-        card->used += sign * slots_taken(unit, card);
+        card->used += sign * seats_taken(unit, card);
     }
     if (unit->state == WAITING)
         scheduler->lanes.items[unit->work.lane].waiting += sign;
@@ -145,15 +145,15 @@ static void set_state(Scheduler *scheduler, int number, State state) {
 }
 
 static bool has_room(const Unit *unit, const Card *card) {
-    return card->use == CARD_OPEN && card->used + slots_taken(unit, card) <= card->slots;
+    return card->use == CARD_OPEN && card->used + seats_taken(unit, card) <= card->seats;
 }
 
 // Lower is better.
 static int card_rank(const Card *card) {
-    return card->use == CARD_OPEN ? card->used : card->slots + 1;
+    return card->use == CARD_OPEN ? card->used : card->seats + 1;
 }
 
-// Lays claim to the least used of the lane's cards, and gives it; or NONE.
+// Reserves the least used of the lane's cards, and gives its number. NONE if all are reserved.
 static int reserve_best(Scheduler *scheduler, const Lane *lane) {
     Card *best = NULL;
     VEC_EACH (number, &lane->cards) {
@@ -181,7 +181,7 @@ static bool claim_cards(Scheduler *scheduler, Unit *unit) {
         Card *card = &scheduler->cards.items[unit->cards[i]];
         available &= has_room(unit, card) && !(unit->bound && card->reserved_in == scheduler->scan);
         card->reserved_in = scheduler->scan;
-        if (!unit->bound && card_rank(card) >= card->slots)
+        if (!unit->bound && card_rank(card) >= card->seats)
             lane->full_in = scheduler->scan;
     }
     return available;
@@ -243,7 +243,8 @@ static bool start_unit(Scheduler *scheduler, Decision *decision) {
     return true;
 }
 
-// Cards come first, since their time is the dearest; then work in hand; then new work.
+// A free CPU job goes first to a unit that can have its cards, since their time costs the most;
+// then to one that has started; then to a new one.
 bool scheduler_next(Scheduler *scheduler, Decision *decision) {
     if (scheduler->free_jobs <= 0)
         return false;

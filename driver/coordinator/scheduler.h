@@ -4,14 +4,11 @@
 // one. Releasing a card gives up the job too, so that the next waiter can start at once.
 #pragma once
 
-#include "base/vec.h"
+#include "base/numbers.h"
 
 #include <stdbool.h>
 
 typedef struct Scheduler Scheduler;
-typedef VEC(int) Numbers;
-
-enum { NONE = -1 };
 
 typedef struct Work {
     int test;       // the units of one test run one at a time, since they share its files
@@ -40,7 +37,8 @@ typedef enum CardUse { CARD_OPEN, CARD_PAUSED, CARD_DROPPED } CardUse;
 // Each `add` gives the next number from 0, and comes before the first event. Units start in the
 // order they were added.
 Scheduler *scheduler_new(Arena *arena, int jobs);
-int scheduler_add_card(Scheduler *scheduler, int slots);
+// A card has a seat for each unit that may hold it at once.
+int scheduler_add_card(Scheduler *scheduler, int seats);
 int scheduler_add_lane(Scheduler *scheduler, Numbers cards);
 int scheduler_add_group(Scheduler *scheduler, int limit);
 int scheduler_add_unit(Scheduler *scheduler, Work work);

@@ -3,159 +3,210 @@
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/process.h"
-#include "os/signals.h"
 #include "os/sweep.h"
 #include "slot/job.h"
+#include "slot/serve.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/ioctl.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
-// The grace covers the bounded wait for a process that outlives KILL.
-enum { ABORT_SIGNAL = SIGUSR1, GRACE_SECONDS = 8 };
+// Longer than a slot itself waits for a process that outlives KILL.
+enum { GRACE_SECONDS = 8 };
 
-static void abort_with_descendants(int number) {
-    sweep_descendants(NULL, NULL);
-    _exit(128 + number);
-}
-
-static bool serve(const Run *run, Jobs jobs, int socket, Arena *arena) {
-    Message order;
-    if (message_receive(arena, socket, NO_DEADLINE, &order) != RECEIVED)
-        return false;
-    Lease lease = {run, arena, socket};
-    const Job *job = jobs.items[message_take_int(&order)];
-    Buf body = {0};
-    if (order.type == SAY_JOB) {
-        JobEnd end = job_run(&lease, job);
-        protocol_put_end(&body, &end);
-    } else {
-        const Device *device = run->devices.items[message_take_int(&order)];
-        Check check = (Check)message_take_int(&order);
-        message_put_name(&body, job_check_card(&lease, job, device, check));
-    }
-    bool sent =
-        message_send(socket, order.type == SAY_JOB ? SAY_RESULT : SAY_CHECKED, buf_str(&body), -1);
-    buf_release(&body);
-    return sent;
-}
-
-// A test that used the terminal from a background group would stop the whole group, its slot too.
-// setsid would do as well, but each session gets a share of the CPU of its own, whatever `nice`
-// says.
-static void leave_terminal(void) {
-    int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (terminal >= 0)
-        ioctl(terminal, TIOCNOTTY);
-    file_close(&terminal);
-}
-
-// In a group of its own, a slot outlives a KILL of the coordinator's group, and cleans up.
-static _Noreturn void live(const Run *run, Jobs jobs, int socket, pid_t coordinator) {
-    setpgid(0, 0);
-    leave_terminal();
+Slots slots_make(Arena *arena, const Run *run, Jobs jobs, WorkerPool *workers, Reporter *reporter) {
+    // If a slot dies, its processes become ours to end.
     sweep_adopt_orphans();
-    signals_watch_anew();
-    signals_set(ABORT_SIGNAL, abort_with_descendants);
-    prctl(PR_SET_PDEATHSIG, ABORT_SIGNAL);
-    for (bool serving = getppid() == coordinator; serving;) {
-        Arena arena = {0};
-        serving = serve(run, jobs, socket, &arena);
-        arena_release(&arena);
-    }
-    _exit(0);
+    return (Slots){arena, run, jobs, workers, reporter};
 }
 
-Slot *slot_start(Run *run, Jobs jobs, Slots *slots) {
+// It takes the lowest number that no living slot has.
+static Slot *add_slot(Slots *slots, pid_t pid, int socket) {
+    size_t number = 0;
+    while (number < slots->all.count && slots->all.items[number]->socket >= 0)
+        number++;
+    Slot *slot = ARENA_NEW(slots->arena, Slot);
+    *slot = (Slot){(int)number, pid, socket, .job = NONE, .card = NONE};
+    if (number == slots->all.count)
+        VEC_PUSH(slots->arena, &slots->all, slot);
+    return slots->all.items[number] = slot;
+}
+
+static Slot *fork_slot(Slots *slots) {
     int pair[2];
     if (!message_pair(pair))
         return NULL;
-    reporter_flush(run->reporter);
+    reporter_flush(slots->reporter);
     pid_t coordinator = getpid(), pid = fork();
     if (pid == 0) {
         file_close(&pair[0]);
-        VEC_EACH (other, slots)
+        VEC_EACH (other, &slots->all)
             file_close(&(*other)->socket);
-        worker_pool_forget(run->workers);
-        live(run, jobs, pair[1], coordinator);
+        worker_pool_forget(slots->workers);
+        slot_serve(slots->run, slots->jobs, pair[1], coordinator);
     }
-    int cause = errno;
     file_close(&pair[1]);
     if (pid < 0) {
         file_close(&pair[0]);
-        errno = cause;
         return NULL;
     }
-    Slot *slot = ARENA_NEW(run->arena, Slot);
-    *slot = (Slot){.pid = pid, .socket = pair[0], .job = NONE, .card = NONE};
-    while ((size_t)slot->number < slots->count && slots->items[slot->number]->socket >= 0)
-        slot->number++;
-    if ((size_t)slot->number == slots->count)
-        VEC_PUSH(run->arena, slots, slot);
-    return slots->items[slot->number] = slot;
+    return add_slot(slots, pid, pair[0]);
 }
 
-void slot_tell(const Slot *slot, Say what, Buf *body) {
-    message_send(slot->socket, what, buf_str(body), -1);
+Slot *slots_find_idle(Slots *slots) {
+    VEC_EACH (slot, &slots->all)
+        if ((*slot)->socket >= 0 && (*slot)->job == NONE)
+            return *slot;
+    return fork_slot(slots);
+}
+
+Slot *slots_find_job(const Slots *slots, int job) {
+    VEC_EACH (slot, &slots->all)
+        if ((*slot)->job == job && (*slot)->card == NONE)
+            return *slot;
+    BUG("no slot runs the job");
+}
+
+bool slots_any_busy(const Slots *slots) {
+    VEC_EACH (slot, &slots->all)
+        if ((*slot)->job != NONE)
+            return true;
+    return false;
+}
+
+// All the sockets are closed first, so that the slots end at the same time.
+void slots_end(Slots *slots) {
+    VEC_EACH (slot, &slots->all)
+        file_close(&(*slot)->socket);
+    VEC_EACH (slot, &slots->all)
+        if ((*slot)->pid)
+            slot_reap(*slot, slots->arena);
+}
+
+// Releases the body.
+static void tell(const Slot *slot, Say what, Buf *body, int descriptor) {
+    message_send(slot->socket, what, buf_str(body), descriptor);
     buf_release(body);
 }
 
-void slot_allow(Slot *slot, double seconds) {
+static void allow(Slot *slot, double seconds) {
     slot->backstop = clock_now() + seconds + GRACE_SECONDS;
 }
 
-void slot_lend_worker(Run *run, Arena *arena, Slot *slot, Message *request) {
+// This follows each exchange with a slot that runs a job. Any delay before it may have been ours,
+// since a pager that does not read our output can block the coordinator for any time.
+void slot_renew_backstop(Slot *slot) {
+    if (slot->card == NONE)
+        allow(slot, slot->interrupted ? 0 : slot->timeout > 0 ? slot->timeout : NO_DEADLINE);
+}
+
+double slot_backstop(const Slot *slot) {
+    return slot->job == NONE || slot->waiting ? NO_DEADLINE : slot->backstop;
+}
+
+void slot_order_job(const Slots *slots, Slot *slot, int job) {
+    slot->job = job;
+    slot->timeout = job_timeout(slots->run, slots->jobs.items[job]->plan->test);
+    slot_renew_backstop(slot);
+    Buf body = {0};
+    message_put_int(&body, job);
+    tell(slot, SAY_JOB, &body, -1);
+}
+
+void slot_order_check(const Slots *slots, Slot *slot, int job, const Device *device, Check check) {
+    slot->job = job;
+    slot->card = device->card;
+    allow(slot, slots->run->options->check_timeout +
+                    (check == CHECK_AFTER_RECOVERY ? JOB_RECOVERY_SECONDS : 0));
+    Buf body = {0};
+    message_put_int(&body, job);
+    message_put_int(&body, device->index);
+    message_put_int(&body, check);
+    tell(slot, SAY_CHECK, &body, -1);
+}
+
+void slot_finish(Slot *slot) {
+    slot->job = slot->card = NONE;
+    slot->waiting = slot->stuck_worker = false;
+}
+
+void slot_wait(Slot *slot) {
+    slot->waiting = true;
+}
+
+static void answer(Slot *slot, Say what, Buf *body) {
+    slot->waiting = false;
+    slot_renew_backstop(slot);
+    tell(slot, what, body, -1);
+}
+
+void slot_grant(Slot *slot, Devices devices) {
+    slot->holding |= devices.count > 0;
+    Buf body = {0};
+    message_put_int(&body, (int64_t)devices.count);
+    VEC_EACH (device, &devices)
+        message_put_int(&body, (*device)->index);
+    answer(slot, SAY_GRANTED, &body);
+}
+
+void slot_resume(Slot *slot) {
+    answer(slot, SAY_RESUMED, &(Buf){0});
+}
+
+void slot_release(Slot *slot) {
+    slot->holding = false;
+}
+
+void slot_lend_worker(const Slots *slots, Slot *slot, Arena *arena, Message *request) {
     WorkerWish wish = {.role = (WorkerRole)message_take_int(request)};
-    wish.device = run->devices.items[message_take_int(request)];
+    wish.device = slots->run->devices.items[message_take_int(request)];
     wish.fresh = message_take_int(request);
     wish.env.entries = message_take_words(arena, request);
     Worker worker = {.socket = -1};
     Diag diag = {0};
-    bool lent = worker_pool_take(run->workers, &wish, &worker, &diag);
+    bool lent = worker_pool_take(slots->workers, &wish, &worker, &diag);
     if (lent)
-        VEC_PUSH(run->arena, &slot->loans, worker.id);
+        VEC_PUSH(slots->arena, &slot->loans, worker.id);
     Buf body = {0};
     message_put_name(&body, lent ? NULL : buf_str(&diag.text).ptr);
     message_put_int(&body, worker.id);
     message_put_int(&body, worker.pid);
     message_put_int(&body, worker.uses);
-    message_send(slot->socket, SAY_WORKER, buf_str(&body), lent ? worker.socket : -1);
-    buf_release(&body);
+    tell(slot, SAY_WORKER, &body, lent ? worker.socket : -1);
     diag_release(&diag);
+    slot_renew_backstop(slot);
 }
 
-static void end_loan(Run *run, Slot *slot, int *loan, bool reusable) {
-    if (!worker_pool_put(run->workers, *loan, reusable) && slot->holding)
+static void end_loan(const Slots *slots, Slot *slot, int *loan, bool reusable) {
+    if (!worker_pool_put(slots->workers, *loan, reusable) && slot->holding)
         slot->stuck_worker = true;
     *loan = slot->loans.items[--slot->loans.count];
 }
 
-void slot_return_worker(Run *run, Slot *slot, Message *request) {
+void slot_return_worker(const Slots *slots, Slot *slot, Message *request) {
     int worker = (int)message_take_int(request);
     VEC_EACH (loan, &slot->loans)
         if (*loan == worker)
-            end_loan(run, slot, loan, message_take_int(request));
+            end_loan(slots, slot, loan, message_take_int(request));
 }
 
-void slot_recall_workers(Run *run, Slot *slot) {
-    while (slot->loans.count)
-        end_loan(run, slot, slot->loans.items, false);
-}
-
-void slot_interrupt(Slot *slot) {
+void slot_interrupt(Slot *slot, Scheduler *scheduler) {
+    if (slot->interrupted)
+        return;
     slot->interrupted = true;
     kill(slot->pid, SIGTERM);
+    if (slot->waiting) {
+        scheduler_release(scheduler, slot->job);
+        slot_grant(slot, (Devices){0});
+    }
+    allow(slot, 0);
 }
 
 void slot_abort(Slot *slot) {
-    kill(slot->pid, slot->overdue ? SIGKILL : ABORT_SIGNAL);
+    kill(slot->pid, slot->overdue ? SIGKILL : SLOT_ABORT_SIGNAL);
     slot->overdue = true;
-    slot_allow(slot, 0);
+    allow(slot, 0);
 }
 
-const char *slot_reap(Arena *arena, Slot *slot) {
+const char *slot_reap(Slot *slot, Arena *arena) {
     file_close(&slot->socket);
     Exit exit = process_wait(slot->pid, clock_now() + GRACE_SECONDS);
     if (exit.timed_out)
@@ -164,10 +215,18 @@ const char *slot_reap(Arena *arena, Slot *slot) {
     return process_describe(arena, exit);
 }
 
-void slots_end(Arena *arena, Slots slots) {
-    VEC_EACH (slot, &slots)
-        file_close(&(*slot)->socket);
-    VEC_EACH (slot, &slots)
-        if ((*slot)->pid)
-            slot_reap(arena, *slot);
+static bool is_slot_or_worker(void *context, pid_t child) {
+    const Slots *slots = context;
+    VEC_EACH (slot, &slots->all)
+        if ((*slot)->socket >= 0 && (*slot)->pid == child)
+            return true;
+    return worker_pool_owns(slots->workers, child);
+}
+
+const char *slot_reap_dead(Slots *slots, Slot *slot, Arena *arena) {
+    const char *how = slot_reap(slot, arena);
+    while (slot->loans.count)
+        end_loan(slots, slot, slot->loans.items, false);
+    sweep_descendants(is_slot_or_worker, slots);
+    return how;
 }

@@ -1,45 +1,74 @@
-// A forked process that runs one job at a time, and ends all that the job leaves behind.
+// The coordinator's end of its slots: the forked processes that each run one job at a time.
+// slot/serve.c is the other end. Other modules read these structs, and only this one changes them.
 #pragma once
 
+#include "coordinator/scheduler.h"
 #include "plan/plan.h"
+#include "report/reporter.h"
 #include "slot/orders.h"
+#include "worker/pool.h"
 
-typedef VEC(Job *) Jobs;
-
-// The coordinator's view of one.
 typedef struct Slot {
     int number;
     pid_t pid;
-    int socket; // -1 once it has gone
-    int job;    // NONE if it is idle
-    int card;   // that it checks on the job's behalf, or NONE if it runs the job
-    bool waiting, holding;
+    int socket;        // -1 once it has gone
+    int job;           // NONE if it is idle
+    int card;          // the one that it is checking after that job, or NONE if it runs the job
+    bool waiting;      // for an answer from the coordinator
+    bool holding;      // its job's cards
     bool interrupted;  // it ends after this job
-    bool overdue;      // it was ended for outstaying the backstop
+    bool overdue;      // it was aborted, since it passed its backstop
     bool stuck_worker; // a device's worker that it had outlived KILL
-    double backstop;   // when the coordinator stops trusting it to keep its own deadline
+    double timeout;    // of one attempt of its job; 0 is none
+    double backstop;   // a slot enforces the timeout itself, and is aborted if silent at this time
     Numbers loans;     // workers
 } Slot;
-typedef VEC(Slot *) Slots;
 
-// Forks a slot, and adds it to the list. NULL with errno.
-Slot *slot_start(Run *run, Jobs jobs, Slots *slots);
-// Releases the body. A slot that has gone is noticed when its socket is read.
-void slot_tell(const Slot *slot, Say what, Buf *body);
-// Sets the backstop to some grace after this many seconds.
-void slot_allow(Slot *slot, double seconds);
+typedef struct Slots {
+    Arena *arena;
+    const Run *run;
+    Jobs jobs;
+    WorkerPool *workers;
+    Reporter *reporter;
+    VEC(Slot *) all; // by number
+} Slots;
+
+Slots slots_make(Arena *arena, const Run *run, Jobs jobs, WorkerPool *workers, Reporter *reporter);
+// A slot with nothing to do, forked if need be. NULL with errno.
+Slot *slots_find_idle(Slots *slots);
+// The slot that is running the job.
+Slot *slots_find_job(const Slots *slots, int job);
+bool slots_any_busy(const Slots *slots);
+// Ends and reaps all the slots, which must be idle.
+void slots_end(Slots *slots);
+
+// Orders for an idle slot. If it has died, that shows when its socket is next read.
+void slot_order_job(const Slots *slots, Slot *slot, int job);
+void slot_order_check(const Slots *slots, Slot *slot, int job, const Device *device, Check check);
+// It has finished its order, and is idle again.
+void slot_finish(Slot *slot);
+
+// It has asked for cards or for a CPU job, and its backstop is suspended until the answer.
+void slot_wait(Slot *slot);
+// The answers. Granting no devices denies the request.
+void slot_grant(Slot *slot, Devices devices);
+void slot_resume(Slot *slot);
+// It no longer holds its cards.
+void slot_release(Slot *slot);
 
 // These answer SAY_TAKE_WORKER and SAY_PUT_WORKER.
-void slot_lend_worker(Run *run, Arena *arena, Slot *slot, Message *request);
-void slot_return_worker(Run *run, Slot *slot, Message *request);
-// Ends the workers that a lost slot had.
-void slot_recall_workers(Run *run, Slot *slot);
+void slot_lend_worker(const Slots *slots, Slot *slot, Arena *arena, Message *request);
+void slot_return_worker(const Slots *slots, Slot *slot, Message *request);
 
-// Has it wind up its job as interrupted.
-void slot_interrupt(Slot *slot);
+// Gives it a whole timeout from now.
+void slot_renew_backstop(Slot *slot);
+// When to abort it, or NO_DEADLINE.
+double slot_backstop(const Slot *slot);
+// Has it end its job as interrupted. If it waits, it leaves the scheduler's queue and is denied.
+void slot_interrupt(Slot *slot, Scheduler *scheduler);
 // Has it end its processes and itself at once, whatever it is doing. A second call kills it.
 void slot_abort(Slot *slot);
 // Closes its socket, which ends an idle slot, and reaps it. Says how it ended.
-const char *slot_reap(Arena *arena, Slot *slot);
-// Ends and reaps idle slots, all at once.
-void slots_end(Arena *arena, Slots slots);
+const char *slot_reap(Slot *slot, Arena *arena);
+// The same for a slot that has died, whose workers and orphaned processes are ended too.
+const char *slot_reap_dead(Slots *slots, Slot *slot, Arena *arena);

@@ -1,5 +1,25 @@
 #include "plan/case_builds.h"
 
+static DeviceResult unsupported(const char *reason) {
+    return (DeviceResult){.verdict = verdict_of((Judgement){ENDED_UNSUPPORTED}), .reason = reason};
+}
+
+CaseSource *case_source_new(Arena *arena, Test *test) {
+    CaseSource *source = ARENA_NEW(arena, CaseSource);
+    source->test = test;
+    return source;
+}
+
+void case_source_add_build(Arena *arena, CaseSource *source, const char *kind, Tests cases,
+                           const DeviceResult *result) {
+    CaseBuild build = {kind};
+    build.instead = cases.count ? unsupported("the build for this device has no such case")
+                                : device_result_copy(arena, result);
+    VEC_EACH (test, &cases)
+        map_put(arena, &build.names, str_of((*test)->test_case->name), *test);
+    VEC_PUSH(arena, &source->builds, build);
+}
+
 const CaseBuild *case_build_for(const Test *test, const Device *device) {
     const CaseSource *source = test->test_case ? test->test_case->source : NULL;
     if (!source)
@@ -10,13 +30,10 @@ const CaseBuild *case_build_for(const Test *test, const Device *device) {
     return NULL;
 }
 
-const DeviceResult *cases_obstacle(const Test *test, const Device *device) {
-    static const DeviceResult not_built = {.verdict = VERDICT_UNSUPPORTED,
-                                           .reason = "its file was not built for this device"};
+bool case_is_missing(const Test *test, const Device *device, DeviceResult *result) {
     if (!test->test_case || !test->test_case->source)
-        return NULL;
+        return false;
     const CaseBuild *build = case_build_for(test, device);
-    if (!build)
-        return &not_built;
-    return map_get(&build->names, str_of(test->test_case->name)) ? NULL : &build->instead;
+    *result = build ? build->instead : unsupported("its file was not built for this device");
+    return !build || !map_get(&build->names, str_of(test->test_case->name));
 }

@@ -1,4 +1,5 @@
-// Which cases a Catch2 or GoogleTest source turned out to hold, on each kind of device.
+// Which cases a Catch2 or GoogleTest source turned out to hold, on each kind of device. The
+// coordinator records them, and the slots that it forks afterwards read them.
 #pragma once
 
 #include "model/result.h"
@@ -8,7 +9,7 @@
 typedef struct CaseBuild {
     const char *kind;     // NULL for the host, whose build serves every device
     Map names;            // of the cases that it listed
-    DeviceResult instead; // for any other case
+    DeviceResult instead; // the result of any other case
 } CaseBuild;
 
 struct CaseSource {
@@ -16,7 +17,13 @@ struct CaseSource {
     VEC(CaseBuild) builds;
 };
 
+CaseSource *case_source_new(Arena *arena, Test *test);
+// Records the cases that the source's job listed on a kind of device. If it listed none, the cases
+// from other kinds all get that job's `result` on this one.
+void case_source_add_build(Arena *arena, CaseSource *source, const char *kind, Tests cases,
+                           const DeviceResult *result);
+
 // The build of a case's source that serves the device, or NULL.
 const CaseBuild *case_build_for(const Test *test, const Device *device);
-// The result of a case on a device where its source gave no such case, or else NULL.
-const DeviceResult *cases_obstacle(const Test *test, const Device *device);
+// True for a case that its source did not list on this device. It has `result` in place of a run.
+bool case_is_missing(const Test *test, const Device *device, DeviceResult *result);

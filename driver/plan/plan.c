@@ -42,14 +42,14 @@ static const Device *lane_device(const Planner *planner, int lane) {
     return lane == NONE ? NULL : planner->run->lanes.items[lane].devices.items[0];
 }
 
-static DeviceResult *add_cell(Planner *planner, int lane, Verdict verdict, const char *reason) {
+static DeviceResult *add_cell(Planner *planner, int lane, Ending ending, const char *reason) {
     const Device *device = lane_device(planner, lane);
-    VEC_PUSH(planner->arena, &planner->plan.result.devices,
+    VEC_PUSH(planner->arena, &planner->plan.cells,
              (DeviceResult){.id = device ? device->id : NULL,
                             .kind = device ? device->kind : NULL,
-                            .verdict = verdict,
+                            .verdict = verdict_of((Judgement){ending}),
                             .reason = reason});
-    return VEC_LAST(&planner->plan.result.devices);
+    return VEC_LAST(&planner->plan.cells);
 }
 
 static void add_job(Planner *planner, int lane, const Gate *gate) {
@@ -57,35 +57,37 @@ static void add_job(Planner *planner, int lane, const Gate *gate) {
     Plan *plan = &planner->plan;
     bool xfail = (gate->expected_to_fail || plan->test->xfail) && !plan->test->xfail_not;
     if (xfail && options->exclude_xfail) {
-        add_cell(planner, lane, VERDICT_EXCLUDED, "it is expected to fail, and --exclude-xfail");
+        add_cell(planner, lane, ENDED_EXCLUDED, "it is expected to fail, and --exclude-xfail");
     } else if (options->mode == MODE_DRY_RUN) {
-        add_cell(planner, lane, VERDICT_WOULD_RUN, NULL)->forced = !gate->runs;
+        add_cell(planner, lane, ENDED_DRY_RUN, NULL)->forced = !gate->runs;
     } else if (options->no_execute) {
-        add_cell(planner, lane, VERDICT_PASS, NULL)->forced = !gate->runs;
+        add_cell(planner, lane, ENDED_NOT_EXECUTED, NULL)->forced = !gate->runs;
     } else {
         plan->jobs[plan->job_count++] = (Job){.lane = lane,
-                                              .cell = plan->result.devices.count,
+                                              .cell = (int)plan->cells.count,
                                               .expected_to_fail = xfail && gate->runs,
                                               .forced = !gate->runs};
         DeviceResult *cell =
-            add_cell(planner, lane, VERDICT_SKIPPED, gate->runs ? NULL : gate->reason);
+            add_cell(planner, lane, ENDED_NOT_REACHED, gate->runs ? NULL : gate->reason);
         cell->forced = !gate->runs;
         cell->missing = gate->runs ? (Words){0} : gate->missing;
     }
 }
 
 static void add_skip(Planner *planner, int lane, const char *reason, Words missing) {
-    add_cell(planner, lane, VERDICT_UNSUPPORTED, reason)->missing =
+    add_cell(planner, lane, ENDED_UNSUPPORTED, reason)->missing =
         words_copy(planner->arena, missing);
 }
 
-// The time that a failed build took is not counted again for each case.
-static void add_obstacle(Planner *planner, int lane, const DeviceResult *obstacle) {
-    DeviceResult *cell = add_cell(planner, lane, obstacle->verdict, obstacle->reason);
-    cell->output = obstacle->output;
-    cell->line = obstacle->line;
-    cell->reproduce = obstacle->reproduce;
-    cell->forced = obstacle->forced;
+// A case that its source did not list here gets the result of that build, but not its time, which
+// would then count once for each case.
+static void add_missing_case(Planner *planner, int lane, const DeviceResult *build) {
+    DeviceResult *cell = add_cell(planner, lane, ENDED_UNSUPPORTED, build->reason);
+    cell->verdict = build->verdict;
+    cell->output = build->output;
+    cell->line = build->line;
+    cell->reproduce = build->reproduce;
+    cell->forced = build->forced;
 }
 
 static Vocabulary known_when_building(Arena *arena, const Suite *suite) {
@@ -109,7 +111,7 @@ static bool decide(Planner *planner, const Script *script, int lane, Gate *gate)
     return gate_decide_build(planner->arena, script, view, &known, gate, &planner->diag);
 }
 
-// --run-unsupported lifts what disables a test, but not what says what it needs.
+// --run-unsupported overrides UNSUPPORTED and `REQUIRES: false`. Any other REQUIRES must hold.
 static bool may_force(Planner *planner, int lane) {
     if (!planner->run->options->run_unsupported)
         return false;
@@ -129,7 +131,7 @@ static bool plan_lane(Planner *planner, int lane) {
     const TestCase *test_case = planner->plan.test->test_case;
     if (gate.runs && test_case && test_case->is_off)
         gate = (Gate){.reason = "the case is hidden or DISABLED_"};
-    const DeviceResult *obstacle = cases_obstacle(planner->plan.test, lane_device(planner, lane));
+    DeviceResult instead;
     int wanted = planner->plan.devices;
     int twins = lane == NONE ? 1 : (int)planner->run->lanes.items[lane].devices.count;
     if (!gate.runs && !may_force(planner, lane))
@@ -138,8 +140,8 @@ static bool plan_lane(Planner *planner, int lane) {
         add_skip(planner, lane,
                  str_printf(planner->arena, "DEVICES: %d, and this kind has %d", wanted, twins),
                  WORDS(str_printf(planner->arena, "%d devices", wanted)));
-    else if (obstacle)
-        add_obstacle(planner, lane, obstacle);
+    else if (case_is_missing(planner->plan.test, lane_device(planner, lane), &instead))
+        add_missing_case(planner, lane, &instead);
     else
         add_job(planner, lane, &gate);
     return true;
@@ -152,7 +154,7 @@ static bool in_suite(const Suite *suite, const Device *device) {
     return false;
 }
 
-// No device is of a back end that the file can run on.
+// For a file that needs a device, when the suite has none of the back ends that can run it.
 static bool plan_without_device(Planner *planner, Words backends) {
     Gate gate;
     if (!decide(planner, &planner->source.script, NONE, &gate))
@@ -165,7 +167,7 @@ static bool plan_without_device(Planner *planner, Words backends) {
                 planner, lane,
                 str_printf(planner->arena, "a %s file needs %s", path_suffix(test->file), names),
                 WORDS(names));
-    if (!planner->plan.result.devices.count)
+    if (!planner->plan.cells.count)
         add_skip(planner, NONE,
                  str_printf(planner->arena, "it needs a device, and there is none of %s", names),
                  WORDS(names));
@@ -185,7 +187,7 @@ static bool plan_devices(Planner *planner) {
             !plan_lane(planner, lane))
             return false;
     }
-    return planner->plan.result.devices.count || plan_without_device(planner, backends);
+    return planner->plan.cells.count || plan_without_device(planner, backends);
 }
 
 static bool plan_source(Planner *planner) {
@@ -215,9 +217,7 @@ static bool plan_source(Planner *planner) {
 Plan plan_test(Run *run, Arena *arena, Test *test) {
     Planner planner = {run, arena, .diag.strict = source_is_strict(run, test)};
     Plan *plan = &planner.plan;
-    *plan = (Plan){.test = test,
-                   .result = plan_blank_result(arena, test),
-                   .jobs = ARENA_ARRAY(arena, Job, run->lanes.count + 1)};
+    *plan = (Plan){.test = test, .jobs = ARENA_ARRAY(arena, Job, run->lanes.count + 1)};
     Clause disabled = test->config->disabled;
     if (disabled.text.ptr) {
         add_skip(&planner, NONE,
@@ -225,11 +225,11 @@ Plan plan_test(Run *run, Arena *arena, Test *test) {
                             disabled.loc.line, STR_ARG(disabled.text)),
                  (Words){0});
     } else if (plan_source(&planner)) {
-        plan_add_warnings(arena, &planner.diag, &plan->result.devices.items[0].warnings);
+        plan_add_warnings(arena, &planner.diag, &plan->cells.items[0].warnings);
     } else {
         plan->job_count = 0;
-        plan->result.devices.count = 0;
-        DeviceResult *cell = add_cell(&planner, NONE, VERDICT_UNRESOLVED, NULL);
+        plan->cells.count = 0;
+        DeviceResult *cell = add_cell(&planner, NONE, ENDED_MALFORMED, NULL);
         cell->output = str_copy(arena, buf_str(&planner.diag.text));
         cell->line = planner.diag.first_error_line;
     }
@@ -237,13 +237,13 @@ Plan plan_test(Run *run, Arena *arena, Test *test) {
     return *plan;
 }
 
-Plan *plan_keep(Arena *arena, const Plan *plan) {
+const Plan *plan_keep(Arena *arena, const Plan *plan) {
     Plan *copy = ARENA_NEW(arena, Plan);
     *copy = *plan;
-    size_t cells = plan->result.devices.count;
-    copy->result = (TestResult){.devices = {ARENA_ARRAY(arena, DeviceResult, cells), cells, cells}};
-    for (size_t i = 0; i < cells; i++)
-        copy->result.devices.items[i] = device_result_copy(arena, &plan->result.devices.items[i]);
+    copy->cells.items = ARENA_ARRAY(arena, DeviceResult, plan->cells.count);
+    copy->cells.capacity = plan->cells.count;
+    for (size_t i = 0; i < plan->cells.count; i++)
+        copy->cells.items[i] = device_result_copy(arena, &plan->cells.items[i]);
     copy->jobs = ARENA_ARRAY(arena, Job, (size_t)plan->job_count);
     for (int i = 0; i < plan->job_count; i++) {
         copy->jobs[i] = plan->jobs[i];

@@ -1,49 +1,39 @@
-// Where each test will run, and why not elsewhere. Runs nothing.
+// Where each test will run, and why not elsewhere. The coordinator plans tests before it forks the
+// slots, so both see the same plans, and neither changes them.
 #pragma once
 
-#include "coordinator/scheduler.h"
 #include "plan/run.h"
 #include "suite/source.h"
 
 // A test on one lane, or on the host.
 typedef struct Job {
-    struct Plan *plan;
-    int lane;    // or NONE
-    size_t cell; // its place among the result's devices
+    const struct Plan *plan;
+    int lane; // or NONE
+    int cell; // its place among the plan's cells
     bool expected_to_fail;
-    bool forced;
-
-    // The coordinator's.
-    int number; // among the round's
-    bool closed;
-    int requeues;
-    struct Slot *slot;
-    struct Progress *progress;
+    bool forced; // by --run-unsupported
 } Job;
+typedef VEC(const Job *) Jobs;
 
 typedef struct Plan {
     Test *test;
-    TestResult result; // a cell for each lane; those that no job will fill are final
+    // The test's result on each lane. A job's cell says that it was not reached; the rest are
+    // final.
+    VEC(DeviceResult) cells;
     Job *jobs;
     int job_count;
     int devices; // as in Script
     bool exclusive;
-    bool alone;
-
-    // The coordinator's.
-    bool started;
-    int closed_jobs;
-    size_t number;
 } Plan;
 
-// Whether slips are errors for this test.
+// Whether mistakes that are otherwise warnings are errors for this test.
 bool source_is_strict(const Run *run, const Test *test);
 
 // A result with the test's names and nothing else.
 TestResult plan_blank_result(Arena *arena, const Test *test);
-// The plan lives in `arena`, among much that only planning needed.
+// Runs nothing. It leaves much in `arena` that only planning needed, and the jobs have no `plan`.
 Plan plan_test(Run *run, Arena *arena, Test *test);
-// A lean copy, whose jobs point back to it. Its result has only the cells.
-Plan *plan_keep(Arena *arena, const Plan *plan);
-// The Diag's messages, one for each with its hints, for DeviceResult.warnings.
+// A copy that can outlive that arena, with jobs that point back to it.
+const Plan *plan_keep(Arena *arena, const Plan *plan);
+// Adds each of the Diag's messages, with its hints, as one of DeviceResult.warnings.
 void plan_add_warnings(Arena *arena, const Diag *diag, Words *warnings);

@@ -14,10 +14,11 @@ static void add_lanes(Run *run, int pool) {
         VEC_PUSH(run->arena, &run->lanes, (Lane){{&twins.devices.items[i], 1}});
 }
 
-void run_prepare(Run *run) {
-    for (int pool = 0; pool < (int)run->devices.count; pool++)
-        add_lanes(run, pool);
-    run->card_aside = ARENA_ARRAY(run->arena, bool, run->devices.count);
+Run run_make(Arena *arena, const RunOptions *options, Devices devices, Cache *cache) {
+    Run run = {arena, options, devices, cache};
+    for (int pool = 0; pool < (int)devices.count; pool++)
+        add_lanes(&run, pool);
+    return run;
 }
 
 const Vocabulary *run_vocabulary(Run *run) {

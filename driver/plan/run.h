@@ -1,16 +1,17 @@
-// One run of tests: what its parts share.
+// What tests are planned against and run with: the options, the devices and the cache.
+// The coordinator makes it, and each slot inherits a copy when it is forked.
 #pragma once
 
+#include "base/numbers.h"
 #include "cache/store.h"
+#include "model/result.h"
 #include "model/test.h"
-#include "report/reporter.h"
 #include "script/lint.h"
-#include "worker/pool.h"
 
 typedef struct RunOptions {
     RunMode mode;
     int jobs;
-    int slots;            // 0: one on a GPU, and `jobs` on a CPU device
+    int seats;            // tests at once on a card; 0: one on a GPU, and `jobs` on a CPU device
     double timeout;       // negative: the suite's
     double check_timeout; // for the kernel that checks a card
     double max_time;      // 0: none
@@ -32,24 +33,15 @@ typedef struct Run {
     Arena *arena;
     const RunOptions *options;
     Devices devices; // of all suites, by Device.index
-    Cache *cache;
-    WorkerPool *workers;
-    Reporter *reporter;
-    double started; // clock_now
-
+    Cache *cache;    // or NULL
     VEC(Lane) lanes;
+
+    // What planning works out once for many tests.
     Vocabulary vocabulary; // see run_vocabulary
     Map clean_conditions;  // see plan/lint.c
     Map device_keys;       // see plan/device_use.h
-    bool *card_aside;      // by Device.card
-    int failures;          // that nothing excuses
-    const char *stopped;   // why no more tests start, or NULL
-    bool cut_short;        // a test was not run, or not to its end
-    Tests ran;
-    Map cases; // to each Test that a source turned out to hold; see slot/cases.h
 } Run;
 
-// Works out the lanes, once the fields above them are set.
-void run_prepare(Run *run);
+Run run_make(Arena *arena, const RunOptions *options, Devices devices, Cache *cache);
 // The features that some device may have. Read when first asked for.
 const Vocabulary *run_vocabulary(Run *run);

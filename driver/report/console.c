@@ -137,7 +137,8 @@ static void print_output(Printer *printer) {
     }
     VEC_EACH (device, &result->devices) {
         bool said_above = device->id && !device->output.len && !device->reproduce;
-        if (!said_above && is_shown(printer->console->options->outputs, device_result_verdict(device)))
+        if (!said_above &&
+            is_shown(printer->console->options->outputs, device_result_verdict(device)))
             print_device_output(printer, device);
     }
     buf_puts(printer->out, CONSOLE_STARS "\n");

@@ -1,6 +1,6 @@
 #include "slot/orders.h"
 
-void protocol_put_end(Buf *body, const JobEnd *end) {
+void job_end_put(Buf *body, const JobEnd *end) {
     const DeviceResult *result = &end->result;
     message_put_int(body, end->ending);
     message_put_int(body, end->stuck);
@@ -17,7 +17,7 @@ void protocol_put_end(Buf *body, const JobEnd *end) {
         message_put_str(body, *attempt);
 }
 
-JobEnd protocol_take_end(Arena *arena, Message *message) {
+JobEnd job_end_take(Arena *arena, Message *message) {
     JobEnd end = {0};
     DeviceResult *result = &end.result;
     end.ending = (Ending)message_take_int(message);

@@ -1,5 +1,5 @@
-// What the coordinator and its slots say to each other. Slots are forked after planning, so
-// numbers stand for jobs and devices.
+// The messages between the coordinator and its slots; both processes use this file. Slots are
+// forked after planning, so a message can name a job or a device by its number.
 #pragma once
 
 #include "model/result.h"
@@ -13,12 +13,12 @@ typedef enum Say {
     SAY_RESUMED,
     SAY_WORKER, // an error or NULL, id, pid, uses; with its socket
     // From a slot. Those that have an answer name it.
-    SAY_ACQUIRE,     // same twin -> SAY_GRANTED
+    SAY_ACQUIRE,     // whether it needs the same twins as before -> SAY_GRANTED
     SAY_RELEASE,     // a Suspicion
     SAY_RESUME,      // -> SAY_RESUMED
     SAY_TAKE_WORKER, // role, device, fresh, environment -> SAY_WORKER
     SAY_PUT_WORKER,  // id, reusable
-    SAY_ATTEMPT,     // another one begins, with a whole timeout
+    SAY_ATTEMPT,     // a retry or repeat begins, with a whole timeout
     SAY_RESULT,      // a JobEnd
     SAY_CHECKED,     // what is wrong with the card, or NULL
 } Say;
@@ -26,7 +26,7 @@ typedef enum Say {
 // Why a card should be checked before anyone else gets it.
 typedef enum Suspicion {
     SUSPECT_NOTHING,
-    SUSPECT_FAILURE, // a program failed on it, which is all that a program shows of a lost card
+    SUSPECT_FAILURE, // a program failed on it, which is the only sign of a lost card that it gives
     SUSPECT_FAULT,
     SUSPECT_LOSS,
     SUSPECT_TIMEOUT,
@@ -34,20 +34,20 @@ typedef enum Suspicion {
     SUSPECT_HANG,
 } Suspicion;
 
-// What is asked of a card in doubt.
+// How a card is checked.
 typedef enum Check {
     CHECK_IF_POSSIBLE, // a device that cannot build the kernel passes
     CHECK_STRICTLY,
-    CHECK_AFTER_RECOVERY,
+    CHECK_AFTER_RECOVERY, // strictly, after the suite's recovery command
 } Check;
 
 typedef struct JobEnd {
-    DeviceResult result; // but for what the coordinator knows: devices, slot and spans
+    DeviceResult result; // the coordinator adds the device, the slot and the spans
     Ending ending;
     bool stuck; // a process outlived KILL
     Str cases;  // see slot/cases.h
 } JobEnd;
 
-void protocol_put_end(Buf *body, const JobEnd *end);
-// The text stays in the message.
-JobEnd protocol_take_end(Arena *arena, Message *message);
+void job_end_put(Buf *body, const JobEnd *end);
+// The result's text points into the message.
+JobEnd job_end_take(Arena *arena, Message *message);

@@ -27,11 +27,11 @@ static int tear_down(void **state) {
 }
 
 // Lane 0 has all the cards.
-static Scheduler *machine(Bench *bench, int jobs, int cards, int slots) {
+static Scheduler *machine(Bench *bench, int jobs, int cards, int seats) {
     bench->scheduler = scheduler_new(&bench->arena, jobs);
     Numbers numbers = {0};
     for (int i = 0; i < cards; i++)
-        VEC_PUSH(&bench->arena, &numbers, scheduler_add_card(bench->scheduler, slots));
+        VEC_PUSH(&bench->arena, &numbers, scheduler_add_card(bench->scheduler, seats));
     scheduler_add_lane(bench->scheduler, numbers);
     return bench->scheduler;
 }
@@ -99,7 +99,7 @@ static void a_slow_card_does_not_starve_a_fast_one(void **state) {
     assert_in_range(waiting, 1, 16);
 }
 
-static void one_card_under_two_apis_has_one_slot(void **state) {
+static void one_card_under_two_apis_has_one_seat(void **state) {
     Scheduler *scheduler = machine(*state, 4, 1, 1);
     add_units(*state, 1, 0);
     add_units(*state, 1, scheduler_add_lane(scheduler, (Numbers){&(int){0}, 1}));
@@ -125,8 +125,8 @@ static void a_test_keeps_its_twin(void **state) {
     assert_int_equal(scheduler_cards(scheduler, 0).items[0], card);
 }
 
-static void small_requests_do_not_overtake(Bench *bench, Work large, int cards, int slots) {
-    Scheduler *scheduler = machine(bench, 8, cards, slots);
+static void small_requests_do_not_overtake(Bench *bench, Work large, int cards, int seats) {
+    Scheduler *scheduler = machine(bench, 8, cards, seats);
     add_units(bench, 1, 0);
     scheduler_add_unit(scheduler, large);
     add_units(bench, 1, 0);
@@ -148,7 +148,7 @@ static void several_cards_come_together(void **state) {
     small_requests_do_not_overtake(*state, pair, 2, 1);
 }
 
-static void an_exclusive_test_takes_every_slot(void **state) {
+static void an_exclusive_test_takes_every_seat(void **state) {
     Work exclusive = work_on(*state, 0);
     exclusive.exclusive = true;
     small_requests_do_not_overtake(*state, exclusive, 1, 4);
@@ -213,10 +213,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_waiter_gives_back_its_job),
         TEST(a_slow_card_does_not_starve_a_fast_one),
-        TEST(one_card_under_two_apis_has_one_slot),
+        TEST(one_card_under_two_apis_has_one_seat),
         TEST(a_test_keeps_its_twin),
         TEST(several_cards_come_together),
-        TEST(an_exclusive_test_takes_every_slot),
+        TEST(an_exclusive_test_takes_every_seat),
         TEST(a_dropped_card_moves_its_work),
         TEST(a_paused_card_is_waited_for),
         TEST(groups_and_shared_files_hold_units_back),
