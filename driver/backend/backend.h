@@ -1,37 +1,46 @@
-// What it takes to compile and launch through one API. Only a session calls the functions.
+// All that gpulit knows of one API. Each subfolder has one, and backend/registry.c lists them.
+// Only a worker or `gpulit launch` may call the functions, since they load a vendor's library.
 #pragma once
 
-#include "compile/includes.h"
-#include "compile/program.h"
+#include "compile/compiler.h"
+#include "launch/runtime.h"
 
-typedef struct Session Session;
+struct Session;
 
-// Who can compile a file for a device.
-typedef enum Builder {
-    BUILDER_TOOLKIT, // a compiler worker, on any machine
-    BUILDER_DRIVER,  // a compiler worker, on a machine that has the device
-    BUILDER_DEVICE,  // only the worker that runs it
-} Builder;
+// A variable of Device.pin that can list several devices. Any other is the same for all twins.
+typedef struct PinList {
+    const char *variable, *separator;
+} PinList;
 
-// Each function gives ENDED_PASSED, or writes the cause to the session's Diag. ENDED_FAILED from
-// `compile` or `load` means that the source is at fault, and the log says how.
+// Each function gives ENDED_PASSED, or writes the cause to the session's Diag.
 typedef struct Backend {
     const char *name;
+    const char *library; // "libcuda.so.1"
+    const char *advice;  // what to install to get a device
+    // A library that is not installed gives no devices and no message. One that fails gives a
+    // warning. It sets each Device.pin.
+    void (*probe)(Arena *arena, Devices *devices, Diag *diag);
+    VEC(PinList) lists;
+    // Optional. Mends the pins of `count` devices once they have been joined.
+    void (*pin_together)(Arena *arena, Env *pins, size_t count);
+    bool pins_workers; // the library starts every card that it can see, a wedged one too
+
+    // The rest is for a back end on which gpulit can launch kernels.
+    const Runtime *runtime; // without find_kernel, which the slot answers from `open_kernel`
+    Layout layout;
+    unsigned formats;    // a bit for each Format that it loads
+    Compilers compilers; // the built-in ones; the first with a suffix is its default
+    // A kernel `fill(int *data, int first)` that sets data[i] to first + i, to check a card with.
+    const char *health_file, *health_source;
     size_t state_size;
-    Builder (*builder)(const Device *device, const char *path);
-    // Loads the compiler, and names its own folders of headers.
-    Ending (*start_compiler)(Session *, const KernelBuild *build, Words *system_folders);
-    // Gives the log, the kernels, and either the binary or the loaded program.
-    Ending (*compile)(Session *, const KernelBuild *build, Includes *includes, Program *);
-    // Fills Session.runtime. Called before every run; the device stays open from the first.
-    Ending (*open)(Session *);
-    Ending (*load)(Session *, const KernelBuild *build, Program *, Str *log);
-    // Gives a loaded program its binary, if it can. NULL where `compile` does.
-    void (*save)(Session *, Program *);
-    void (*unload)(Session *, Program *);
+    // Called before every task; the device stays open from the first. May adjust Session.runtime.
+    Ending (*open)(struct Session *);
+    // ENDED_FAILED means that the program is at fault, and the log says how.
+    Ending (*load)(struct Session *, const KernelBuild *build, Program *, Str *log);
+    // Adds what only the loaded program tells. Clears the kernel's symbol if there is no such one.
+    Ending (*open_kernel)(struct Session *, const Program *, ProgramKernel *, KernelInfo *info);
+    // Gives a loaded program its binary, if it can. NULL where the compilers do.
+    void (*save)(struct Session *, Program *);
+    // Releases the program and its kernels.
+    void (*unload)(struct Session *, Program *);
 } Backend;
-
-extern const Backend cuda_backend, opencl_backend;
-
-// NULL for a back end on which gpulit cannot launch kernels.
-const Backend *backend_find(const char *name);

@@ -1,4 +1,4 @@
-// Building a Device from what an API says about it. Each probe_*.c asks; config/tables/ infers.
+// Building a Device from what an API says about it. A back end asks; config/tables/ infers.
 #pragma once
 
 #include "base/diag.h"
@@ -46,8 +46,3 @@ void facts_number(Arena *arena, Device *device, int ordinal);
 void facts_identify(Arena *arena, Device *device);
 // The first dotted number in a text such as "OpenCL 3.0 PoCL", or NULL.
 const char *facts_version_in(Arena *arena, Str text);
-
-void probe_opencl(Arena *arena, Devices *devices, Diag *diag);
-void probe_cuda(Arena *arena, Devices *devices, Diag *diag);
-void probe_level_zero(Arena *arena, Devices *devices, Diag *diag);
-void probe_hip(Arena *arena, Devices *devices, Diag *diag);

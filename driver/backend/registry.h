@@ -1,14 +1,8 @@
-// Asking a vendor's library for its devices. Only workers and `gpulit launch` may call this.
+// The back ends, by name.
 #pragma once
 
-#include "base/diag.h"
-#include "model/device.h"
+#include "backend/backend.h"
 
-// A library that is not installed gives no devices and no message. One that fails gives a warning.
-void probe_backend(Arena *arena, const char *backend, Devices *devices, Diag *diag);
-// The back ends that can be probed.
-Words probe_backends(Arena *arena);
-// "libcuda.so.1", for messages.
-const char *probe_library(const char *backend);
-// What to install to get a device of the back end, or NULL if it is none of ours.
-const char *probe_advice(const char *backend);
+// NULL if it is none of ours, as with some that only a toolchain's lister knows.
+const Backend *backend_find(const char *name);
+Words backend_names(Arena *arena);

@@ -129,7 +129,7 @@ static void write_json(Arena *arena, Devices devices, Buf *out) {
 
 static int list_devices(Arena *arena, const ListOptions *options, Diag *diag) {
     Inventory inventory = {arena, &options->devices};
-    Words backends = probe_backends(arena);
+    Words backends = backend_names(arena);
     Devices devices = {0};
     if (!inventory_find(&inventory, backends, env_of_process(), &devices, diag))
         return EXIT_USAGE;

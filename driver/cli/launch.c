@@ -1,11 +1,14 @@
 #include "backend/registry.h"
-#include "backend/session.h"
 #include "base/bounds.h"
 #include "base/path.h"
 #include "cli/args.h"
 #include "cli/commands.h"
 #include "device/inventory.h"
+#include "launch/launch_script.h"
+#include "launch/registry.h"
+#include "os/clock.h"
 #include "os/file.h"
+#include "slot/launcher.h"
 
 // Automake's status for a skip, which gpulit's own suites take as one too.
 enum { EXIT_SKIPPED = 77 };
@@ -25,21 +28,25 @@ static const Arg launch_args[] = {
     {0},
 };
 
-static Words backends_for(Arena *arena, const char *path) {
-    const char *suffix = path_suffix(path);
-    if (words_has(WORDS(".cu", ".ptx"), suffix))
-        return words_copy(arena, WORDS("cuda"));
-    if (words_has(WORDS(".cl", ".program_test"), suffix))
-        return words_copy(arena, WORDS("opencl"));
-    return words_copy(arena, WORDS("opencl", "cuda"));
+// Those whose built-in compilers take the suffix; if none does, all that can launch.
+static Words backends_for(Arena *arena, const char *suffix) {
+    Words names = backend_names(arena), fitting = {0}, able = {0};
+    VEC_EACH (name, &names) {
+        VEC_EACH (compiler, &backend_find(*name)->compilers) {
+            words_add_once(arena, &able, *name);
+            if (words_has((*compiler)->suffixes, suffix))
+                words_add_once(arena, &fitting, *name);
+        }
+    }
+    return fitting.count ? fitting : able;
 }
 
-static const Device *choose_device(Arena *arena, const char *path, const char *selector,
-                                   Diag *diag) {
-    Words backends = backends_for(arena, path), others = {0};
+static const Device *choose_device(Arena *arena, const char *path, const char *suffix,
+                                   const char *selector, Diag *diag) {
+    Words backends = backends_for(arena, suffix), others = {0};
     VEC_EACH (backend, &backends) {
         Devices devices = {0};
-        probe_backend(arena, *backend, &devices, diag);
+        backend_find(*backend)->probe(arena, &devices, diag);
         VEC_EACH (device, &devices) {
             if (!selector || inventory_matches(*device, selector))
                 return *device;
@@ -56,32 +63,27 @@ static const Device *choose_device(Arena *arena, const char *path, const char *s
     return NULL;
 }
 
-static Ending launch_here(Arena *arena, Task *task, bool unguarded, const char **reason,
-                          Diag *diag) {
-    Session session = {.libraries = {arena}, .unguarded = unguarded};
-    Ending ending = task_plan(arena, task, reason, diag);
-    if (ending == ENDED_PASSED)
-        ending = session_begin(&session, arena, task, diag);
-    if (ending != ENDED_PASSED)
-        return ending;
-    ending = session_run(&session, ARENA_ARRAY(arena, Program, task->builds.count));
-    session_end(&session);
-    *reason = session.reason;
-    return ending;
-}
-
 static int launch_file(Arena *arena, const LaunchOptions *options, Words words, Diag *diag) {
-    Task task = {.path = file_absolute(arena, words.items[0]),
-                 .format = options->format,
-                 .options = words_from(words, 1),
-                 .cwd = file_absolute(arena, ".")};
-    if (!file_read(arena, task.path, MAX_SOURCE_BYTES, &task.text, diag))
+    const double deadline = NO_DEADLINE;
+    LaunchRequest request = {.path = file_absolute(arena, words.items[0]),
+                             .format = options->format,
+                             .options = words_from(words, 1),
+                             .env = env_of_process(),
+                             .cwd = file_absolute(arena, "."),
+                             .deadline = &deadline,
+                             .unguarded = options->no_guards};
+    if (!file_read_text(arena, request.path, MAX_SOURCE_BYTES, &request.text, diag))
         return EXIT_USAGE;
-    task.device = choose_device(arena, task.path, options->selector, diag);
-    if (!task.device)
+    Clause source = launch_script_source(arena, request.path, request.text, request.format);
+    const char *suffix = path_suffix(source.text.len ? source.text.ptr : request.path);
+    request.device = choose_device(arena, request.path, suffix, options->selector, diag);
+    if (!request.device)
         return EXIT_INCOMPLETE;
-    const char *reason = NULL;
-    switch (launch_here(arena, &task, options->no_guards, &reason, diag)) {
+    LaunchReport report = launcher_run(arena, &request, NULL);
+    VEC_EACH (warning, &report.warnings)
+        buf_printf(&diag->text, "%s\n", *warning);
+    buf_add(&diag->text, report.err);
+    switch (report.ending) {
     case ENDED_PASSED:
         return EXIT_WELL;
     case ENDED_FAILED:
@@ -89,7 +91,8 @@ static int launch_file(Arena *arena, const LaunchOptions *options, Words words, 
     case ENDED_MALFORMED:
         return EXIT_USAGE;
     case ENDED_SELF_SKIPPED:
-        diag_warning(diag, (Loc){task.path, 0}, "unsupported on %s: %s", task.device->id, reason);
+        diag_warning(diag, (Loc){request.path, 0}, "unsupported on %s: %s", request.device->id,
+                     report.reason);
         return EXIT_SKIPPED;
     default:
         return EXIT_INCOMPLETE;
@@ -114,8 +117,10 @@ int command_launch(Arena *arena, Words args) {
     Diag diag = {0};
     if (!words.count || (words.count > 1 && !words_has(args, "--")))
         diag_report_error(&diag, NOWHERE, "give one kernel file; compiler options go after `--`");
-    else if (options.format && strcmp(options.format, "piglit") != 0)
-        diag_report_error(&diag, NOWHERE, "--format knows only piglit, not '%s'", options.format);
+    else if (!script_format_find(options.format))
+        diag_report_error(&diag, NOWHERE, "--format knows only %s, not '%s'",
+                          words_join(arena, words_from(script_format_names(arena), 1), ", "),
+                          options.format);
     status = diag.errors ? EXIT_USAGE : launch_file(arena, &options, words, &diag);
     diag_flush(&diag);
     return status;

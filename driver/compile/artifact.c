@@ -2,68 +2,141 @@
 
 #include "base/bounds.h"
 #include "base/path.h"
-#include "compile/includes.h"
 #include "os/file.h"
 
-// The file is this line, the hash of the rest in hex, and then fields as os/message.h writes them.
-#define ARTIFACT_HEADER "gpulit kernels 1\n"
-_Static_assert(PROGRAM_FORMAT == 1, "a new format of programs is a new format of artifacts");
+// The file is one of these lines, the hash of the rest in hex, and then fields as os/message.h
+// writes them. Version 1 has programs of format 1, and ends after the headers.
+#define VERSION_1 "gpulit kernels 1\n"
+#define VERSION_2 "gpulit kernels 2\n"
+_Static_assert(PROGRAM_FORMAT == 2, "a new format of programs is a new format of artifacts");
 
-static void collect_headers(Arena *arena, const Task *task, const KernelBuild *build, Map *headers,
-                            Diag *diag) {
+// Another checkout of the same file may have other line ends.
+static Hash hash_lines(Str text) {
+    Hash hash = {0};
+    for (Str line; str_next_line(&text, &line);)
+        hash_add(&hash, line);
+    return hash;
+}
+
+// The user's headers of all builds, by their clean paths.
+static Map collect_headers(Arena *arena, const Task *task, bool must_travel, Diag *diag) {
+    Map headers = {0};
+    if (task->is_prebuilt)
+        return headers;
+    // The builds differ only in macros, and conditions are not evaluated.
+    const KernelBuild *build = task->builds.items;
     Includes includes = includes_trace(arena, task, build, (Words){0});
-    if (includes.obstacle)
+    if (includes.obstacle && must_travel)
         diag_warning(diag, (Loc){build->path, 0}, "the bundle may lack some of its headers: %s",
                      includes.obstacle);
     VEC_EACH (header, &includes.headers)
-        map_put(arena, headers, str_of(path_clean(arena, header->path)), header);
+        map_put(arena, &headers, str_of(path_clean(arena, header->path)), header);
+    return headers;
 }
 
-bool artifact_write(Arena *arena, const char *path, const Task *task, const Program *programs,
-                    Diag *diag) {
+static void put_ingredient(Arena *arena, Buf *body, const Task *task, const char *path, Str text) {
+    const char *folder = path_clean(arena, path_folder(arena, task->path));
+    message_put_str(body, str_of(path_relative(arena, path_clean(arena, path), folder)));
+    message_put_hash(body, hash_lines(text));
+}
+
+// Whether any is left for the device's compiler.
+static bool put_programs(Buf *body, const Task *task, const Program *programs) {
+    bool any_left = false;
+    message_put_int(body, (int64_t)task->builds.count);
+    for (size_t i = 0; i < task->builds.count; i++) {
+        // A prebuilt program travels once, as the source.
+        Program program = task->is_prebuilt ? (Program){0} : programs[i];
+        program.inputs = (Inputs){0};
+        message_put_str(body, str_of(hash_hex(program_variant(task, &task->builds.items[i])).text));
+        program_put(body, &program);
+        any_left |= !programs[i].binary.len;
+    }
+    return any_left;
+}
+
+bool artifact_write(Arena *arena, const char *path, const Task *task, bool has_source,
+                    const Program *programs, Diag *diag) {
+    const KernelBuild *build = task->builds.items;
     Buf body = {0};
-    Map headers = {0};
     message_put_words(&body, task->options);
     message_put_str(&body, str_of(task->cwd));
-    message_put_str(&body, str_of(task->builds.count ? task_folder(arena, task, task->builds.items)
-                                                     : task->cwd));
-    message_put_int(&body, (int64_t)task->builds.count);
-    for (size_t i = 0; i < task->builds.count; i++) {
-        Program program = programs[i];
-        program.inputs = (Inputs){0};
-        message_put_str(&body,
-                        str_of(hash_hex(program_variant(task, &task->builds.items[i])).text));
-        program_put(&body, &program);
-        if (!program.binary.len)
-            collect_headers(arena, task, &task->builds.items[i], &headers, diag);
+    message_put_str(&body, str_of(task_folder(arena, task, build)));
+    bool travels = put_programs(&body, task, programs);
+    Map headers = collect_headers(arena, task, travels, diag);
+    message_put_int(&body, travels ? (int64_t)headers.entries.count : 0);
+    for (size_t i = 0; travels && i < headers.entries.count; i++) {
+        message_put_str(&body, headers.entries.items[i].key);
+        message_put_str(&body, ((const Header *)headers.entries.items[i].value)->text);
     }
-    message_put_int(&body, (int64_t)headers.entries.count);
-    VEC_EACH (entry, &headers.entries) {
-        message_put_str(&body, entry->key);
-        message_put_str(&body, ((const Header *)entry->value)->text);
-    }
+    message_put_name(&body, has_source ? build->path : NULL);
+    message_put_str(&body, has_source ? build->source : STR(""));
+    message_put_int(&body, (int64_t)headers.entries.count + has_source);
+    if (has_source)
+        put_ingredient(arena, &body, task, build->path, build->source);
+    VEC_EACH (entry, &headers.entries)
+        put_ingredient(arena, &body, task, entry->key.ptr,
+                       str_without_bom(((const Header *)entry->value)->text));
     Buf file = {0};
-    buf_printf(&file, ARTIFACT_HEADER "%s", hash_hex(hash_of(buf_str(&body))).text);
+    buf_printf(&file, VERSION_2 "%s", hash_hex(hash_of(buf_str(&body))).text);
     buf_add(&file, buf_str(&body));
     buf_release(&body);
     return file_publish(path, buf_finish(&file, arena), diag);
 }
 
-// Programs by their variant. A profile and its real device may differ in their FOR values.
-static bool take_programs(Arena *arena, Message *body, const Task *task, Program *programs) {
-    Map built = {0};
-    bool any_binary = false;
+static void take_fields(Arena *arena, Message *body, bool is_version_1, Artifact *artifact) {
+    artifact->options = message_take_words(arena, body);
+    artifact->cwd = message_take_str(body).ptr;
+    artifact->folder = message_take_str(body).ptr;
     for (int64_t left = message_take_int(body); left > 0 && !body->broken; left--) {
         Str variant = message_take_str(body);
         Program *program = ARENA_NEW(arena, Program);
-        *program = program_take(arena, body);
+        *program = is_version_1 ? program_take_format_1(arena, body) : program_take(arena, body);
         program->inputs = (Inputs){0};
-        any_binary |= program->binary.len > 0;
-        map_put(arena, &built, variant, program);
+        map_put(arena, &artifact->programs, variant, program);
     }
+    for (int64_t left = message_take_int(body); left > 0 && !body->broken; left--) {
+        Header header = {message_take_str(body).ptr};
+        header.text = message_take_str(body);
+        VEC_PUSH(arena, &artifact->headers, header);
+    }
+    if (is_version_1)
+        return;
+    artifact->source_path = message_take_name(body);
+    artifact->source = message_take_str(body);
+    for (int64_t left = message_take_int(body); left > 0 && !body->broken; left--) {
+        Ingredient ingredient = {message_take_str(body).ptr};
+        ingredient.lines = message_take_hash(body);
+        VEC_PUSH(arena, &artifact->ingredients, ingredient);
+    }
+}
+
+const Artifact *artifact_read(Arena *arena, const char *path, Diag *diag) {
+    Str file;
+    if (!file_read(arena, path, MAX_DATA_BYTES, &file, diag))
+        return NULL;
+    bool is_version_1 = str_skip(&file, STR(VERSION_1));
+    if (!is_version_1 && !str_skip(&file, STR(VERSION_2))) {
+        diag_report_error(diag, (Loc){path, 0}, "not kernels that this version of gpulit can read");
+        return NULL;
+    }
+    Message body = {.rest = str_from(file, sizeof(HashHex) - 1), .fd = -1};
+    body.broken = !str_starts(file, str_of(hash_hex(hash_of(body.rest)).text));
+    Artifact *artifact = ARENA_NEW(arena, Artifact);
+    if (!body.broken)
+        take_fields(arena, &body, is_version_1, artifact);
+    if (body.broken)
+        diag_report_error(diag, (Loc){path, 0}, "the bundle is damaged");
+    return body.broken ? NULL : artifact;
+}
+
+static bool find_programs(const Artifact *artifact, const Task *task, Program *programs) {
+    bool any_binary = false;
+    VEC_EACH (entry, &artifact->programs.entries)
+        any_binary |= ((const Program *)entry->value)->binary.len > 0;
     for (size_t i = 0; i < task->builds.count; i++) {
         HashHex variant = hash_hex(program_variant(task, &task->builds.items[i]));
-        const Program *program = map_get(&built, str_of(variant.text));
+        const Program *program = map_get(&artifact->programs, str_of(variant.text));
         if (program)
             programs[i] = *program;
         else if (any_binary)
@@ -72,57 +145,49 @@ static bool take_programs(Arena *arena, Message *body, const Task *task, Program
     return true;
 }
 
+// The first ingredient that is on this machine with another text, or NULL.
+static const char *find_changed(Arena *arena, const Artifact *artifact, const Task *task) {
+    const char *folder = path_folder(arena, task->path);
+    VEC_EACH (ingredient, &artifact->ingredients) {
+        const char *path = path_clean(arena, path_join(arena, folder, ingredient->path));
+        Arena scratch = {0};
+        Str text;
+        bool changed = file_read_text(&scratch, path, MAX_SOURCE_BYTES, &text, NULL) &&
+                       !hash_eq(hash_lines(text), ingredient->lines);
+        arena_release(&scratch);
+        if (changed)
+            return path;
+    }
+    return NULL;
+}
+
 // A path is made absolute and clean before it is put under the root, so it cannot lead out.
 static const char *under(Arena *arena, const char *root, const char *path) {
     return str_printf(arena, "%s%s", root, path_clean(arena, path_join(arena, "/", path)));
 }
 
-static bool unpack_headers(Arena *arena, Message *body, const char *root, int64_t count,
-                           Diag *diag) {
-    for (; count > 0 && !body->broken; count--) {
-        const char *path = under(arena, root, message_take_str(body).ptr);
-        if (!file_publish(path, message_take_str(body), diag))
-            return false;
-    }
-    return true;
-}
-
-static bool open_artifact(Arena *arena, const char *path, Message *body, Diag *diag) {
-    Str file;
-    if (!file_read(arena, path, MAX_DATA_BYTES, &file, diag))
-        return false;
-    if (!str_skip(&file, STR(ARTIFACT_HEADER)))
-        return diag_error(diag, (Loc){path, 0}, "not kernels that this version of gpulit can read");
-    *body = (Message){.rest = str_from(file, sizeof(HashHex) - 1), .fd = -1};
-    return str_starts(file, str_of(hash_hex(hash_of(body->rest)).text)) ||
-           diag_error(diag, (Loc){path, 0}, "the bundle is damaged");
-}
-
-bool artifact_read(Arena *arena, const char *path, const char *scratch, Task *task,
-                   Program *programs, Diag *diag) {
-    Message body;
-    if (!open_artifact(arena, path, &body, diag))
-        return false;
-    Words options = message_take_words(arena, &body);
-    const char *cwd = under(arena, scratch, message_take_str(&body).ptr);
-    const char *folder = under(arena, scratch, message_take_str(&body).ptr);
-    if (!take_programs(arena, &body, task, programs)) {
-        diag_report_error(diag, (Loc){task->path, 0},
-                          "the bundle has no build of this file as it is now for %s",
-                          task->device->kind);
+bool artifact_apply(Arena *arena, const Artifact *artifact, const char *scratch, Task *task,
+                    Program *programs, Diag *diag) {
+    const char *changed = find_changed(arena, artifact, task);
+    if (changed || !find_programs(artifact, task, programs)) {
+        if (changed)
+            diag_report_error(diag, (Loc){task->path, 0}, "%s has changed since it was built",
+                              changed);
+        else
+            diag_report_error(diag, (Loc){task->path, 0},
+                              "the bundle has no build of this file as it is now for %s",
+                              task->device->kind);
         diag_hint(diag, "build it again with --build-only");
         return false;
     }
-    int64_t count = message_take_int(&body);
-    if (!unpack_headers(arena, &body, scratch, count, diag))
-        return false;
-    if (body.broken)
-        return diag_error(diag, (Loc){path, 0}, "the bundle is damaged");
-    if (count <= 0)
+    if (!artifact->headers.count)
         return true;
-    task->options = includes_move_options(arena, options, scratch);
-    task->cwd = cwd;
-    task->folder = folder;
+    VEC_EACH (header, &artifact->headers)
+        if (!file_publish(under(arena, scratch, header->path), header->text, diag))
+            return false;
+    task_set_options(arena, task, includes_move_options(arena, artifact->options, scratch));
+    task->cwd = under(arena, scratch, artifact->cwd);
+    task->folder = under(arena, scratch, artifact->folder);
     task->caching = false;
-    return folder_make(cwd, diag) && folder_make(folder, diag);
+    return folder_make(task->cwd, diag) && folder_make(task->folder, diag);
 }

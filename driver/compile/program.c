@@ -9,6 +9,20 @@ const ProgramKernel *program_kernel(const Program *program, const char *name) {
     return NULL;
 }
 
+const ProgramKernel *program_need_kernel(const Program *program, const char *name, Loc loc,
+                                         Diag *diag) {
+    const ProgramKernel *kernel = program_kernel(program, name);
+    if (kernel && kernel->symbol)
+        return kernel;
+    if (kernel && kernel->is_overloaded)
+        diag_report_error(diag, loc, "the name '%s' is overloaded", name);
+    else
+        diag_report_error(diag, loc, "there is no kernel '%s'", name);
+    if (kernel && kernel->problem)
+        diag_hint(diag, "%s", kernel->problem);
+    return NULL;
+}
+
 void program_put(Buf *body, const Program *program) {
     message_put_str(body, program->binary);
     message_put_str(body, program->log);
@@ -17,41 +31,60 @@ void program_put(Buf *body, const Program *program) {
         message_put_str(body, str_of(kernel->name));
         message_put_name(body, kernel->symbol);
         message_put_name(body, kernel->problem);
+        message_put_int(body, kernel->is_overloaded);
         message_put_int(body, kernel->params_known);
         message_put_int(body, (int64_t)kernel->params.count);
-        VEC_EACH (param, &kernel->params) {
-            message_put_int(body, param->kind);
-            message_put_name(body, param->type);
-            message_put_int(body, (int64_t)param->size);
-        }
+        VEC_EACH (param, &kernel->params)
+            type_put(body, *param);
     }
     inputs_put(body, program->inputs);
 }
 
-static ProgramKernel take_kernel(Arena *arena, Message *message) {
+// Format 1 has a number for the kind, the name of the type or of what it points to, and the size.
+static const Type *take_param_format_1(Arena *arena, Message *message) {
+    static const TypeKind kinds[] = {TYPE_UNKNOWN,       TYPE_OPAQUE, TYPE_POINTER,
+                                     TYPE_LOCAL_POINTER, TYPE_IMAGE,  TYPE_SAMPLER};
+    uint64_t number = (uint64_t)message_take_int(message);
+    TypeKind kind = number < COUNT_OF(kinds) ? kinds[number] : TYPE_UNKNOWN;
+    Type *type = type_named(arena, message_take_name(message));
+    if (kind != TYPE_OPAQUE)
+        type = type_new(arena, (Type){kind, .element = kind == TYPE_POINTER ? type : NULL});
+    type->size = (size_t)message_take_int(message);
+    return type;
+}
+
+static ProgramKernel take_kernel(Arena *arena, Message *message, int format) {
     ProgramKernel kernel = {message_take_str(message).ptr};
     kernel.symbol = message_take_name(message);
     kernel.problem = message_take_name(message);
+    kernel.is_overloaded = format > 1 && message_take_int(message);
     kernel.params_known = message_take_int(message);
     for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {
-        uint64_t kind = (uint64_t)message_take_int(message);
-        Param param = {kind <= PARAM_SAMPLER ? (ParamKind)kind : PARAM_UNKNOWN};
-        param.type = message_take_name(message);
-        param.size = (size_t)message_take_int(message);
+        const Type *param =
+            format > 1 ? type_take(arena, message) : take_param_format_1(arena, message);
+        message->broken |= !param;
         VEC_PUSH(arena, &kernel.params, param);
     }
     return kernel;
 }
 
-Program program_take(Arena *arena, Message *message) {
+static Program take_program(Arena *arena, Message *message, int format) {
     Program program = {message_take_str(message)};
     program.log = message_take_str(message);
     for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {
-        ProgramKernel kernel = take_kernel(arena, message);
+        ProgramKernel kernel = take_kernel(arena, message, format);
         VEC_PUSH(arena, &program.kernels, kernel);
     }
     program.inputs = inputs_take(arena, message);
     return message->broken ? (Program){0} : program;
+}
+
+Program program_take(Arena *arena, Message *message) {
+    return take_program(arena, message, PROGRAM_FORMAT);
+}
+
+Program program_take_format_1(Arena *arena, Message *message) {
+    return take_program(arena, message, 1);
 }
 
 Hash program_variant(const Task *task, const KernelBuild *build) {
@@ -76,8 +109,8 @@ Hash program_key(const Task *task, const KernelBuild *build, Env env) {
     Hash key = program_variant(task, build);
     hash_add_int(&key, PROGRAM_FORMAT);
     hash_add_words(&key, task->options);
-    hash_add_words(&key, WORDS(GPULIT_VERSION, build->path, task->cwd, task->folder, device->kind,
-                               device->driver, device_property(device, "arch")));
+    hash_add_words(&key, WORDS(GPULIT_VERSION, task->compiler, build->path, task->cwd, task->folder,
+                               device->kind, device->driver, device_property(device, "arch")));
     uint64_t variables = 0;
     VEC_EACH (entry, &env.entries)
         if (!is_volatile(str_of(*entry)))

@@ -4,32 +4,41 @@
 #include "cache/store.h"
 #include "compile/inputs.h"
 #include "compile/task.h"
+#include "launch/type.h"
 
 // Of what program_put writes.
-enum { PROGRAM_FORMAT = 1 };
+enum { PROGRAM_FORMAT = 2 };
 
 // Binaries forget their parameters' types, so these are kept beside them.
 typedef struct ProgramKernel {
     const char *name;    // as LAUNCH has it
     const char *symbol;  // in the binary; NULL if it has no such kernel
     const char *problem; // the compiler's word on why not, or NULL
+    bool is_overloaded;  // it has no symbol since the name fits several kernels
     bool params_known;
-    VEC(Param) params;
+    Types params;
 } ProgramKernel;
+typedef VEC(ProgramKernel) ProgramKernels;
 
 // A zeroed Program is one that is not compiled yet.
 typedef struct Program {
     Str binary;
     Str log; // the compiler's
-    VEC(ProgramKernel) kernels;
+    ProgramKernels kernels;
     Inputs inputs; // none if it cannot be cached
     void *loaded;  // the back end's handle, in the process that has one
 } Program;
 
 // The kernel of that name, or NULL.
 const ProgramKernel *program_kernel(const Program *program, const char *name);
+// The same, with an error that says why, if the program has no such kernel to launch.
+const ProgramKernel *program_need_kernel(const Program *program, const char *name, Loc loc,
+                                         Diag *diag);
+
 void program_put(Buf *body, const Program *program);
 Program program_take(Arena *arena, Message *message);
+// The same for format 1, which bundles may hold.
+Program program_take_format_1(Arena *arena, Message *message);
 
 // What tells the builds of one task apart.
 Hash program_variant(const Task *task, const KernelBuild *build);

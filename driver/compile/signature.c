@@ -4,7 +4,7 @@
 enum { POINTER = 1000, SIZE_UNIT = 10000 };
 
 static const struct {
-    const char *cuda, *opencl;
+    const char *theirs, *ours;
 } types[] = {
     {"char", "char"},
     {"signed char", "char"},
@@ -71,7 +71,7 @@ void cuda_signature_add_templates(Buf *source) {
         POINTER, SIZE_UNIT);
     for (size_t i = 0; i < COUNT_OF(types); i++)
         buf_printf(source, "template <> struct gpulit_type<%s> : gpulit_is<%zu> {};\n",
-                   types[i].cuda, i + 1);
+                   types[i].theirs, i + 1);
 }
 
 const char *cuda_signature_expression(Arena *arena, const char *kernel) {
@@ -83,9 +83,11 @@ void cuda_signature_read(Arena *arena, const char *lowered, ProgramKernel *kerne
     for (const char *at = lowered; (at = strstr(at, "Lx"));) {
         char *end;
         size_t number = strtoull(at + 2, &end, 10), code = number % POINTER;
-        Param param = {number % SIZE_UNIT >= POINTER ? PARAM_POINTER : PARAM_SCALAR,
-                       code && code <= COUNT_OF(types) ? types[code - 1].opencl : NULL,
-                       number / SIZE_UNIT};
+        Type *param =
+            type_named(arena, code && code <= COUNT_OF(types) ? types[code - 1].ours : NULL);
+        if (number % SIZE_UNIT >= POINTER)
+            param = type_new(arena, (Type){TYPE_POINTER, .element = param});
+        param->size = number / SIZE_UNIT;
         VEC_PUSH(arena, &kernel->params, param);
         at = end;
     }

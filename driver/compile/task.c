@@ -1,24 +1,6 @@
 #include "compile/task.h"
 
 #include "base/path.h"
-#include "worker/questions.h"
-
-Ending task_plan(Arena *arena, Task *task, const char **reason, Diag *diag) {
-    task->script = launch_script_parse(arena, task->path, task->text, task->format, diag);
-    if (!task->script)
-        return ENDED_MALFORMED;
-    task->builds = (KernelBuilds){0};
-    Ending ending =
-        launch_script_builds(arena, task->script, task->device, &task->builds, reason, diag);
-    VEC_EACH (build, &task->builds) {
-        Words options = {0};
-        VEC_APPEND(arena, &options, &task->options);
-        VEC_APPEND(arena, &options, &build->options);
-        build->options = options;
-        build->source = str_without_bom(build->source);
-    }
-    return ending;
-}
 
 const char *task_folder(Arena *arena, const Task *task, const KernelBuild *build) {
     return task->folder ? task->folder : path_folder(arena, build->path);
@@ -30,26 +12,70 @@ bool task_define_macros(Buf *source, const KernelBuild *build) {
     return build->macros.count > 0;
 }
 
+void task_set_options(Arena *arena, Task *task, Words options) {
+    VEC_EACH (build, &task->builds) {
+        Words own = words_from(build->options, task->options.count);
+        build->options = (Words){0};
+        VEC_APPEND(arena, &build->options, &options);
+        VEC_APPEND(arena, &build->options, &own);
+    }
+    task->options = options;
+}
+
+static void put_build(Buf *body, const KernelBuild *build) {
+    message_put_words(body, build->options);
+    message_put_words(body, build->kernels);
+    message_put_int(body, build->grf);
+    message_put_int(body, build->must_fail);
+    message_put_int(body, (int64_t)build->macros.count);
+    VEC_EACH (macro, &build->macros) {
+        message_put_name(body, macro->name);
+        message_put_name(body, macro->text);
+    }
+}
+
+static void take_build(Arena *arena, Message *message, KernelBuild *build) {
+    build->options = message_take_words(arena, message);
+    build->kernels = message_take_words(arena, message);
+    build->grf = (int)message_take_int(message);
+    build->must_fail = message_take_int(message);
+    for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {
+        Macro macro = {message_take_name(message)};
+        macro.text = message_take_name(message);
+        VEC_PUSH(arena, &build->macros, macro);
+    }
+}
+
 void task_put(Buf *body, const Task *task) {
-    message_put_str(body, str_of(task->path));
-    message_put_str(body, task->text);
-    message_put_name(body, task->format);
+    message_put_name(body, task->path);
+    message_put_name(body, task->compiler);
+    message_put_int(body, task->format);
+    message_put_int(body, task->is_prebuilt);
     message_put_words(body, task->options);
-    message_put_str(body, str_of(task->cwd));
+    message_put_name(body, task->cwd);
     message_put_name(body, task->folder);
-    protocol_put_device(body, task->device);
     message_put_int(body, task->caching);
+    message_put_name(body, task->builds.items[0].path);
+    message_put_str(body, task->is_prebuilt ? STR("") : task->builds.items[0].source);
+    message_put_int(body, (int64_t)task->builds.count);
+    VEC_EACH (build, &task->builds)
+        put_build(body, build);
 }
 
 Task task_take(Arena *arena, Message *message) {
-    Task task = {0};
-    task.path = message_take_str(message).ptr;
-    task.text = message_take_str(message);
-    task.format = message_take_name(message);
+    Task task = {message_take_name(message)};
+    task.compiler = message_take_name(message);
+    task.format = (Format)message_take_int(message);
+    task.is_prebuilt = message_take_int(message);
     task.options = message_take_words(arena, message);
-    task.cwd = message_take_str(message).ptr;
+    task.cwd = message_take_name(message);
     task.folder = message_take_name(message);
-    task.device = protocol_take_device(arena, message);
     task.caching = message_take_int(message);
+    KernelBuild common = {.path = message_take_name(message)};
+    common.source = message_take_str(message);
+    for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {
+        VEC_PUSH(arena, &task.builds, common);
+        take_build(arena, message, VEC_LAST(&task.builds));
+    }
     return task;
 }

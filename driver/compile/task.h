@@ -1,31 +1,40 @@
-// One %{launch} as plain data, from which every process works out the same builds.
+// What one %{launch} has to compile, as plain data that can go to a worker.
 #pragma once
 
-#include "launch/launch_script.h"
+#include "launch/build.h"
+#include "model/device.h"
 #include "os/message.h"
 
-typedef struct Task {
-    const char *path; // absolute
-    Str text;
-    const char *format;
-    Words options;
-    const char *cwd;
-    const char *folder; // where its includes are sought, if not beside it
-    const Device *device;
-    bool caching; // whether what is compiled will be kept
+// What a compiler gives, and a back end loads.
+typedef enum Format {
+    FORMAT_DEVICE_BINARY, // whatever the driver's own compiler makes
+    FORMAT_PTX,
+    FORMAT_CUBIN,
+    FORMAT_FATBIN,
+    FORMAT_COUNT,
+} Format;
 
-    // Set by task_plan. The builds have the task's options before their own.
-    LaunchScript *script;
-    KernelBuilds builds;
+typedef struct Task {
+    const char *path;     // of the launch script; absolute
+    const char *compiler; // its name
+    Format format;        // of the programs
+    bool is_prebuilt;     // the source is a program already
+    Words options;        // those of the RUN line
+    const char *cwd;
+    const char *folder; // where its includes are sought, if not beside the source
+    const Device *device;
+    bool caching;        // whether what is compiled will be kept
+    KernelBuilds builds; // of one source; each has the task's options before its own
 } Task;
 
-// ENDED_SELF_SKIPPED sets `reason`.
-Ending task_plan(Arena *arena, Task *task, const char **reason, Diag *diag);
 // The folder in which a build's own includes are sought.
 const char *task_folder(Arena *arena, const Task *task, const KernelBuild *build);
 // Adds a #define for each FOR value, if there are any. As options they would reach the compiler's
 // own headers, and break those that use the same names.
 bool task_define_macros(Buf *source, const KernelBuild *build);
+// Gives the task and each of its builds other options of the RUN line.
+void task_set_options(Arena *arena, Task *task, Words options);
+
+// The device is left out.
 void task_put(Buf *body, const Task *task);
-// The task is not planned yet.
 Task task_take(Arena *arena, Message *message);

@@ -52,7 +52,7 @@ static bool is_named(const Inventory *inventory, Device *device) {
 // A back end that every selector rules out is not worth starting.
 static bool may_be_named(const Inventory *inventory, const char *backend) {
     const Words *selectors = &inventory->options->selectors;
-    Words backends = probe_backends(inventory->arena);
+    Words backends = backend_names(inventory->arena);
     VEC_EACH (selector, selectors) {
         Str head, rest;
         str_cut(str_of(*selector), ':', &head, &rest);
@@ -128,7 +128,7 @@ static bool choose(Inventory *inventory, Devices offered, Devices *devices, Diag
 static void survey(Inventory *inventory, Words backends, Env env, Diag *diag) {
     Arena *arena = inventory->arena;
     InventoryState *state = inventory->state;
-    Words fresh = {0}, known = probe_backends(arena);
+    Words fresh = {0}, known = backend_names(arena);
     VEC_EACH (backend, &backends) {
         if (words_has(known, *backend) && !words_has(state->surveyed, *backend) &&
             may_be_named(inventory, *backend)) {
@@ -190,13 +190,18 @@ static void hint_devices(Devices offered, Diag *diag) {
         diag_hint(diag, "there is %s, a %s: %s", (*device)->id, (*device)->type, (*device)->name);
 }
 
+static const char *advice_for(const char *name) {
+    const Backend *backend = backend_find(name);
+    return backend ? backend->advice : NULL;
+}
+
 static void explain_selector(Arena *arena, const char *selector, Devices offered, Diag *diag) {
     diag_report_error(diag, NOWHERE, "--device %s matches no device", selector);
     hint_devices(offered, diag);
     Str head, rest;
     str_cut(str_of(selector), ':', &head, &rest);
-    const char *backend = str_dup(arena, head), *advice = probe_advice(backend);
-    const char *nearest = words_nearest(probe_backends(arena), head);
+    const char *backend = str_dup(arena, head), *advice = advice_for(backend);
+    const char *nearest = words_nearest(backend_names(arena), head);
     if (advice && !any_matches(offered, backend))
         diag_hint(diag, "a suite has only the back ends of its `use:`; for a device, %s", advice);
     else if (!advice && nearest)
@@ -252,8 +257,8 @@ bool inventory_check_selection(const Inventory *inventory, Diag *diag) {
 const char *inventory_advice(Arena *arena, Words backends) {
     Words lines = {0};
     VEC_EACH (backend, &backends)
-        if (probe_advice(*backend))
-            VEC_PUSH(arena, &lines, str_printf(arena, "%s: %s", *backend, probe_advice(*backend)));
+        if (advice_for(*backend))
+            VEC_PUSH(arena, &lines, str_printf(arena, "%s: %s", *backend, advice_for(*backend)));
     return words_join(arena, lines, "\n  ");
 }
 

@@ -9,7 +9,7 @@
 typedef struct Probing {
     const char *backend;
     Worker worker;
-    Question question;
+    Client client;
 } Probing;
 
 // A driver with many cards and no persistence daemon can take half a minute to start.
@@ -26,22 +26,11 @@ double survey_seconds(Diag *diag) {
 
 static void report_silence(Arena *arena, const char *backend, const Answer *answer, Diag *diag) {
     diag_warning(diag, NOWHERE, "the probe of %s %s, so its devices are left out",
-                 probe_library(backend), client_silence(arena, answer));
+                 backend_find(backend)->library, client_silence(arena, answer));
     for (Str rest = answer->err, line; str_next_line(&rest, &line);)
         diag_hint(diag, "%.*s", STR_ARG(line));
     if (answer->ending == ENDED_TIMED_OUT)
         diag_hint(diag, "if it is only slow, set " PROBE_TIMEOUT_VARIABLE " to more seconds");
-}
-
-// Whether there were any.
-static bool take_devices(Arena *arena, Message *message, Devices *devices) {
-    size_t before = devices->count;
-    for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {
-        Device *device = protocol_take_device(arena, message);
-        if (!message->broken)
-            VEC_PUSH(arena, devices, device);
-    }
-    return devices->count > before;
 }
 
 void survey_backends(Arena *arena, WorkerPool *pool, Words backends, Env env, Devices *devices,
@@ -56,15 +45,18 @@ void survey_backends(Arena *arena, WorkerPool *pool, Words backends, Env env, De
             continue;
         Buf body = {0};
         message_put_name(&body, *backend);
-        probing.question = client_ask(probing.worker.socket, ASK_PROBE, &body);
+        probing.client = client_of_worker(probing.worker.socket);
+        client_send(&probing.client, ASK_PROBE, &body, -1);
         VEC_PUSH(arena, &probings, probing);
     }
     VEC_EACH (probing, &probings) {
-        Answer answer = client_await(arena, &probing->question, deadline, -1, diag);
+        Answer answer = client_await(arena, &probing->client, deadline, -1, diag);
+        client_finish(arena, &probing->client);
         if (!answer.answered)
             report_silence(arena, probing->backend, &answer, diag);
-        bool found = answer.answered && take_devices(arena, &answer.rest, devices);
-        worker_pool_put(workers, probing->worker.id, found);
+        Devices found = answer.answered ? protocol_take_devices(arena, &answer.rest) : (Devices){0};
+        VEC_APPEND(arena, devices, &found);
+        worker_pool_put(workers, probing->worker.id, found.count > 0);
     }
     if (!pool)
         worker_pool_release(workers);

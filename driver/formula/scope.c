@@ -4,6 +4,15 @@ Ending scope_ending(const Scope *scope) {
     return scope->ending == ENDED_PASSED ? ENDED_MALFORMED : scope->ending;
 }
 
+bool scope_spend(Scope *scope, size_t lanes) {
+    enum { LANES_BETWEEN_QUESTIONS = 16384 };
+    scope->unasked += lanes;
+    if (scope->unasked < LANES_BETWEEN_QUESTIONS || !scope->may_go_on)
+        return true;
+    scope->unasked = 0;
+    return scope->may_go_on(scope);
+}
+
 static Str expand_token(const Scope *scope, Str token) {
     VEC_EACH (binding, &scope->bindings) {
         if (str_is(token, binding->name))
@@ -14,8 +23,7 @@ static Str expand_token(const Scope *scope, Str token) {
 
 bool scope_type(Scope *scope, const char *name, ElementType *type) {
     Str meant = expand_token(scope, str_of(name));
-    bool packed = !str_is(str_of(scope->device->backend), "opencl");
-    return element_type_parse(meant, packed, type) ||
+    return element_type_parse(meant, scope->packs_triples, type) ||
            scope_error(scope, "'%.*s' is not a type", STR_ARG(meant));
 }
 

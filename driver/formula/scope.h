@@ -32,11 +32,15 @@ struct Scope {
     Loc loc;
     Ending ending; // why a step was false; left at ENDED_PASSED, the script is at fault
     const Device *device;
+    bool packs_triples; // a vector of three takes the room of three
     Bindings bindings;
-    int64_t terms; // that sums have added up for this directive
+    size_t unasked; // lanes evaluated since `may_go_on` was last asked
+    int64_t terms;  // that sums have added up for this directive
     // Both are NULL before there is a device to run on.
     bool (*view)(Scope *, size_t buffer, bool initial, BufferView *view);
     bool (*launch_property)(Scope *, const char *name, int64_t *value);
+    // Optional. Asked now and then, so that a long computation ends at the test's deadline.
+    bool (*may_go_on)(Scope *);
 };
 
 // Reports a fault of the script at the scope's line, and is false.
@@ -46,6 +50,8 @@ struct Scope {
 
 // What a step that was false amounts to.
 Ending scope_ending(const Scope *scope);
+// Counts lanes of work, and is false if the computation has to stop.
+bool scope_spend(Scope *scope, size_t lanes);
 // A type by its own name or by a FOR's, laid out as on the device.
 bool scope_type(Scope *scope, const char *name, ElementType *type);
 // The text with each FOR name replaced by its value.

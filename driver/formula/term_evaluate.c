@@ -142,7 +142,8 @@ static bool add_up(Term *term, Lanes lanes) {
             on[lane] = step < lengths[lane];
             term->index[lane].bits = term->operands[0]->lanes[lane].bits + step;
         }
-        if (!evaluate(each, (Lanes){lanes.scope, lanes.count, on}))
+        if (!scope_spend(lanes.scope, lanes.count) ||
+            !evaluate(each, (Lanes){lanes.scope, lanes.count, on}))
             return false;
         for (size_t lane = 0; lane < lanes.count; lane++) {
             if (on[lane] && real)
@@ -180,7 +181,7 @@ static bool draw(Term *term, Lanes lanes) {
 }
 
 static bool evaluate(Term *term, Lanes lanes) {
-    // `eager` operands are evaluated first, in the same lanes. NumberList and indices need no work.
+    // `eager` operands are evaluated first, in the same lanes. Numbers and indices need no work.
     static const struct {
         int eager;
         bool (*finish)(Term *, Lanes);

@@ -1,5 +1,4 @@
-// Matches a launch's arguments with the kernel's parameters, and makes their bytes.
-#include "launch/execution.h"
+#include "launch/arguments.h"
 
 #include "formula/term.h"
 
@@ -7,19 +6,19 @@
 typedef struct Pairing {
     Execution *execution;
     const Operand *operand;
-    Param param;
+    const Type *param;
     const char *label; // "argument 2 of fill"
 } Pairing;
 
-static const char *const param_kinds[] = {
-    [PARAM_SCALAR] = "a value", [PARAM_POINTER] = "a buffer",  [PARAM_LOCAL] = "local(BYTES)",
-    [PARAM_IMAGE] = "an image", [PARAM_SAMPLER] = "a sampler",
+static const char *const kind_names[] = {
+    [TYPE_OPAQUE] = "a value", [TYPE_POINTER] = "a buffer",  [TYPE_LOCAL_POINTER] = "local(BYTES)",
+    [TYPE_IMAGE] = "an image", [TYPE_SAMPLER] = "a sampler",
 };
 
 static Pairing pair_up(Execution *execution, const Geometry *geometry, size_t index) {
     Pairing pairing = {execution, &geometry->directive->launch.operands.items[index]};
-    if (geometry->info.params_known)
-        pairing.param = geometry->info.params.items[index];
+    static const Type unknown = {TYPE_UNKNOWN};
+    pairing.param = geometry->info.params_known ? geometry->info.params.items[index] : &unknown;
     pairing.label = str_printf(&execution->arena, "argument %zu of %s", index + 1, geometry->name);
     return pairing;
 }
@@ -32,28 +31,32 @@ static const BufferPlan *plan_of_buffer(const Execution *execution, size_t slot)
     BUG("an argument names no buffer");
 }
 
-static ParamKind kind_of(const Pairing *pairing) {
+// TYPE_OPAQUE stands for any value, here and in kind_of.
+static TypeKind wanted_kind(const Pairing *pairing) {
+    TypeKind kind = pairing->param->kind;
+    return kind >= TYPE_OPAQUE && kind <= TYPE_ARRAY ? TYPE_OPAQUE : kind;
+}
+
+static TypeKind kind_of(const Pairing *pairing) {
     switch (pairing->operand->kind) {
     case OPERAND_BUFFER:
-        return plan_of_buffer(pairing->execution, pairing->operand->buffer)->image ? PARAM_IMAGE
-                                                                                   : PARAM_POINTER;
+        return plan_of_buffer(pairing->execution, pairing->operand->buffer)->image ? TYPE_IMAGE
+                                                                                   : TYPE_POINTER;
     case OPERAND_NULL:
-        return PARAM_POINTER;
+        return TYPE_POINTER;
     case OPERAND_NULL_OR_LOCAL:
-        return pairing->param.kind == PARAM_POINTER ? PARAM_POINTER : PARAM_LOCAL;
+        return wanted_kind(pairing) == TYPE_POINTER ? TYPE_POINTER : TYPE_LOCAL_POINTER;
     case OPERAND_LOCAL:
-        return PARAM_LOCAL;
+        return TYPE_LOCAL_POINTER;
     case OPERAND_SAMPLER:
-        return PARAM_SAMPLER;
+        return TYPE_SAMPLER;
     default:
-        return PARAM_SCALAR;
+        return TYPE_OPAQUE;
     }
 }
 
-static bool param_type(const Pairing *pairing, ElementType *type) {
-    const char *name = pairing->param.type;
-    return name && element_type_parse(str_of(name), false, type) &&
-           scope_type(&pairing->execution->scope, name, type);
+static const Layout *layout_of(const Pairing *pairing) {
+    return &pairing->execution->runtime->layout;
 }
 
 // Stand-ins for what is not known before the script runs. Only the types of the results are used.
@@ -96,7 +99,7 @@ static bool value_type(const Pairing *pairing, ElementType *type) {
     const Operand *operand = pairing->operand;
     Scope *scope = &pairing->execution->scope;
     ElementType declared = {0};
-    bool known = param_type(pairing, &declared);
+    bool known = type_to_element(pairing->param, layout_of(pairing), &declared);
     *type = declared;
     if (operand->kind == OPERAND_TYPED ? !scope_type(scope, operand->type, type)
                                        : !known && !own_type(pairing, type))
@@ -104,9 +107,7 @@ static bool value_type(const Pairing *pairing, ElementType *type) {
     if (operand->items.count != 1 && operand->items.count != type->width)
         return scope_error(scope, "%s has %zu components, and needs %u", pairing->label,
                            operand->items.count, type->width);
-    size_t size = element_type_size(*type), wanted = pairing->param.size;
-    if (known && !wanted)
-        wanted = element_type_size(declared);
+    size_t size = element_type_size(*type), wanted = type_size(pairing->param, layout_of(pairing));
     if (!wanted || size == wanted)
         return true;
     (void)scope_error(scope, "%s has %zu bytes, and the parameter has %zu", pairing->label, size,
@@ -118,16 +119,17 @@ static bool value_type(const Pairing *pairing, ElementType *type) {
 
 static bool check_pairing(const Pairing *pairing) {
     Scope *scope = &pairing->execution->scope;
-    ParamKind given = kind_of(pairing), wanted = pairing->param.kind;
-    size_t size = pairing->param.size;
+    TypeKind given = kind_of(pairing), wanted = wanted_kind(pairing);
+    size_t size = pairing->param->size;
     ElementType type;
-    if (wanted != PARAM_UNKNOWN && given != wanted)
-        return scope_error(scope, "%s is %s, and must be %s", pairing->label, param_kinds[given],
-                           param_kinds[wanted]);
-    if (given == PARAM_POINTER && wanted == PARAM_UNKNOWN && size && size != sizeof(void *))
+    if (wanted != TYPE_UNKNOWN && given != wanted)
+        return scope_error(scope, "%s is %s, and must be %s", pairing->label, kind_names[given],
+                           kind_names[wanted]);
+    if (given == TYPE_POINTER && wanted == TYPE_UNKNOWN && size &&
+        size != layout_of(pairing)->pointer_size)
         return scope_error(scope, "%s is a buffer, and the parameter has %zu bytes", pairing->label,
                            size);
-    return given != PARAM_SCALAR || value_type(pairing, &type);
+    return given != TYPE_OPAQUE || value_type(pairing, &type);
 }
 
 bool arguments_check(Execution *execution, const Geometry *geometry) {
@@ -179,8 +181,10 @@ static bool make_value(const Pairing *pairing, Argument *argument) {
 static RuntimeMemory *pass_buffer(const Pairing *pairing) {
     Buffer *buffer = &pairing->execution->buffers[pairing->operand->buffer];
     ElementType type;
-    bool differs = param_type(pairing, &type) && type.scalar != buffer->view.type.scalar;
-    buffer->taken_as = differs ? pairing->param.type : NULL;
+    const Type *pointee = pairing->param->element;
+    bool differs = type_to_element(pointee, layout_of(pairing), &type) &&
+                   type.scalar != buffer->view.type.scalar;
+    buffer->taken_as = differs ? pointee->name : NULL;
     return buffer->memory;
 }
 
@@ -190,13 +194,13 @@ static bool make_argument(const Pairing *pairing, Argument *argument) {
     const Operand *operand = pairing->operand;
     *argument = (Argument){ARGUMENT_MEMORY};
     switch (kind_of(pairing)) {
-    case PARAM_SCALAR:
+    case TYPE_OPAQUE:
         return make_value(pairing, argument);
-    case PARAM_LOCAL:
+    case TYPE_LOCAL_POINTER:
         argument->kind = ARGUMENT_LOCAL;
         return formula_count(&execution->scope, operand->items.items[0], "the size of local memory",
                              1, INT32_MAX, &argument->size);
-    case PARAM_SAMPLER:
+    case TYPE_SAMPLER:
         if (!runtime->make_sampler)
             return scope_error(&execution->scope, "this device's back end has no samplers");
         return execution_call(execution,

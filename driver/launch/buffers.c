@@ -1,5 +1,4 @@
-// Device buffers, their copies on the host, and the guard bytes around them.
-#include "launch/execution.h"
+#include "launch/buffers.h"
 
 #include "base/bounds.h"
 #include "base/hash.h"
@@ -58,14 +57,21 @@ bool buffer_declare(Execution *execution, const BufferPlan *plan) {
     if (!scope_type(scope, plan->type, &type) ||
         !formula_count(scope, plan->count, "the count of elements", 1, SIZE_MAX, &count))
         return false;
-    if (count > MAX_BUFFER_BYTES / element_type_size(type))
+    Type array = {TYPE_ARRAY, .count = count, .element = type_of_element(&execution->arena, type)};
+    buffer->size = type_size(&array, &execution->runtime->layout);
+    if (buffer->size > MAX_BUFFER_BYTES)
         return scope_error(scope, "%s[%zu] is past the limit of %zu MiB for a buffer", plan->type,
                            count, MAX_BUFFER_BYTES / MIB);
-    buffer->size = count * element_type_size(type);
+
     if (!allocate(execution, plan, buffer))
         return false;
     size_t total = buffer->size + 2 * buffer->guard;
-    buffer->copy = arena_alloc(&execution->arena, total);
+    Runtime *runtime = execution->runtime;
+    if (!runtime->make_copy)
+        buffer->copy = arena_alloc(&execution->arena, total);
+    else if (!execution_call(execution,
+                             runtime->make_copy(runtime, &execution->arena, total, &buffer->copy)))
+        return false;
     buffer->view = (BufferView){plan->name,
                                 type,
                                 count * type.width,
@@ -77,7 +83,6 @@ bool buffer_declare(Execution *execution, const BufferPlan *plan) {
         return false;
     if (plan->use->initial_is_used)
         buffer->initial = str_copy(&execution->arena, (Str){buffer->view.bytes, buffer->size}).ptr;
-    Runtime *runtime = execution->runtime;
     return execution_call(execution,
                           runtime->write(runtime, buffer->memory, 0, buffer->copy, total));
 }
@@ -94,12 +99,14 @@ static bool check_guard(Execution *execution, const Buffer *buffer, const char *
         if (guard[at] != intact[at] && (!changed++ || start < 0))
             nearest = start + (ptrdiff_t)at;
     }
-    const char *message = str_printf(&execution->arena,
+    const char *message = str_printf(execution->report_arena,
                                      "out-of-bounds write %s of %s, at %s[%td]: %zu guard byte%s "
                                      "changed by this launch or an earlier one",
                                      start < 0 ? "before the start" : "past the end", name, name,
                                      (start < 0 ? nearest - size + 1 : nearest) / size, changed,
                                      changed == 1 ? " was" : "s were");
+    VEC_PUSH(execution->report_arena, &execution->report->findings,
+             (LaunchFinding){FINDING_STRAY_WRITE, buffer->user->loc.line, message});
     if (execution->section->is_lax) {
         diag_warning(execution->scope.diag, buffer->user->loc, "%s", message);
         return true;

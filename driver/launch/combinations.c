@@ -2,7 +2,6 @@
 
 #include "base/bounds.h"
 #include "formula/term.h"
-#include "launch/piglit/piglit.h"
 
 #include <math.h>
 
@@ -86,8 +85,8 @@ static KernelBuild *need_build(Expansion *expansion, Combination *combination, i
     KernelBuild build = {script->source, script->source_path, .grf = grf};
     VEC_EACH (binding, &combination->bindings)
         VEC_PUSH(arena, &build.macros, (Macro){binding->name, binding->text});
-    if (script->piglit)
-        piglit_adjust_build(arena, script->piglit, expansion->scope.device, &build);
+    if (script->format->adjust_build)
+        script->format->adjust_build(arena, script, expansion->scope.device, &build);
     VEC_PUSH(arena, builds, build);
     combination->build_count++;
     return VEC_LAST(builds);
@@ -151,8 +150,8 @@ static bool expand(Expansion *expansion) {
 Ending combinations_make(Arena *arena, const LaunchScript *script, const Device *device,
                          Combinations *combinations, const char **reason, Diag *diag) {
     *combinations = (Combinations){0};
-    if (script->piglit) {
-        Ending ending = piglit_admit(arena, script->piglit, device, reason, diag);
+    if (script->format->admit) {
+        Ending ending = script->format->admit(arena, script, device, reason, diag);
         if (ending != ENDED_PASSED)
             return ending;
     }

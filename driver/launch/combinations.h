@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formula/scope.h"
-#include "launch/parse.h"
+#include "launch/model.h"
 
 typedef struct Combination {
     Bindings bindings;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "launch/combinations.h"
+#include "launch/report.h"
 
 typedef struct Buffer {
     BufferView view; // no name until its directive has run
@@ -41,6 +42,8 @@ typedef struct Execution {
     Scope scope; // first, so that its callbacks can find the execution
     Arena arena;
     Runtime *runtime;
+    LaunchReport *report;
+    Arena *report_arena;
     const Combinations *combinations;
     const Combination *combination;
     const Section *section;
@@ -67,25 +70,3 @@ static inline void execution_enter(Execution *execution, const Directive *direct
     execution->directive = directive;
     execution->scope.loc = execution->runtime->loc = directive->loc;
 }
-
-// buffers.c
-bool buffer_declare(Execution *execution, const BufferPlan *plan);
-// Scope.view: reads the buffer back if a kernel has had it, and checks its guards.
-bool buffer_view(Scope *scope, size_t slot, bool initial, BufferView *view);
-// Checks the guards of every buffer that has not been read back.
-bool buffers_check_guards(Execution *execution);
-
-// geometry.c. A Geometry is filled in by these two, in turn.
-bool geometry_find_kernel(Execution *execution, const Directive *launch, Geometry *geometry);
-bool geometry_measure(Execution *execution, Geometry *geometry);
-// Adds a hint, if the sizes tell why the device refused the launch.
-void geometry_explain_refusal(Execution *execution, const Geometry *geometry);
-// Scope.launch_property.
-bool geometry_property(Scope *scope, const char *name, int64_t *value);
-
-// arguments.c. The check needs no buffer, so it can come before any launch.
-bool arguments_check(Execution *execution, const Geometry *geometry);
-bool arguments_make(Execution *execution, Geometry *geometry);
-
-// expect.c
-bool expect_check(Execution *execution, const ExpectPlan *plan);

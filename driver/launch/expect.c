@@ -1,6 +1,6 @@
-// EXPECT: compares a buffer with the wanted values, and reports what differs.
-#include "launch/execution.h"
+#include "launch/expect.h"
 
+#include "launch/buffers.h"
 #include "launch/tolerance.h"
 #include "launch/values.h"
 
@@ -9,18 +9,12 @@
 
 enum { MISMATCHES_SHOWN = 8 };
 
-typedef struct Mismatch {
-    size_t index;
-    uint64_t got, wanted;
-} Mismatch;
-
 typedef struct Comparison {
     BufferView view;
     Slice slice;
     Tolerance tolerance;
-    size_t differing, unwritten;
-    Mismatch first[MISMATCHES_SHOWN];
-    Mismatch worst;
+    Arena *arena; // the report's
+    Mismatch mismatch;
     uint64_t worst_distance;
 } Comparison;
 
@@ -58,19 +52,18 @@ static bool holds_poison(const BufferView *view, uint64_t bits) {
     return view->poisoned && bits == view->poison;
 }
 
-static void note_mismatch(Comparison *comparison, Mismatch mismatch) {
-    if (comparison->differing < MISMATCHES_SHOWN)
-        comparison->first[comparison->differing] = mismatch;
-    comparison->differing++;
-    if (holds_poison(&comparison->view, mismatch.got)) {
-        comparison->unwritten++;
+static void note_difference(Comparison *comparison, Difference difference) {
+    Mismatch *mismatch = &comparison->mismatch;
+    if (mismatch->differing++ < MISMATCHES_SHOWN)
+        VEC_PUSH(comparison->arena, &mismatch->first, difference);
+    if (difference.unwritten) {
+        mismatch->unwritten++;
         return;
     }
-    uint64_t distance =
-        compare_distance(comparison->view.type.scalar, mismatch.got, mismatch.wanted);
+    uint64_t distance = compare_distance(mismatch->type, difference.got, difference.wanted);
     if (distance > comparison->worst_distance) {
         comparison->worst_distance = distance;
-        comparison->worst = mismatch;
+        mismatch->worst = difference;
     }
 }
 
@@ -82,7 +75,7 @@ static void compare_batch(Comparison *comparison, const ValueStream *stream) {
         bool close =
             got == wanted || compare_accepts(view.type.scalar, got, wanted, &comparison->tolerance);
         if (!close || (holds_poison(&view, got) && !poison_excuses(view.watch, index)))
-            note_mismatch(comparison, (Mismatch){index, got, wanted});
+            note_difference(comparison, (Difference){index, got, wanted, holds_poison(&view, got)});
     }
 }
 
@@ -91,14 +84,14 @@ static void print_value(Buf *out, Scalar type, uint64_t bits) {
     buf_printf(out, " (0x%0*" PRIx64 ")", 2 * (int)scalar_facts[type].size, bits);
 }
 
-static void print_distance(Buf *out, Scalar type, Mismatch mismatch) {
-    uint64_t distance = compare_distance(type, mismatch.got, mismatch.wanted);
+static void print_distance(Buf *out, Scalar type, Difference difference) {
+    uint64_t distance = compare_distance(type, difference.got, difference.wanted);
     if (!scalar_is_real(type)) {
         buf_printf(out, ", off by %" PRIu64, distance);
         return;
     }
-    double got = scalar_decode(type, mismatch.got).real;
-    double wanted = scalar_decode(type, mismatch.wanted).real;
+    double got = scalar_decode(type, difference.got).real;
+    double wanted = scalar_decode(type, difference.wanted).real;
     if (!isfinite(got) || !isfinite(wanted))
         return;
     buf_printf(out, ", off by %" PRIu64 " ulp, abs %.3g", distance, fabs(got - wanted));
@@ -106,53 +99,54 @@ static void print_distance(Buf *out, Scalar type, Mismatch mismatch) {
         buf_printf(out, ", rel %.3g", fabs((got - wanted) / wanted));
 }
 
-static void show_mismatch(Diag *diag, const BufferView *view, const char *lead, Mismatch mismatch) {
-    Scalar type = view->type.scalar;
-    bool unwritten = holds_poison(view, mismatch.got);
+static void show_difference(Diag *diag, const Mismatch *mismatch, const char *lead,
+                            Difference difference) {
     Buf line = {0};
-    buf_printf(&line, "%s%s[%zu]: %s", lead, view->name, mismatch.index,
-               unwritten ? "never written" : "got ");
-    if (!unwritten)
-        print_value(&line, type, mismatch.got);
+    buf_printf(&line, "%s%s[%zu]: %s", lead, mismatch->buffer, difference.index,
+               difference.unwritten ? "never written" : "got ");
+    if (!difference.unwritten)
+        print_value(&line, mismatch->type, difference.got);
     buf_puts(&line, ", wanted ");
-    print_value(&line, type, mismatch.wanted);
-    if (!unwritten)
-        print_distance(&line, type, mismatch);
+    print_value(&line, mismatch->type, difference.wanted);
+    if (!difference.unwritten)
+        print_distance(&line, mismatch->type, difference);
     diag_hint(diag, "%s", buf_str(&line).ptr);
     buf_release(&line);
 }
 
-static bool report(Execution *execution, const Buffer *buffer, const Comparison *comparison) {
+static bool report(Execution *execution, const Buffer *buffer, const Mismatch *mismatch) {
     Scope *scope = &execution->scope;
-    size_t differing = comparison->differing;
+    size_t differing = mismatch->differing;
     const char *unwritten = "";
-    if (comparison->unwritten)
-        unwritten = str_printf(&execution->arena, ", %zu never written", comparison->unwritten);
+    VEC_PUSH(execution->report_arena, &execution->report->mismatches, *mismatch);
+    if (mismatch->unwritten)
+        unwritten = str_printf(&execution->arena, ", %zu never written", mismatch->unwritten);
     (void)scope_failure(scope, "EXPECT failed: %zu of %zu elements of %s differ%s%s", differing,
-                        comparison->slice.count, comparison->view.name, differing == 1 ? "s" : "",
-                        unwritten);
-    for (size_t i = 0; i < differing && i < MISMATCHES_SHOWN; i++)
-        show_mismatch(scope->diag, &comparison->view, "", comparison->first[i]);
+                        mismatch->checked, mismatch->buffer, differing == 1 ? "s" : "", unwritten);
+    VEC_EACH (difference, &mismatch->first)
+        show_difference(scope->diag, mismatch, "", *difference);
     if (differing > MISMATCHES_SHOWN)
         diag_hint(scope->diag, "... and %zu more", differing - MISMATCHES_SHOWN);
-    if (differing > MISMATCHES_SHOWN &&
-        comparison->worst.index > comparison->first[MISMATCHES_SHOWN - 1].index)
-        show_mismatch(scope->diag, &comparison->view, "the worst is ", comparison->worst);
+    if (mismatch->worst.index > VEC_LAST(&mismatch->first)->index)
+        show_difference(scope->diag, mismatch, "the worst is ", mismatch->worst);
     if (buffer->taken_as)
         diag_hint(scope->diag, "%s is declared as %s, and the kernel takes it as %s",
-                  buffer->view.name, scalar_facts[buffer->view.type.scalar].name, buffer->taken_as);
+                  mismatch->buffer, scalar_facts[mismatch->type].name, buffer->taken_as);
     return false;
 }
 
 bool expect_check(Execution *execution, const ExpectPlan *plan) {
     Scope *scope = &execution->scope;
-    Comparison comparison = {.tolerance.gaps_of_wanted = plan->piglit_ulp};
+    Comparison comparison = {.tolerance.gaps_of_wanted = plan->ulp_of_wanted,
+                             .arena = execution->report_arena};
     if (!buffer_view(scope, plan->buffer, false, &comparison.view) ||
         !read_slice(scope, plan, &comparison.view, &comparison.slice) ||
         !read_tolerance(scope, &plan->ulp, "ulp", &comparison.tolerance.ulp) ||
         !read_tolerance(scope, &plan->abs, "abs", &comparison.tolerance.abs) ||
         !read_tolerance(scope, &plan->rel, "rel", &comparison.tolerance.rel))
         return false;
+    comparison.mismatch = (Mismatch){scope->loc.line, comparison.view.name,
+                                     comparison.view.type.scalar, comparison.slice.count};
     ValueStream stream;
     bool known =
         value_stream_init(&stream, scope, &plan->values, &comparison.view, comparison.slice);
@@ -162,9 +156,9 @@ bool expect_check(Execution *execution, const ExpectPlan *plan) {
     if (!known)
         return false;
     if (plan->must_differ)
-        return comparison.differing ||
+        return comparison.mismatch.differing ||
                scope_failure(scope, "%s matches, but expect_test_fail is set",
                              comparison.view.name);
-    return !comparison.differing ||
-           report(execution, &execution->buffers[plan->buffer], &comparison);
+    return !comparison.mismatch.differing ||
+           report(execution, &execution->buffers[plan->buffer], &comparison.mismatch);
 }

@@ -1,5 +1,4 @@
-// The sizes of a launch, and the `launch.NAME` properties that tell of them.
-#include "launch/execution.h"
+#include "launch/geometry.h"
 
 #include "base/bounds.h"
 #include "formula/term.h"
@@ -160,12 +159,15 @@ bool geometry_measure(Execution *execution, Geometry *geometry) {
            check_sub_group(execution, plan, geometry);
 }
 
+bool geometry_is_oversized(const Geometry *geometry) {
+    return geometry->info.max_local && volume(geometry->dispatch.local) > geometry->info.max_local;
+}
+
 void geometry_explain_refusal(Execution *execution, const Geometry *geometry) {
-    size_t group = volume(geometry->dispatch.local), most = geometry->info.max_local;
-    if (most && group > most)
+    if (geometry_is_oversized(geometry))
         diag_hint(execution->scope.diag,
-                  "the work-group has %zu work-items, and %s takes at most %zu", group,
-                  geometry->name, most);
+                  "the work-group has %zu work-items, and %s takes at most %zu",
+                  volume(geometry->dispatch.local), geometry->name, geometry->info.max_local);
 }
 
 typedef enum Property {

@@ -1,21 +1,24 @@
 // Runs a script: each section in each combination, directive by directive.
 #include "launch/launch_script.h"
 
-#include "launch/execution.h"
-#include "launch/piglit/piglit.h"
+#include "launch/arguments.h"
+#include "launch/buffers.h"
+#include "launch/expect.h"
+#include "launch/geometry.h"
+#include "launch/parse.h"
+#include "launch/registry.h"
 
 LaunchScript *launch_script_parse(Arena *arena, const char *path, Str text, const char *format,
                                   Diag *diag) {
     LaunchScript *script = ARENA_NEW(arena, LaunchScript);
-    *script = (LaunchScript){path, str_without_bom(text), path};
-    if (format && !str_is(str_of(format), "piglit")) {
-        diag_report_error(diag, NOWHERE, "unknown launch format '%s'; there is only piglit",
-                          format);
-        return NULL;
-    }
-    bool read =
-        format ? piglit_read(arena, script, diag) : plan_read_directives(arena, script, diag);
-    return read ? script : NULL;
+    *script = (LaunchScript){path, script_format_find(format), .source = text, .source_path = path};
+    BUG_UNLESS(script->format);
+    return script->format->read(arena, script, diag) ? script : NULL;
+}
+
+Clause launch_script_source(Arena *arena, const char *path, Str text, const char *format) {
+    return script_format_find(format) == &directives_format ? parse_source_name(arena, path, text)
+                                                            : (Clause){0};
 }
 
 Ending launch_script_builds(Arena *arena, const LaunchScript *script, const Device *device,
@@ -63,8 +66,12 @@ static bool launch(Execution *execution, const Directive *directive) {
         !geometry_measure(execution, geometry) || !arguments_make(execution, geometry))
         return false;
     order_after_users(execution, &directive->launch, &geometry->dispatch);
-    if (!execution_call(execution, runtime->launch(runtime, &geometry->dispatch,
-                                                   execution->uses_queues ? &event : NULL))) {
+    Ending ending =
+        runtime->launch(runtime, &geometry->dispatch, execution->uses_queues ? &event : NULL);
+    // The runtime may put a launch off, and a refusal has to be known here to be explained.
+    if (ending == ENDED_PASSED && geometry_is_oversized(geometry))
+        ending = runtime->finish(runtime);
+    if (!execution_call(execution, ending)) {
         geometry_explain_refusal(execution, geometry);
         return false;
     }
@@ -143,11 +150,11 @@ static Ending run_section(const Execution *blank) {
     VEC_EACH (sighting, &poison.sightings)
         poison.confirming |= sighting->watch->held_poison != NULL;
     if (ending == ENDED_PASSED && poison.confirming) {
-        if (runtime->mute)
-            runtime->mute(runtime, true);
-        ending = run_once(*blank, &poison);
-        if (runtime->mute)
-            runtime->mute(runtime, false);
+        ending = runtime->rerun ? runtime->rerun(runtime, true) : ENDED_PASSED;
+        if (ending == ENDED_PASSED)
+            ending = run_once(*blank, &poison);
+        if (runtime->rerun)
+            runtime->rerun(runtime, false);
     }
     arena_release(&poison.arena);
     return ending;
@@ -164,7 +171,6 @@ static Ending check_launches(const Execution *blank) {
         sound = geometry_find_kernel(&execution, directive, &geometry) &&
                 arguments_check(&execution, &geometry);
     }
-    execution.runtime->reset(execution.runtime);
     arena_release(&execution.arena);
     return sound ? ENDED_PASSED : scope_ending(&execution.scope);
 }
@@ -197,47 +203,67 @@ static Ending visit_combination(Arena *arena, const LaunchScript *script, Execut
     return worst;
 }
 
-static Ending find_piglit_kernel(Arena *arena, const LaunchScript *script, Runtime *runtime) {
-    if (!script->piglit || !script->piglit->kernel.text.len)
-        return ENDED_PASSED;
-    KernelInfo info;
-    runtime->loc = script->piglit->kernel.loc;
-    Ending ending = runtime->find_kernel(runtime, arena, 0, script->piglit->kernel.text.ptr, &info);
-    runtime->reset(runtime);
-    return ending;
+static bool may_go_on(Scope *scope) {
+    Execution *execution = (Execution *)scope;
+    return execution_call(execution, execution->runtime->check_time(execution->runtime));
 }
 
-Ending launch_script_run(Arena *arena, const LaunchScript *script, const Device *device,
-                         Runtime *runtime, const char **reason) {
-    Diag *diag = runtime->diag;
-    Combinations combinations;
-    Ending ending = combinations_make(arena, script, device, &combinations, reason, diag);
-    if (ending != ENDED_PASSED)
-        return ending;
-    if (!script->piglit && !has_directive(script, DIRECTIVE_LAUNCH)) {
-        diag_report_error(diag, (Loc){script->path, 1}, "it builds, but has no LAUNCH: line");
+static Ending check_whole(Arena *arena, const LaunchScript *script, const Device *device,
+                          Runtime *runtime, const char **reason) {
+    if (!script->format->may_only_build && !has_directive(script, DIRECTIVE_LAUNCH)) {
+        diag_report_error(runtime->diag, (Loc){script->path, 1},
+                          "it builds, but has no LAUNCH: line");
         return ENDED_MALFORMED;
     }
-    ending = find_piglit_kernel(arena, script, runtime);
-    if (ending != ENDED_PASSED)
-        return ending;
+    KernelInfo info;
+    Clause required = script->required_kernel;
+    runtime->loc = required.loc;
+    Ending ending = required.text.len
+                        ? runtime->find_kernel(runtime, arena, 0, required.text.ptr, &info)
+                        : ENDED_PASSED;
     bool any_suits = !script->sections.count;
     VEC_EACH (section, &script->sections)
         any_suits |= suits(section, device);
-    if (!any_suits) {
-        *reason = "local_size is larger than the device's work-groups";
-        return ENDED_SELF_SKIPPED;
-    }
-    Scope scope = {diag, .device = device, .view = buffer_view,
-                   .launch_property = geometry_property};
-    Execution blank = {scope, .runtime = runtime, .combinations = &combinations};
-    // Every launch of every combination is checked before the first is made.
-    Ending (*const passes[])(const Execution *) = {check_launches, run_section};
-    for (size_t pass = 0; pass < COUNT_OF(passes); pass++) {
+    if (ending != ENDED_PASSED || any_suits)
+        return ending;
+    *reason = "local_size is larger than the device's work-groups";
+    return ENDED_SELF_SKIPPED;
+}
+
+// Every launch of every combination is checked before the first is made.
+static Ending go_through(Arena *arena, const LaunchScript *script, const Device *device,
+                         Runtime *runtime, LaunchReport *report, LaunchPhase last) {
+    Combinations combinations;
+    report->phase = LAUNCH_MATCHING;
+    Ending ending =
+        combinations_make(arena, script, device, &combinations, &report->reason, runtime->diag);
+    if (ending == ENDED_PASSED)
+        ending = check_whole(arena, script, device, runtime, &report->reason);
+    Scope scope = {runtime->diag,
+                   .device = device,
+                   .packs_triples = !runtime->layout.pads_triples,
+                   .view = buffer_view,
+                   .launch_property = geometry_property,
+                   .may_go_on = runtime->check_time ? may_go_on : NULL};
+    Execution blank = {scope, .runtime = runtime, .report = report, .report_arena = arena,
+                       .combinations = &combinations};
+    for (LaunchPhase phase = LAUNCH_MATCHING; ending == ENDED_PASSED && phase <= last; phase++) {
+        report->phase = phase;
         for (size_t i = 0; ending == ENDED_PASSED && i < combinations.all.count; i++) {
             blank.combination = &combinations.all.items[i];
-            ending = visit_combination(arena, script, &blank, passes[pass]);
+            ending = visit_combination(arena, script, &blank,
+                                       phase == LAUNCH_MATCHING ? check_launches : run_section);
         }
     }
     return ending;
+}
+
+Ending launch_script_match(Arena *arena, const LaunchScript *script, const Device *device,
+                           Runtime *runtime, LaunchReport *report) {
+    return go_through(arena, script, device, runtime, report, LAUNCH_MATCHING);
+}
+
+Ending launch_script_run(Arena *arena, const LaunchScript *script, const Device *device,
+                         Runtime *runtime, LaunchReport *report) {
+    return go_through(arena, script, device, runtime, report, LAUNCH_RUNNING);
 }

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-static const char *const keywords[KEYWORD_COUNT] = {"BUFFER:", "LAUNCH:", "EXPECT:", "FOR:"};
+static const char *const keywords[KEYWORD_COUNT] = {
+    "BUFFER:", "LAUNCH:", "EXPECT:", "FOR:", "SOURCE:", "COMPILER:"};
 
 typedef struct LineReader {
     Str rest;

@@ -8,6 +8,8 @@ typedef enum Keyword {
     KEYWORD_LAUNCH,
     KEYWORD_EXPECT,
     KEYWORD_FOR,
+    KEYWORD_SOURCE,
+    KEYWORD_COMPILER,
     KEYWORD_COUNT,
 } Keyword;
 

@@ -1,4 +1,3 @@
-// The grammar of BUFFER, LAUNCH, EXPECT and FOR.
 #include "launch/parse.h"
 
 #include "base/bounds.h"
@@ -333,46 +332,107 @@ static bool read_loop(Reader *reader) {
     return read;
 }
 
+static bool is_first(Reader *reader, Clause earlier, const char *keyword) {
+    return !earlier.text.len ||
+           refuse(reader, "a script has one %s, and it is on line %d", keyword, earlier.loc.line);
+}
+
+// The path between the quotes, or nothing.
+static Str quoted_path(Str token) {
+    bool quoted = token.len > 2 && token.ptr[0] == '"' && token.ptr[token.len - 1] == '"';
+    return quoted ? str_slice(token, 1, token.len - 1) : STR("");
+}
+
+static bool read_source(Reader *reader) {
+    Scanner *scanner = reader->scanner;
+    Str path = quoted_path(scanner_peek(scanner));
+    if (!path.len) {
+        (void)refuse(reader, "SOURCE: takes a file's path in double quotes");
+        diag_hint(scanner->diag, "if this line is only a remark, write 'Source:'");
+        return false;
+    }
+    scanner_take(scanner);
+    if (!is_first(reader, reader->script->source_name, "SOURCE:"))
+        return false;
+    reader->script->source_name = (Clause){str_copy(reader->arena, path), scanner->loc};
+    return true;
+}
+
+// A compiler's name is a key of lit.yml, and may have hyphens.
+static bool read_compiler(Reader *reader) {
+    Scanner *scanner = reader->scanner;
+    Str name, more;
+    if (!str_next_word(&scanner->rest, &name) || str_next_word(&scanner->rest, &more)) {
+        (void)refuse(reader, "COMPILER: takes one name; options go after %%{launch}");
+        diag_hint(scanner->diag, "if this line is only a remark, write 'Compiler:'");
+        return false;
+    }
+    if (!is_first(reader, reader->script->compiler, "COMPILER:"))
+        return false;
+    reader->script->compiler = (Clause){str_copy(reader->arena, name), scanner->loc};
+    return true;
+}
+
+// A line is either a step of the script, or covers the whole script wherever it stands.
+static const struct {
+    DirectiveKind kind;
+    bool (*read_step)(Reader *, Directive *);
+    bool (*read_whole)(Reader *);
+} grammars[KEYWORD_COUNT] = {
+    [KEYWORD_BUFFER] = {DIRECTIVE_BUFFER, read_buffer},
+    [KEYWORD_LAUNCH] = {DIRECTIVE_LAUNCH, read_launch},
+    [KEYWORD_EXPECT] = {DIRECTIVE_EXPECT, read_expect},
+    [KEYWORD_FOR] = {.read_whole = read_loop},
+    [KEYWORD_SOURCE] = {.read_whole = read_source},
+    [KEYWORD_COMPILER] = {.read_whole = read_compiler},
+};
+
 static bool read_line(Reader *reader, const DirectiveLine *line) {
-    static const struct {
-        DirectiveKind kind;
-        bool (*read)(Reader *, Directive *);
-    } grammars[KEYWORD_COUNT] = {
-        [KEYWORD_BUFFER] = {DIRECTIVE_BUFFER, read_buffer},
-        [KEYWORD_LAUNCH] = {DIRECTIVE_LAUNCH, read_launch},
-        [KEYWORD_EXPECT] = {DIRECTIVE_EXPECT, read_expect},
-    };
     reader->scanner->rest = line->body.text;
     reader->scanner->loc = line->body.loc;
     bool read = false;
-    if (!grammars[line->keyword].read) {
-        read = read_loop(reader);
+    if (grammars[line->keyword].read_whole) {
+        read = grammars[line->keyword].read_whole(reader);
     } else {
         Directive directive;
         memset(&directive, 0, sizeof directive);
         directive.kind = grammars[line->keyword].kind;
         directive.loc = line->body.loc;
-        read = grammars[line->keyword].read(reader, &directive);
+        read = grammars[line->keyword].read_step(reader, &directive);
         VEC_PUSH(reader->arena, &reader->section.directives, directive);
     }
     return read && (!scanner_peek(reader->scanner).len ||
                     scanner_unexpected(reader->scanner, "the end of the directive"));
 }
 
-bool plan_read_directives(Arena *arena, LaunchScript *script, Diag *diag) {
+static bool read_directives(Arena *arena, LaunchScript *script, Diag *diag) {
     enum { MOST_MISTAKES = 10 };
     Reader reader = {arena, {arena, {.diag = diag}}, &reader.formulas.scanner, script};
     DirectiveLines lines = {0};
     if (!lines_find_directives(arena, script->path, script->source, &lines, diag))
         return false;
-    // A FOR covers the whole script, wherever it stands.
     int mistakes = 0;
-    for (int loops = 1; loops >= 0; loops--) {
+    for (int whole = 1; whole >= 0; whole--) {
         VEC_EACH (line, &lines) {
-            if ((line->keyword == KEYWORD_FOR) == loops && mistakes < MOST_MISTAKES)
+            if ((grammars[line->keyword].read_whole != NULL) == whole && mistakes < MOST_MISTAKES)
                 mistakes += !read_line(&reader, line);
         }
     }
     VEC_PUSH(arena, &script->sections, reader.section);
     return !mistakes;
+}
+
+const ScriptFormat directives_format = {.name = "script", .read = read_directives};
+
+Clause parse_source_name(Arena *arena, const char *path, Str text) {
+    DirectiveLines lines = {0};
+    Diag unheard = {0};
+    if (str_has(text, STR("SOURCE:")))
+        lines_find_directives(arena, path, text, &lines, &unheard);
+    diag_release(&unheard);
+    VEC_EACH (line, &lines)
+        if (line->keyword == KEYWORD_SOURCE)
+            return (Clause){str_copy(arena, quoted_path(scanner_peek(&(Scanner){line->body.text}))),
+                            line->body.loc};
+    return (Clause){0};
 }

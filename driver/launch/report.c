@@ -50,6 +50,7 @@ void launch_report_put(Buf *body, const LaunchReport *report) {
     message_put_str(body, report->err);
     message_put_words(body, report->warnings);
     message_put_int(body, report->faulted);
+    message_put_int(body, report->retried);
     message_put_int(body, report->signal);
     message_put_int(body, (int64_t)report->mismatches.count);
     VEC_EACH (mismatch, &report->mismatches)
@@ -71,6 +72,7 @@ LaunchReport launch_report_take(Arena *arena, Message *message) {
     report.err = message_take_str(message);
     report.warnings = message_take_words(arena, message);
     report.faulted = message_take_int(message);
+    report.retried = message_take_int(message);
     report.signal = (int)message_take_int(message);
     for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--)
         VEC_PUSH(arena, &report.mismatches, take_mismatch(arena, message));

@@ -54,6 +54,7 @@ typedef struct LaunchReport {
     Str out, err;   // what kernels printed; the compiler's log and the messages
     Words warnings; // shown whatever the verdict
     bool faulted;   // the kernel trapped or the worker died, so the card deserves a check
+    bool retried;   // it passed in a fresh worker, after it had crashed a used one
     int signal;     // that ended the worker or the compiler, or 0
 } LaunchReport;
 

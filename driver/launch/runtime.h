@@ -1,34 +1,20 @@
-// What a launch script needs from a device. gpu/ has an implementation for each API.
+// What a launch script needs from a device. Each back end has one in its worker, which the script
+// reaches from its slot through the one of worker/remote.h.
 #pragma once
 
 #include "base/diag.h"
 #include "base/words.h"
+#include "launch/type.h"
 #include "model/verdict.h"
 
 typedef struct RuntimeKernel RuntimeKernel;
 typedef struct RuntimeMemory RuntimeMemory;
 typedef struct RuntimeEvent RuntimeEvent;
 
-typedef enum ParamKind {
-    PARAM_UNKNOWN,
-    PARAM_SCALAR,
-    PARAM_POINTER,
-    PARAM_LOCAL,
-    PARAM_IMAGE,
-    PARAM_SAMPLER,
-} ParamKind;
-
-typedef struct Param {
-    ParamKind kind;
-    const char
-        *type;   // in OpenCL's spelling ("uint", "float4"), of the pointee for a pointer; or NULL
-    size_t size; // of the parameter; 0 if unknown
-} Param;
-
 typedef struct KernelInfo {
     RuntimeKernel *kernel;
     bool params_known;
-    VEC(Param) params;
+    Types params;
     size_t max_local;           // the largest work-group that it reports
     size_t required_local[3];   // zeros if it has none
     size_t required_cluster[3]; // likewise
@@ -66,13 +52,15 @@ typedef struct SamplerShape {
     unsigned addressing, filter;
 } SamplerShape;
 
-// Each function gives ENDED_PASSED, or writes the cause to the Diag at `loc`. What they make
-// belongs to the runtime until `reset`. Those marked optional may be NULL.
+// Each function gives ENDED_PASSED, or writes the cause to the Diag at `loc`. One that gives
+// nothing back may be put off, and then a later `read`, `finish` or `sub_group_size` fails for it.
+// What they make belongs to the runtime until `reset`. Those marked optional may be NULL.
 typedef struct Runtime Runtime;
 struct Runtime {
     void *state;
     Diag *diag;
-    Loc loc;            // the caller sets it to the directive at work
+    Loc loc; // the caller sets it to the directive at work
+    Layout layout;
     size_t alignment;   // a power of two; guards are a multiple of it
     bool chooses_local; // it can launch without a work-group size
     bool unguarded;     // buffers get no guards
@@ -83,7 +71,9 @@ struct Runtime {
     Ending (*sub_group_size)(Runtime *, const Dispatch *dispatch, size_t *size);
     // `size` bytes with `guard` more on each side. Offsets below count from the front guard.
     Ending (*allocate)(Runtime *, size_t size, size_t guard, RuntimeMemory **memory);
-    // Both are done when they return. `read` first waits for every launch so far.
+    // Optional. Zeroed memory in the arena's keeping, which `write` and `read` reach cheaply.
+    Ending (*make_copy)(Runtime *, Arena *, size_t size, char **copy);
+    // `from` must stay as it is until the next `read`, which first waits for every launch so far.
     Ending (*write)(Runtime *, RuntimeMemory *memory, size_t offset, const void *from, size_t size);
     Ending (*read)(Runtime *, RuntimeMemory *memory, size_t offset, void *to, size_t size);
     // `done` is NULL if no event is wanted.
@@ -92,8 +82,11 @@ struct Runtime {
     // Optional. An image is read and written whole, with `read` and `write`.
     Ending (*make_image)(Runtime *, const ImageShape *shape, RuntimeMemory **memory);
     Ending (*make_sampler)(Runtime *, const SamplerShape *shape, RuntimeMemory **memory);
-    // Optional. While it is on, what kernels print is dropped: the script is being run again.
-    void (*mute)(Runtime *, bool on);
+    // Optional. Begins and ends a second run of the same directives, in which the programs'
+    // variables start afresh and what kernels print is dropped.
+    Ending (*rerun)(Runtime *, bool begins);
+    // Optional. Asked during long computations; it fails at a timeout or an interrupt.
+    Ending (*check_time)(Runtime *);
     // Frees memory and events, and keeps the programs.
     void (*reset)(Runtime *);
 };

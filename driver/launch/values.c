@@ -110,7 +110,7 @@ bool value_stream_next(ValueStream *stream) {
     size_t left = slice.count - stream->done, count = left < MAX_LANES ? left : MAX_LANES;
     for (size_t lane = 0; lane < count; lane++)
         stream->index[lane].bits = slice.from + (stream->done + lane) * slice.step;
-    if (stream->term && !put_results(stream, count))
+    if (!scope_spend(stream->scope, count) || (stream->term && !put_results(stream, count)))
         return false;
     for (size_t lane = 0; !stream->term && lane < count; lane++) {
         if (!putters[stream->values->kind](stream, lane))

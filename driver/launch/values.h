@@ -2,8 +2,8 @@
 #pragma once
 
 #include "formula/term.h"
+#include "launch/model.h"
 #include "launch/npy.h"
-#include "launch/parse.h"
 
 // `count` scalars of a buffer, `step` apart.
 typedef struct Slice {

@@ -1,6 +1,6 @@
 #include "plan/commands.h"
 
-#include "backend/pin.h"
+#include "device/pin.h"
 #include "plan/device_use.h"
 #include "script/expand.h"
 #include "suite/cases.h"

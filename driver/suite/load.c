@@ -117,7 +117,7 @@ bool key_sycl_ls(Loader *loader, const YamlNode *node) {
 }
 
 bool loader_check_backend(Loader *loader, Loc loc, const char *name) {
-    Words known = probe_backends(loader->arena);
+    Words known = backend_names(loader->arena);
     VEC_APPEND(loader->arena, &known, &sycl_lister.backends);
     return words_has(known, name) ||
            diag_error(loader->diag, loc, "unknown back end '%s'; they are %s", name,

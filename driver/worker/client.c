@@ -17,43 +17,56 @@ static const double ARRIVAL_SECONDS = 10;
 
 enum { OUT, ERR, SOCKET, INTERRUPT, WATCHED };
 
-typedef struct Printed {
-    Buf out; // whole, since a pipe may lead it to FileCheck
-    Capture err;
-    bool overflowed;
-} Printed;
-
-Question client_ask(int socket, WorkerMessage type, Buf *body) {
-    int out[2] = {-1, -1}, err[2] = {-1, -1};
-    int error = pipe2(out, O_CLOEXEC) || pipe2(err, O_CLOEXEC) ? errno : 0;
-    // A worker that is gone shows when its answer is awaited.
-    if (!error && message_send(socket, ASK_OUTPUT, STR(""), out[1]))
-        message_send(socket, type, buf_str(body), err[1]);
-    file_close(&out[1]);
-    file_close(&err[1]);
-    buf_release(body);
-    return (Question){socket, {out[0], err[0]}, error};
+Client client_of_worker(int socket) {
+    static const WorkerMessage tellings[] = {[OUT] = TELL_OUTPUT, [ERR] = TELL_ERRORS};
+    Client client = {socket, {-1, -1}};
+    for (int stream = OUT; stream <= ERR && !client.error; stream++) {
+        int ends[2] = {-1, -1};
+        if (pipe2(ends, O_CLOEXEC) == 0)
+            message_send(socket, tellings[stream], STR(""), ends[1]);
+        else
+            client.error = errno;
+        client.streams[stream] = ends[0];
+        file_close(&ends[1]);
+    }
+    return client;
 }
 
-static void read_stream(struct pollfd *watched, int stream, Printed *printed) {
+Client client_of_server(Server *server) {
+    return (Client){-1, {-1, -1}, .server = server};
+}
+
+// A worker that is gone shows when its answer is awaited.
+void client_send(Client *client, WorkerMessage type, Buf *body, int fd) {
+    if (client->server) {
+        Arena arena = {0};
+        Message question = {type, buf_finish(body, &arena), fd};
+        buf_release(&client->answer);
+        server_answer(client->server, &arena, &question, &client->answer);
+    } else if (!client->error) {
+        message_send(client->socket, type, buf_str(body), fd);
+    }
+    buf_release(body);
+}
+
+static void read_stream(struct pollfd *watched, int stream, Client *client, Capture *err) {
     char bytes[65536];
     ssize_t got = read(watched[stream].fd, bytes, sizeof(bytes));
     if (got == 0)
         watched[stream].fd = -1;
     else if (got > 0 && stream == ERR)
-        capture_add(&printed->err, (Str){bytes, (size_t)got});
-    else if (got > 0 && printed->out.len < MAX_SOURCE_BYTES)
-        buf_add(&printed->out, (Str){bytes, (size_t)got});
+        capture_add(err, (Str){bytes, (size_t)got});
+    else if (got > 0 && client->out.len < MAX_SOURCE_BYTES)
+        buf_add(&client->out, (Str){bytes, (size_t)got});
     else
-        printed->overflowed |= got > 0;
+        client->overflowed |= got > 0;
 }
 
 // The worker prints before it answers, so the streams are emptied before the socket counts.
-static Ending wait_for_socket(const Question *question, double deadline, int interrupt,
-                              Printed *printed) {
-    struct pollfd watched[WATCHED] = {{question->streams[OUT], POLLIN, 0},
-                                      {question->streams[ERR], POLLIN, 0},
-                                      {question->socket, POLLIN, 0},
+static Ending wait_for_socket(Client *client, double deadline, int interrupt, Capture *err) {
+    struct pollfd watched[WATCHED] = {{client->streams[OUT], POLLIN, 0},
+                                      {client->streams[ERR], POLLIN, 0},
+                                      {client->socket, POLLIN, 0},
                                       {interrupt, POLLIN, 0}};
     for (bool arrived = false;;) {
         int ready = poll(watched, WATCHED, arrived ? 0 : clock_poll_timeout(deadline));
@@ -64,7 +77,7 @@ static Ending wait_for_socket(const Question *question, double deadline, int int
         bool quiet = !watched[OUT].revents && !watched[ERR].revents;
         for (int stream = OUT; stream <= ERR; stream++)
             if (watched[stream].revents)
-                read_stream(watched, stream, printed);
+                read_stream(watched, stream, client, err);
         bool late = clock_now() >= deadline;
         if (arrived && (quiet || late))
             return ENDED_PASSED;
@@ -74,18 +87,16 @@ static Ending wait_for_socket(const Question *question, double deadline, int int
     }
 }
 
-static void receive(Arena *arena, int socket, Answer *answer, Diag *diag) {
+static void read_answer(Answer *answer, Diag *diag) {
     Message *message = &answer->rest;
     answer->ending = ENDED_FAILED;
-    if (message_receive(arena, socket, clock_now() + ARRIVAL_SECONDS, message) != RECEIVED)
-        return;
     if (message->type == ANSWER_CRASHED)
         answer->signal = (int)message_take_int(message);
     if (message->type != ANSWER_DONE)
         return;
     uint64_t ending = (uint64_t)message_take_int(message);
     answer->reason = message_take_name(message);
-    answer->faulted = message_take_int(message);
+    answer->fault = message_take_name(message);
     Diag reported = protocol_take_diag(message);
     diag_append(diag, &reported);
     answer->answered = !message->broken && ending <= ENDED_INTERRUPTED;
@@ -93,26 +104,39 @@ static void receive(Arena *arena, int socket, Answer *answer, Diag *diag) {
         answer->ending = (Ending)ending;
 }
 
-Answer client_await(Arena *arena, Question *question, double deadline, int interrupt, Diag *diag) {
+Answer client_await(Arena *arena, Client *client, double deadline, int interrupt, Diag *diag) {
     Answer answer = {.ending = ENDED_MALFORMED};
-    Printed printed = {0};
-    if (question->error)
-        answer.reason = str_printf(arena, "cannot be reached: %s", strerror(question->error));
+    Capture err = {0};
+    if (client->server) {
+        answer.rest = (Message){ANSWER_DONE, buf_finish(&client->answer, arena), -1};
+        read_answer(&answer, diag);
+        return answer;
+    }
+    if (client->error)
+        answer.reason = str_printf(arena, "cannot be reached: %s", strerror(client->error));
     else
-        answer.ending = wait_for_socket(question, deadline, interrupt, &printed);
-    if (answer.ending == ENDED_PASSED)
-        receive(arena, question->socket, &answer, diag);
-    if (printed.overflowed && answer.answered) {
+        answer.ending = wait_for_socket(client, deadline, interrupt, &err);
+    if (answer.ending == ENDED_PASSED) {
+        answer.ending = ENDED_FAILED;
+        if (message_receive(arena, client->socket, clock_now() + ARRIVAL_SECONDS, &answer.rest) ==
+            RECEIVED)
+            read_answer(&answer, diag);
+    }
+    if (client->overflowed && answer.answered) {
         diag_report_error(diag, NOWHERE, "the kernels printed more than the limit (%zu MiB)",
                           MAX_SOURCE_BYTES / MIB);
         answer.ending = ENDED_MALFORMED;
+        client->overflowed = false;
     }
-    answer.faulted |= !answer.answered;
-    answer.out = buf_finish(&printed.out, arena);
-    answer.err = capture_finish(&printed.err, arena);
-    file_close(&question->streams[OUT]);
-    file_close(&question->streams[ERR]);
+    answer.err = capture_finish(&err, arena);
     return answer;
+}
+
+Str client_finish(Arena *arena, Client *client) {
+    file_close(&client->streams[OUT]);
+    file_close(&client->streams[ERR]);
+    buf_release(&client->answer);
+    return buf_finish(&client->out, arena);
 }
 
 const char *client_silence(Arena *arena, const Answer *answer) {

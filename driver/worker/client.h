@@ -1,30 +1,38 @@
-// Asking a worker one question, and collecting what it prints meanwhile.
+// The asker's end: putting questions to a worker, and collecting what it prints meanwhile.
 #pragma once
 
 #include "model/verdict.h"
 #include "worker/questions.h"
+#include "worker/serve.h"
 
-// A question that is open.
-typedef struct Question {
+typedef struct Client {
     int socket;
     int streams[2]; // the worker's standard output and error
-    int error;      // the errno for which it could not be asked
-} Question;
+    int error;      // the errno for which it cannot be asked
+    Buf out;        // whole, since a pipe may lead it to FileCheck
+    bool overflowed;
+    Server *server; // in place of all those, where there is no worker
+    Buf answer;     // the server's last
+} Client;
 
 typedef struct Answer {
     Ending ending;
     const char *reason;
-    bool answered; // otherwise the worker died, or is still at it
-    bool faulted;  // the worker cannot be trusted again
-    int signal;    // that ended the worker, if known
-    Str out, err;
-    Message rest; // what the question gives
+    bool answered;     // otherwise the worker died, or is still at it
+    const char *fault; // why a worker that answered cannot be used again, or NULL
+    int signal;        // that ended the worker, if known
+    Str err;           // what it printed on standard error
+    Message rest;      // what the question gives
 } Answer;
 
-// Releases the body.
-Question client_ask(int socket, WorkerMessage type, Buf *body);
+Client client_of_worker(int socket);
+Client client_of_server(Server *server);
+// Releases the body. A copy of `fd` goes along, unless that is -1.
+void client_send(Client *client, WorkerMessage type, Buf *body, int fd);
 // Waits until the deadline, or until `interrupt` (or -1) is readable. The worker's own messages go
 // to the Diag.
-Answer client_await(Arena *arena, Question *question, double deadline, int interrupt, Diag *diag);
+Answer client_await(Arena *arena, Client *client, double deadline, int interrupt, Diag *diag);
+// Gives what the worker printed on standard output. The socket stays open.
+Str client_finish(Arena *arena, Client *client);
 // "timed out", "was ended by signal 11 (Segmentation fault)": why there was no answer.
 const char *client_silence(Arena *arena, const Answer *answer);

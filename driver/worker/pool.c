@@ -1,5 +1,6 @@
 #include "worker/pool.h"
 
+#include "backend/registry.h"
 #include "base/hash.h"
 #include "os/clock.h"
 #include "os/file.h"
@@ -91,10 +92,9 @@ static Member *free_place(WorkerPool *pool) {
     return VEC_LAST(&pool->members);
 }
 
-// CUDA starts every card that it can see, a wedged one too, so its workers see only their own.
 static Env worker_env(Arena *arena, const WorkerWish *wish) {
     Env env = wish->env;
-    if (wish->role == WORKER_DEVICE && strcmp(wish->device->backend, "cuda") == 0)
+    if (wish->role == WORKER_DEVICE && backend_find(wish->device->backend)->pins_workers)
         VEC_EACH (entry, &wish->device->pin)
             env_put(arena, &env, *entry);
     return env;

@@ -51,6 +51,16 @@ Device *protocol_take_device(Arena *arena, Message *message) {
     return device;
 }
 
+Devices protocol_take_devices(Arena *arena, Message *message) {
+    Devices devices = {0};
+    for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {
+        Device *device = protocol_take_device(arena, message);
+        if (!message->broken)
+            VEC_PUSH(arena, &devices, device);
+    }
+    return devices;
+}
+
 void protocol_put_diag(Buf *body, const Diag *diag) {
     message_put_str(body, buf_str(&diag->text));
     message_put_int(body, diag->first_error_line);

@@ -6,19 +6,24 @@
 #include "os/message.h"
 
 typedef enum WorkerMessage {
-    // Brings the next question's standard output. The question itself brings its standard error.
-    ASK_OUTPUT,
+    // These get no answer.
+    TELL_OUTPUT, // brings the descriptor that is its standard output from now on
+    TELL_ERRORS, // and its standard error
+    TELL_CALLS,  // as ASK_CALLS, for calls that cannot fail
+
     ASK_PROBE,   // a back end; gives a count and the devices
-    ASK_COMPILE, // a task and the index of a build; gives a program
-    // A task and a program for each build; gives whether the script began, and the programs to
-    // cache.
-    ASK_RUN,
-    ANSWER_DONE, // an ending, a reason, whether it faulted and a Diag, then what the question gives
+    ASK_COMPILE, // a device and a task of one build; gives a program
+    ASK_LOAD,    // a device, a task and a program for each build; see worker/remote.c
+    ASK_CALLS,   // for the task that is loaded; see worker/calls.h
+
+    ANSWER_DONE,    // an ending, a reason, a fault and a Diag, then what the question gives
     ANSWER_CRASHED, // a signal
 } WorkerMessage;
 
 // Features that are not probed yet stay behind.
 void protocol_put_device(Buf *body, const Device *device);
 Device *protocol_take_device(Arena *arena, Message *message);
+// A count, and as many devices.
+Devices protocol_take_devices(Arena *arena, Message *message);
 void protocol_put_diag(Buf *body, const Diag *diag);
 Diag protocol_take_diag(Message *message);

@@ -1,19 +1,25 @@
 #include "worker/serve.h"
 
 #include "backend/registry.h"
-#include "backend/session.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/signals.h"
+#include "worker/calls.h"
 #include "worker/questions.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
+struct Server {
+    Session session;
+    Callee callee;
+    Arena task_arena; // with the question that brought the task
+    Diag diag;        // for the next answer
+};
+
 typedef struct Reply {
     Ending ending;
     const char *reason;
-    Diag diag;
     Buf given; // what the question gives
 } Reply;
 
@@ -36,94 +42,129 @@ static void watch_for_crashes(int socket) {
                   &crash_actions[crashes[i]]);
 }
 
-static void answer_probe(Session *session, Arena *arena, Message *question, Reply *reply) {
+static void answer_probe(Server *server, Arena *arena, Message *question, Reply *reply) {
     Devices devices = {0};
-    probe_backend(arena, message_take_name(question), &devices, &reply->diag);
-    libraries_update(&session->libraries);
+    backend_find(message_take_name(question))->probe(arena, &devices, &server->diag);
+    libraries_update(&server->session.libraries);
     message_put_int(&reply->given, (int64_t)devices.count);
     VEC_EACH (device, &devices)
         protocol_put_device(&reply->given, *device);
 }
 
-static bool begin_task(Session *session, Arena *arena, Message *question, Reply *reply) {
-    Task *task = ARENA_NEW(arena, Task);
-    *task = task_take(arena, question);
-    // The asker has planned the task too, and has its warnings already.
-    Diag planning = {0};
-    reply->ending = task_plan(arena, task, &reply->reason, &planning);
-    if (reply->ending != ENDED_PASSED) {
-        reply->diag = planning;
-        return false;
-    }
-    diag_release(&planning);
-    reply->ending = session_begin(session, arena, task, &reply->diag);
-    return reply->ending == ENDED_PASSED;
+static void forget_task(void *context) {
+    Server *server = context;
+    // After a fault, kernels may still be at work on the task's memory.
+    if (server->session.fault)
+        return;
+    session_end(&server->session);
+    arena_release(&server->callee.arena);
+    arena_release(&server->task_arena);
 }
 
-static void answer_compile(Session *session, Arena *arena, Message *question, Reply *reply) {
-    if (!begin_task(session, arena, question, reply))
-        return;
-    size_t index = (size_t)message_take_int(question);
-    BUG_UNLESS(index < session->task->builds.count);
+// The task outlasts its question, so the server keeps that arena.
+static Ending begin_task(Server *server, Arena *arena, Message *question) {
+    forget_task(server);
+    server->task_arena = *arena;
+    *arena = (Arena){0};
+    arena = &server->task_arena;
+    const Device *device = protocol_take_device(arena, question);
+    Task *task = ARENA_NEW(arena, Task);
+    *task = task_take(arena, question);
+    task->device = device;
+    server->callee = (Callee){&server->session};
+    return session_begin(&server->session, backend_find(device->backend), arena, task,
+                         &server->diag);
+}
+
+static void answer_compile(Server *server, Arena *arena, Message *question, Reply *reply) {
+    Session *session = &server->session;
     Program program = {0};
-    reply->ending = session_compile(session, &session->task->builds.items[index], &program);
+    reply->ending = begin_task(server, arena, question);
+    if (reply->ending == ENDED_PASSED)
+        reply->ending = session_compile(session, session->task->builds.items, &program);
     reply->reason = session->reason;
     program_put(&reply->given, &program);
 }
 
-static void answer_run(Session *session, Arena *arena, Message *question, Reply *reply) {
-    if (!begin_task(session, arena, question, reply))
-        return;
+// See take_loaded in worker/remote.c.
+static void put_loaded(Buf *given, const Session *session) {
     size_t count = session->task->builds.count;
-    Program *programs = ARENA_ARRAY(arena, Program, count);
+    bool has_news = false;
     for (size_t i = 0; i < count; i++)
-        programs[i] = program_take(arena, question);
-    reply->ending = session_run(session, programs);
-    reply->reason = session->reason;
-    message_put_int(&reply->given, session->started);
-    for (size_t i = 0; i < count; i++)
-        program_put(&reply->given, programs[i].inputs.count ? &programs[i] : &(Program){0});
+        has_news |= session->programs[i].inputs.count > 0;
+    message_put_int(given, (int64_t)session->runtime.alignment);
+    message_put_int(given, has_news);
+    const KernelInfo *info = session->kernels.items;
+    for (size_t i = 0; i < count; i++) {
+        program_put(given, &(Program){.kernels = session->programs[i].kernels});
+        for (size_t k = 0; k < session->programs[i].kernels.count; k++, info++)
+            CALLS_PUT_STRUCT(given, info);
+    }
 }
 
-static void answer(Session *session, Arena *arena, int socket, Message *question) {
+static void answer_load(Server *server, Arena *arena, Message *question, Reply *reply) {
+    Session *session = &server->session;
+    reply->ending = begin_task(server, arena, question);
+    if (reply->ending != ENDED_PASSED)
+        return;
+    Program *programs = ARENA_ARRAY(session->arena, Program, session->task->builds.count);
+    for (size_t i = 0; i < session->task->builds.count; i++)
+        programs[i] = program_take(session->arena, question);
+    reply->ending = session_load(session, programs);
+    reply->reason = session->reason;
+    if (reply->ending == ENDED_PASSED)
+        put_loaded(&reply->given, session);
+}
+
+Server *server_new(Arena *arena) {
+    Server *server = ARENA_NEW(arena, Server);
+    server->session.libraries.arena = arena;
+    arena_defer(arena, forget_task, server);
+    return server;
+}
+
+void server_answer(Server *server, Arena *arena, Message *question, Buf *answer) {
     Reply reply = {ENDED_PASSED};
     if (question->type == ASK_PROBE)
-        answer_probe(session, arena, question, &reply);
+        answer_probe(server, arena, question, &reply);
     else if (question->type == ASK_COMPILE)
-        answer_compile(session, arena, question, &reply);
+        answer_compile(server, arena, question, &reply);
+    else if (question->type == ASK_LOAD)
+        answer_load(server, arena, question, &reply);
     else
-        answer_run(session, arena, question, &reply);
+        reply.ending = calls_make(&server->callee, question, &reply.given);
+    // Intel's CPU runtime leaves a kernel's printf in the buffer, where a later test would get it.
     fflush(NULL);
-    Buf body = {0};
-    message_put_int(&body, reply.ending);
-    message_put_name(&body, reply.reason);
-    message_put_int(&body, session->faulted);
-    protocol_put_diag(&body, &reply.diag);
-    buf_add(&body, buf_str(&reply.given));
-    message_send(socket, ANSWER_DONE, buf_str(&body), -1);
-    buf_release(&body);
+    message_put_int(answer, reply.ending);
+    message_put_name(answer, reply.reason);
+    message_put_name(answer, server->session.fault);
+    protocol_put_diag(answer, &server->diag);
+    buf_add(answer, buf_str(&reply.given));
     buf_release(&reply.given);
-    diag_release(&reply.diag);
+    diag_release(&server->diag);
+    server->diag = (Diag){0};
+    arena_release(arena);
 }
 
 void worker_serve(Arena *arena, int socket) {
-    Session session = {.libraries = {arena}, .long_lived = true};
+    Server *server = server_new(arena);
+    server->session.long_lived = true;
     fcntl(socket, F_SETFD, FD_CLOEXEC);
     // Between questions nobody reads what a driver's threads may print.
     signals_set(SIGPIPE, SIG_IGN);
     watch_for_crashes(socket);
     Arena scratch = {0};
-    for (Message question; message_receive(&scratch, socket, NO_DEADLINE, &question) == RECEIVED;) {
-        dup2(question.fd, question.type == ASK_OUTPUT ? STDOUT_FILENO : STDERR_FILENO);
+    for (Message question; !server->session.fault &&
+                           message_receive(&scratch, socket, NO_DEADLINE, &question) == RECEIVED;) {
+        Buf answer = {0};
+        if (question.type == TELL_OUTPUT || question.type == TELL_ERRORS)
+            dup2(question.fd, question.type == TELL_OUTPUT ? STDOUT_FILENO : STDERR_FILENO);
+        else
+            server_answer(server, &scratch, &question, &answer);
+        if (question.type >= ASK_PROBE)
+            message_send(socket, ANSWER_DONE, buf_str(&answer), -1);
+        buf_release(&answer);
         file_close(&question.fd);
-        if (question.type == ASK_OUTPUT)
-            continue;
-        answer(&session, &scratch, socket, &question);
-        // After a fault, kernels may still be at work on the task's memory.
-        if (session.faulted)
-            _exit(0);
-        session_end(&session);
-        arena_release(&scratch);
     }
     arena_release(&scratch);
 }

@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     BUG_UNLESS(mkdtemp(folder));
     Str body = {(const char *)data, size};
     Buf file = {0};
-    buf_printf(&file, "gpulit kernels 1\n%s", hash_hex(hash_of(body)).text);
+    buf_printf(&file, "gpulit kernels %zu\n%s", 1 + size % 2, hash_hex(hash_of(body)).text);
     buf_add(&file, body);
     const char *path = path_join(&arena, folder, "artifact");
     BUG_UNLESS(file_publish(path, buf_finish(&file, &arena), NULL));
@@ -22,8 +22,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     KernelBuild build = {.path = "/a.cl"};
     Task task = {.path = "/a.cl", .device = &(Device){.kind = "any"}, .builds = {&build, 1}};
     Program program = {0};
-    bool read =
-        artifact_read(&arena, path, path_join(&arena, folder, "headers"), &task, &program, &diag);
+    const Artifact *artifact = artifact_read(&arena, path, &diag);
+    bool read = artifact && artifact_apply(&arena, artifact, path_join(&arena, folder, "headers"),
+                                           &task, &program, &diag);
     BUG_UNLESS(read == !diag.errors);
     Words names;
     BUG_UNLESS(folder_list(&arena, folder, &names, NULL));

@@ -1,42 +1,11 @@
 #include "backend/cuda/cuda_state.h"
 
-#include "base/path.h"
+#include "backend/cuda/cuda_probe.h"
+#include "backend/masks.h"
+#include "compile/nvrtc/nvrtc.h"
+#include "compile/prebuilt.h"
 
 enum { JIT_LOG_BYTES = 16384 };
-
-static bool is_ptx(const char *path) {
-    return strcmp(path_suffix(path), ".ptx") == 0;
-}
-
-static Builder builder(const Device *device, const char *path) {
-    (void)device;
-    return is_ptx(path) ? BUILDER_DEVICE : BUILDER_TOOLKIT;
-}
-
-static Ending start_compiler(Session *session, const KernelBuild *build, Words *system_folders) {
-    CudaState *cuda = session->state;
-    Ending ending = is_ptx(build->path) ? ENDED_PASSED : cuda_compile_start(session, &cuda->nvrtc);
-    *system_folders = cuda->nvrtc.header_folders;
-    return ending;
-}
-
-// PTX is its own binary, which the driver compiles as it loads, and caches. It refuses bytes past
-// ASCII even in comments.
-static Ending compile(Session *session, const KernelBuild *build, Includes *includes,
-                      Program *program) {
-    const CudaState *cuda = session->state;
-    if (!is_ptx(build->path))
-        return cuda_compile(session, &cuda->nvrtc, build, includes, program);
-    includes->obstacle = "the driver caches PTX";
-    char *text = str_dup(session->arena, build->source);
-    for (size_t i = 0; i < build->source.len; i++)
-        if ((unsigned char)text[i] > 127)
-            text[i] = '?';
-    program->binary = (Str){text, build->source.len};
-    VEC_EACH (name, &build->kernels)
-        VEC_PUSH(session->arena, &program->kernels, (ProgramKernel){*name, *name});
-    return ENDED_PASSED;
-}
 
 // By UUID, since the worker may see other cards than the probe did.
 static CudaResult find_card(Session *session, const CudaApi *cu, CudaDevice *card) {
@@ -55,7 +24,6 @@ static CudaResult find_card(Session *session, const CudaApi *cu, CudaDevice *car
 static Ending open_device(Session *session) {
     CudaState *cuda = session->state;
     const CudaApi *cu = &cuda->cu;
-    session->runtime = cuda_runtime;
     if (cuda->context)
         return ENDED_PASSED;
     if (cuda_api_load(&cuda->cu, session->diag) != LOADED)
@@ -95,13 +63,14 @@ static Ending load(Session *session, const KernelBuild *build, Program *program,
     int options[] = {CUDA_JIT_ERROR_LOG_BUFFER, CUDA_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
                      CUDA_JIT_MAX_REGISTERS};
     void *values[] = {log, (void *)(sizeof(log) - 1), (void *)(intptr_t)build->grf};
-    unsigned count = is_ptx(build->path) && build->grf ? 3 : 2;
+    bool is_ptx = session->task->format == FORMAT_PTX;
+    unsigned count = is_ptx && build->grf ? 3 : 2;
     CudaModule module = NULL;
     // The copy is aligned, and ends with a NUL.
     CudaResult result = cu->ModuleLoadDataEx(&module, str_dup(session->arena, program->binary),
                                              count, options, values);
     program->loaded = result ? NULL : module;
-    if (result && *log && is_ptx(build->path)) {
+    if (result && *log && is_ptx && session->task->is_prebuilt) {
         *errors = with_usual_places(session->arena, str_of(log), build->path);
         return ENDED_FAILED;
     }
@@ -116,6 +85,40 @@ static void unload(Session *session, Program *program) {
     ((CudaState *)session->state)->cu.ModuleUnload(program->loaded);
 }
 
+// In PTX, so that a machine with no toolkit can check its cards.
+static const char health_source[] = ".version 6.0\n.target sm_50\n.address_size 64\n"
+                                    ".visible .entry fill(.param .u64 data, .param .u32 first) {\n"
+                                    "  .reg .u32 %i, %block, %size, %first;\n"
+                                    "  .reg .u64 %at;\n"
+                                    "  ld.param.u64 %at, [data];\n"
+                                    "  ld.param.u32 %first, [first];\n"
+                                    "  mov.u32 %i, %tid.x;\n"
+                                    "  mov.u32 %block, %ctaid.x;\n"
+                                    "  mov.u32 %size, %ntid.x;\n"
+                                    "  mad.lo.u32 %i, %block, %size, %i;\n"
+                                    "  mad.wide.u32 %at, %i, 4, %at;\n"
+                                    "  add.u32 %i, %i, %first;\n"
+                                    "  st.u32 [%at], %i;\n"
+                                    "  ret;\n"
+                                    "}\n";
 const Backend cuda_backend = {
-    "cuda", sizeof(CudaState), builder, start_compiler, compile, open_device, load, NULL, unload,
+    .name = "cuda",
+    .library = CUDA_LIBRARY,
+    .advice = "install NVIDIA's driver, and in a container pass the GPU in; "
+              "`nvidia-smi -L` should list a device",
+    .probe = cuda_probe,
+    .lists = CONSTANT_LIST(PinList, {NVIDIA_MASK, ","}),
+    .pins_workers = true,
+    .runtime = &cuda_runtime,
+    .layout = {.pads_triples = false, .largest_alignment = 16, .pointer_size = 8},
+    .formats = 1U << FORMAT_PTX | 1U << FORMAT_CUBIN | 1U << FORMAT_FATBIN,
+    .compilers = CONSTANT_LIST(const Compiler *, &nvrtc_compiler, &prebuilt_ptx, &prebuilt_cubin,
+                               &prebuilt_fatbin),
+    .health_file = "card-check.ptx",
+    .health_source = health_source,
+    .state_size = sizeof(CudaState),
+    .open = open_device,
+    .load = load,
+    .open_kernel = cuda_open_kernel,
+    .unload = unload,
 };

@@ -1,6 +1,7 @@
+#include "backend/cuda/cuda_probe.h"
 #include "backend/cuda/cuda_api.h"
 #include "backend/facts.h"
-#include "backend/pin.h"
+#include "backend/masks.h"
 #include "os/file.h"
 
 #include <ctype.h>
@@ -103,7 +104,7 @@ static CudaResult add_device(Arena *arena, const CudaApi *cu, int ordinal, Devic
     return 0;
 }
 
-void probe_cuda(Arena *arena, Devices *devices, Diag *diag) {
+void cuda_probe(Arena *arena, Devices *devices, Diag *diag) {
     CudaApi cu;
     if (cuda_api_load(&cu, diag) != LOADED)
         return;

@@ -66,42 +66,37 @@ static size_t attribute_of(const CudaApi *cu, CudaFunction function, int attribu
 
 // Drivers have told the sizes since CUDA 12.4.
 static void read_param_sizes(Arena *arena, const CudaApi *cu, CudaFunction function,
-                             KernelInfo *info) {
+                             ProgramKernel *kernel) {
     if (!cu->FuncGetParamInfo)
         return;
     CudaResult result;
     for (size_t offset, size;
-         !(result = cu->FuncGetParamInfo(function, info->params.count, &offset, &size));)
-        VEC_PUSH(arena, &info->params, (Param){PARAM_UNKNOWN, NULL, size});
-    info->params_known = result == CUDA_FAILURE_INVALID_VALUE;
+         !(result = cu->FuncGetParamInfo(function, kernel->params.count, &offset, &size));)
+        VEC_PUSH(arena, &kernel->params, type_new(arena, (Type){TYPE_UNKNOWN, .size = size}));
+    kernel->params_known = result == CUDA_FAILURE_INVALID_VALUE;
 }
 
-static Ending find_kernel(Runtime *runtime, Arena *arena, size_t build, const char *name,
-                          KernelInfo *info) {
-    Session *session = session_of(runtime);
-    const CudaApi *cu = &state_of(runtime)->cu;
-    const ProgramKernel *kernel = session_find_kernel(session, build, name);
-    if (!kernel)
-        return ENDED_MALFORMED;
+Ending cuda_open_kernel(Session *session, const Program *program, ProgramKernel *kernel,
+                        KernelInfo *info) {
+    const CudaApi *cu = &((CudaState *)session->state)->cu;
     CudaFunction function = NULL;
-    CudaResult result =
-        cu->ModuleGetFunction(&function, session->programs[build].loaded, kernel->symbol);
-    if (result == CUDA_FAILURE_NOT_FOUND)
-        return session_lacks_kernel(session, name);
+    CudaResult result = cu->ModuleGetFunction(&function, program->loaded, kernel->symbol);
+    if (result == CUDA_FAILURE_NOT_FOUND) {
+        kernel->symbol = NULL;
+        return ENDED_PASSED;
+    }
     if (result)
         return cuda_check(session, result, "load the kernel");
     *info = (KernelInfo){
         .kernel = (RuntimeKernel *)function,
-        .params_known = kernel->params_known,
         .max_local = attribute_of(cu, function, CUDA_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
         .registers = (int)attribute_of(cu, function, CUDA_FUNC_ATTRIBUTE_NUM_REGS),
     };
     for (int i = 0; i < 3; i++)
         info->required_cluster[i] =
             attribute_of(cu, function, CUDA_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH + i);
-    VEC_APPEND(arena, &info->params, &kernel->params);
     if (!kernel->params_known)
-        read_param_sizes(arena, cu, function, info);
+        read_param_sizes(session->arena, cu, function, kernel);
     return ENDED_PASSED;
 }
 
@@ -260,7 +255,6 @@ static void reset(Runtime *runtime) {
 
 const Runtime cuda_runtime = {
     .alignment = ALIGNMENT,
-    .find_kernel = find_kernel,
     .sub_group_size = sub_group_size,
     .allocate = allocate,
     .write = write_memory,

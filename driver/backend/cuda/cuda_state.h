@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/cuda/cuda_api.h"
-#include "compile/nvrtc/nvrtc.h"
+#include "backend/session.h"
 
 #include "base/bounds.h"
 
@@ -10,7 +10,6 @@
 enum { CUDA_SLAB_BYTES = 4 * MIB };
 
 typedef struct CudaState {
-    NvrtcApi nvrtc;
     CudaApi cu;
     CudaContext context;
     // Queue 0 is the default stream, which the copies are on too. The others do not wait for it.
@@ -25,6 +24,9 @@ typedef struct CudaState {
 } CudaState;
 
 extern const Runtime cuda_runtime;
+// As Backend.open_kernel.
+Ending cuda_open_kernel(Session *session, const Program *program, ProgramKernel *kernel,
+                        KernelInfo *info);
 
 // ENDED_PASSED for success. Otherwise it reports that `action` failed, or the fault behind that.
 Ending cuda_check(Session *session, CudaResult result, const char *action);

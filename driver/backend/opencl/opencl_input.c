@@ -50,16 +50,17 @@ static void add_options(Arena *arena, OpenClInput *input, Buf *options, Buf *sou
     }
 }
 
-static bool add_register_file(Session *session, Buf *options, int size) {
-    const Features *features = &session->task->device->features;
-    const char *feature = str_printf(session->arena, "grf-%d", size);
+static bool add_register_file(Compilation *compilation, Buf *options, int size) {
+    const Features *features = &compilation->task->device->features;
+    const char *feature = str_printf(compilation->arena, "grf-%d", size);
     if (features_has(features, STR("cl_nv_compiler_options")))
         buf_printf(options, "-cl-nv-maxrregcount=%d ", size);
     else if (features_has(features, str_of(feature)))
         buf_printf(options, "-cl-intel-%d-GRF-per-thread ", size);
     else
-        session->reason = str_printf(session->arena, "grf=%d needs the feature %s", size, feature);
-    return !session->reason;
+        compilation->reason =
+            str_printf(compilation->arena, "grf=%d needs the feature %s", size, feature);
+    return !compilation->reason;
 }
 
 // Some drivers cache by the source alone, so a line of it stands for the headers' text.
@@ -77,31 +78,32 @@ static void add_prologue(Buf *source, const KernelBuild *build, const Includes *
 
 // PoCL caches by the preprocessed text and the options, and of two processes that fill one entry at
 // once, either may fail. So each file gets entries of its own, and its builds take turns.
-static bool has_racy_cache(const Session *session) {
-    return features_has(&session->task->device->features, STR("pocl"));
+static bool has_racy_cache(const Task *task) {
+    return features_has(&task->device->features, STR("pocl"));
 }
 
-int opencl_input_lock(const Session *session, const OpenClInput *input) {
-    int fd = has_racy_cache(session) ? open(input->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+int opencl_input_lock(const Task *task, const OpenClInput *input) {
+    int fd = has_racy_cache(task) ? open(input->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     if (fd >= 0)
         flock(fd, LOCK_EX);
     return fd;
 }
 
-bool opencl_input_make(Session *session, const KernelBuild *build, const Includes *includes,
-                       OpenClInput *input) {
-    Arena *arena = session->arena;
+bool opencl_input_make(Compilation *compilation, OpenClInput *input) {
+    const KernelBuild *build = compilation->build;
+    const Includes *includes = &compilation->includes;
+    Arena *arena = compilation->arena;
     Buf options = {0}, source = {0};
     *input = (OpenClInput){.path = build->path};
     buf_puts(&options, OPENCL_ARGUMENT_INFO " ");
-    if (build->grf && !add_register_file(session, &options, build->grf)) {
+    if (build->grf && !add_register_file(compilation, &options, build->grf)) {
         buf_release(&options);
         return false;
     }
-    if (has_racy_cache(session))
+    if (has_racy_cache(compilation->task))
         buf_printf(&options, "-DGPULIT_FILE_%.16s ", hash_hex(hash_of(str_of(build->path))).text);
     if (includes->headers.count || includes->obstacle)
-        add_folder(arena, input, &options, task_folder(arena, session->task, build));
+        add_folder(arena, input, &options, task_folder(arena, compilation->task, build));
     add_options(arena, input, &options, &source, build->options);
     task_define_macros(&source, build);
     add_prologue(&source, build, includes);

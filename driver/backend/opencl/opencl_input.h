@@ -2,7 +2,7 @@
 // quoting a space works on every implementation, so options with one are passed by other means.
 #pragma once
 
-#include "backend/session.h"
+#include "compile/compiler.h"
 
 // The options start with this.
 #define OPENCL_ARGUMENT_INFO "-cl-kernel-arg-info"
@@ -14,10 +14,9 @@ typedef struct OpenClInput {
     Map aliases;      // from the name that a folder was given to its own
 } OpenClInput;
 
-// False, with the session's reason set, if the device has no such register file.
-bool opencl_input_make(Session *session, const KernelBuild *build, const Includes *includes,
-                       OpenClInput *input);
+// False, with the compilation's reason set, if the device has no such register file.
+bool opencl_input_make(Compilation *compilation, OpenClInput *input);
 // Waits until no other process builds this file, where that matters. A descriptor to close, or -1.
-int opencl_input_lock(const Session *session, const OpenClInput *input);
+int opencl_input_lock(const Task *task, const OpenClInput *input);
 // The compiler's log, with the file and its folders under their own names.
 Str opencl_input_restore(Arena *arena, const OpenClInput *input, Str log);

@@ -1,6 +1,7 @@
+#include "backend/opencl/opencl_probe.h"
 #include "backend/facts.h"
+#include "backend/masks.h"
 #include "backend/opencl/opencl_api.h"
-#include "backend/pin.h"
 #include "base/path.h"
 #include "os/file.h"
 
@@ -230,7 +231,39 @@ static void warn_of_broken_drivers(Arena *arena, Diag *diag) {
     }
 }
 
-void probe_opencl(Arena *arena, Devices *devices, Diag *diag) {
+// PoCL's CPU devices are named after the driver that makes them.
+static void pin_pocl(Arena *arena, Device *device) {
+    static const char *const drivers[] = {"basic", "pthread", "cpu-minimal", "cpu-tbb", "cpu"};
+    for (size_t i = 0; i < COUNT_OF(drivers); i++) {
+        Str name = str_of(device->name);
+        if (str_skip(&name, str_of(drivers[i])) && str_starts(name, STR("-"))) {
+            pin_set(arena, device, POCL_LIST, drivers[i]);
+            return;
+        }
+    }
+}
+
+// `icd` is the file of the platform's library, or NULL.
+static void pin_opencl(Arena *arena, Device *device, const char *icd, int position, Env inherited) {
+    const Features *features = &device->features;
+    // ocl-icd takes a library in the first variable. Khronos's loader finds no folder there, and
+    // takes the second.
+    if (icd) {
+        pin_set(arena, device, "OCL_ICD_VENDORS", icd);
+        pin_set(arena, device, "OCL_ICD_FILENAMES", icd);
+    }
+    if (features_has(features, STR("pocl")) && env_get(inherited, POCL_LIST))
+        pin_pocl(arena, device);
+    else if (features_has(features, STR("nvidia")))
+        pin_nvidia(arena, device, position, inherited);
+    else if (features_has(features, STR("intel")) && features_has(features, STR("gpu")))
+        pin_intel(arena, device, position, inherited);
+    else if (features_has(features, STR("amd")))
+        pin_set(arena, device, AMD_OPENCL_MASK,
+                pin_mask_entry(arena, env_get(inherited, AMD_OPENCL_MASK), position));
+}
+
+void opencl_probe(Arena *arena, Devices *devices, Diag *diag) {
     OpenClApi cl;
     if (opencl_api_load(&cl, diag) != LOADED)
         return;

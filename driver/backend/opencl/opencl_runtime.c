@@ -59,21 +59,16 @@ static cl_int queue_of(OpenClState *opencl, int number, cl_command_queue *queue)
     return status;
 }
 
-static Ending find_kernel(Runtime *runtime, Arena *arena, size_t build, const char *name,
+Ending opencl_open_kernel(Session *session, const Program *program, ProgramKernel *described,
                           KernelInfo *info) {
-    Session *session = session_of(runtime);
     OpenClState *opencl = session->state;
     const OpenClApi *cl = &opencl->cl;
-    const ProgramKernel *described = session_find_kernel(session, build, name);
-    if (!described)
-        return ENDED_MALFORMED;
     cl_int status;
-    cl_kernel kernel = cl->CreateKernel(session->programs[build].loaded, name, &status);
+    cl_kernel kernel = cl->CreateKernel(program->loaded, described->symbol, &status);
     if (status != CL_SUCCESS)
         return opencl_check(session, status, "load the kernel");
-    VEC_PUSH(session->arena, &opencl->made.kernels, kernel);
-    *info = (KernelInfo){(RuntimeKernel *)kernel, described->params_known};
-    VEC_APPEND(arena, &info->params, &described->params);
+    VEC_PUSH(session->libraries.arena, &opencl->kernels, kernel);
+    *info = (KernelInfo){(RuntimeKernel *)kernel};
     cl->GetKernelWorkGroupInfo(kernel, opencl->device.id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                                sizeof(info->required_local), info->required_local, NULL);
     status = cl->GetKernelWorkGroupInfo(kernel, opencl->device.id, CL_KERNEL_WORK_GROUP_SIZE,
@@ -243,11 +238,9 @@ static Ending launch(Runtime *runtime, const Dispatch *dispatch, RuntimeEvent **
 // Releasing what a faulted kernel used can hang, and the process is about to end.
 static void reset(Runtime *runtime) {
     OpenClState *opencl = state_of(runtime);
-    if (!session_of(runtime)->faulted && finish(runtime) == ENDED_PASSED) {
+    if (!session_of(runtime)->fault && finish(runtime) == ENDED_PASSED) {
         VEC_EACH (event, &opencl->made.events)
             opencl->cl.ReleaseEvent(*event);
-        VEC_EACH (kernel, &opencl->made.kernels)
-            opencl->cl.ReleaseKernel(*kernel);
         VEC_EACH (sampler, &opencl->made.samplers)
             opencl->cl.ReleaseSampler(*sampler);
         while (opencl->made.memory.count)
@@ -258,7 +251,6 @@ static void reset(Runtime *runtime) {
 
 const Runtime opencl_runtime = {
     .chooses_local = true,
-    .find_kernel = find_kernel,
     .sub_group_size = sub_group_size,
     .allocate = allocate,
     .write = write_memory,

@@ -17,9 +17,9 @@ typedef struct OpenClState {
     cl_command_queue queues[MAX_QUEUES + 1];
     size_t alignment;
     SubGroupQuery sub_group_info; // NULL if the device has no sub-groups
+    VEC(cl_kernel) kernels;       // of the task's programs, which are unloaded together
     // Made since the last reset, in the task's arena.
     struct {
-        VEC(cl_kernel) kernels;
         VEC(cl_mem) memory;
         VEC(cl_sampler) samplers;
         VEC(cl_event) events;
@@ -28,6 +28,9 @@ typedef struct OpenClState {
 } OpenClState;
 
 extern const Runtime opencl_runtime;
+// As Backend.open_kernel.
+Ending opencl_open_kernel(Session *session, const Program *program, ProgramKernel *kernel,
+                          KernelInfo *info);
 
 // ENDED_PASSED for CL_SUCCESS. Otherwise it reports that `action` failed, or the fault behind that.
 Ending opencl_check(Session *session, cl_int status, const char *action);

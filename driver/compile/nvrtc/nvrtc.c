@@ -1,26 +1,31 @@
 #include "compile/nvrtc/nvrtc.h"
 
+#include "compile/nvrtc/nvrtc_api.h"
 #include "compile/nvrtc/nvrtc_headers.h"
 #include "compile/signature.h"
 
 // Where NVRTC places errors in name expressions.
 #define NAME_MAP "__nv_name_map("
 
-typedef struct Compilation {
-    Session *session;
+typedef struct NvrtcJob {
+    Compilation *compilation;
     const NvrtcApi *nvrtc;
     const KernelBuild *build;
     Words options;
     CudaHeaders headers;
     bool with_signatures;
-} Compilation;
+} NvrtcJob;
 
-Ending cuda_compile_start(Session *session, NvrtcApi *nvrtc) {
-    if (nvrtc->version || nvrtc_api_load(session->libraries.arena, nvrtc, session->diag) == LOADED)
+static Ending start(Compilation *compilation, Words *system_folders) {
+    NvrtcApi *nvrtc = compilation->state;
+    if (nvrtc->version ||
+        nvrtc_api_load(compilation->libraries->arena, nvrtc, compilation->diag) == LOADED) {
+        *system_folders = nvrtc->header_folders;
         return ENDED_PASSED;
-    diag_report_error(session->diag, (Loc){session->task->path, 0},
+    }
+    diag_report_error(compilation->diag, (Loc){compilation->task->path, 0},
                       "compiling it needs NVRTC (libnvrtc.so), which cannot be loaded");
-    diag_hint(session->diag, "install the CUDA toolkit, or set CUDA_PATH to its folder");
+    diag_hint(compilation->diag, "install the CUDA toolkit, or set CUDA_PATH to its folder");
     return ENDED_TOOL_MISSING;
 }
 
@@ -55,17 +60,18 @@ static const char *architecture_option(Arena *arena, const NvrtcApi *nvrtc, cons
     return str_printf(arena, "--gpu-architecture=sm_%d", (int)wanted);
 }
 
-static Words options_of(Session *session, const NvrtcApi *nvrtc, const KernelBuild *build) {
-    Arena *arena = session->arena;
+static Words options_of(Compilation *compilation, const NvrtcApi *nvrtc, const KernelBuild *build) {
+    Arena *arena = compilation->arena;
     Words options = words_copy(arena, build->options);
     if (!find_option(options, "arch") && !find_option(options, "gpu-architecture"))
-        VEC_PUSH(arena, &options, architecture_option(arena, nvrtc, session->task->device));
+        VEC_PUSH(arena, &options, architecture_option(arena, nvrtc, compilation->task->device));
     if (build->grf)
         VEC_PUSH(arena, &options, str_printf(arena, "--maxrregcount=%d", build->grf));
     // Its own cache would start the driver in every compiler worker.
     if (nvrtc->version >= 1209 && !find_option(options, "no-cache"))
         VEC_PUSH(arena, &options, "--no-cache");
-    VEC_PUSH(arena, &options, str_printf(arena, "-I%s", task_folder(arena, session->task, build)));
+    VEC_PUSH(arena, &options,
+             str_printf(arena, "-I%s", task_folder(arena, compilation->task, build)));
     VEC_EACH (folder, &nvrtc->header_folders)
         VEC_PUSH(arena, &options, str_printf(arena, "-I%s", *folder));
     return options;
@@ -80,10 +86,9 @@ static Str fetch(Arena *arena, NvrtcProgram handle, NvrtcResult (*measure)(Nvrtc
     return get(handle, bytes) ? STR("") : (Str){bytes, size};
 }
 
-static void read_results(const Compilation *job, NvrtcProgram handle, Words names,
-                         Program *program) {
+static void read_results(const NvrtcJob *job, NvrtcProgram handle, Words names, Program *program) {
     const NvrtcApi *nvrtc = job->nvrtc;
-    Arena *arena = job->session->arena;
+    Arena *arena = job->compilation->arena;
     program->binary = fetch(arena, handle, nvrtc->GetCUBINSize, nvrtc->GetCUBIN);
     if (!program->binary.len)
         program->binary = fetch(arena, handle, nvrtc->GetPTXSize, nvrtc->GetPTX);
@@ -99,9 +104,9 @@ static void read_results(const Compilation *job, NvrtcProgram handle, Words name
     }
 }
 
-static NvrtcResult run_nvrtc(const Compilation *job, Words names, Program *program) {
+static NvrtcResult run_nvrtc(const NvrtcJob *job, Words names, Program *program) {
     const NvrtcApi *nvrtc = job->nvrtc;
-    Arena *arena = job->session->arena;
+    Arena *arena = job->compilation->arena;
     NvrtcProgram handle = NULL;
     *program = (Program){0};
     Buf source = {0};
@@ -140,8 +145,8 @@ static const char *name_complaint(Arena *arena, Str log) {
 
 // A LAUNCH of a kernel that is not there is the script's mistake, which must not pass for a compile
 // error. So the source is tried alone, and then with each name.
-static NvrtcResult sort_out_names(const Compilation *job, Words names, Program *program) {
-    Arena *arena = job->session->arena;
+static NvrtcResult sort_out_names(const NvrtcJob *job, Words names, Program *program) {
+    Arena *arena = job->compilation->arena;
     NvrtcResult result = run_nvrtc(job, (Words){0}, program);
     if (result)
         return result;
@@ -178,11 +183,14 @@ static Str with_usual_places(Arena *arena, Str log) {
     return buf_finish(&out, arena);
 }
 
-Ending cuda_compile(Session *session, const NvrtcApi *nvrtc, const KernelBuild *build,
-                    const Includes *includes, Program *program) {
-    Arena *arena = session->arena;
-    Compilation job = {session, nvrtc, build, .options = options_of(session, nvrtc, build),
-                       .headers = cuda_headers_make(arena, build, includes, nvrtc->header_folders)};
+static Ending compile(const Compiler *compiler, Compilation *compilation, Program *program) {
+    (void)compiler;
+    const NvrtcApi *nvrtc = compilation->state;
+    const KernelBuild *build = compilation->build;
+    const Includes *includes = &compilation->includes;
+    Arena *arena = compilation->arena;
+    NvrtcJob job = {compilation, nvrtc, build, .options = options_of(compilation, nvrtc, build),
+                    .headers = cuda_headers_make(arena, build, includes, nvrtc->header_folders)};
     Words names = {0};
     VEC_EACH (name, &build->kernels)
         words_add_once(arena, &names, *name);
@@ -195,7 +203,17 @@ Ending cuda_compile(Session *session, const NvrtcApi *nvrtc, const KernelBuild *
         return ENDED_PASSED;
     if (result == NVRTC_FAILURE_COMPILATION || result == NVRTC_FAILURE_INVALID_OPTION)
         return ENDED_FAILED;
-    diag_report_error(session->diag, (Loc){build->path, 0}, "NVRTC failed: %s",
+    diag_report_error(compilation->diag, (Loc){build->path, 0}, "NVRTC failed: %s",
                       nvrtc->GetErrorString(result));
     return ENDED_MALFORMED;
 }
+
+const Compiler nvrtc_compiler = {
+    .name = "nvrtc",
+    .suffixes = CONSTANT_LIST(const char *, ".cu", ".cuh"),
+    .format = FORMAT_CUBIN,
+    .place = COMPILES_IN_WORKER,
+    .state_size = sizeof(NvrtcApi),
+    .start = start,
+    .compile = compile,
+};

@@ -4,6 +4,7 @@
 #include "base/bounds.h"
 #include "base/path.h"
 #include "launch/piglit/piglit_args.h"
+#include "launch/piglit/piglit_needs.h"
 #include "os/file.h"
 
 #include <errno.h>
@@ -237,7 +238,7 @@ static bool finish_section(Reader *reader) {
     reader->place = IN_NOTHING;
     if (place == IN_CONFIG) {
         if (!piglit_is_null(reader->settings.kernel.text))
-            reader->needs.kernel = reader->settings.kernel;
+            reader->script->required_kernel = reader->settings.kernel;
         reader->defaults = reader->settings;
         reader->defaults.name = (Clause){0};
     }
@@ -356,18 +357,18 @@ static bool read_source_file(Reader *reader) {
     LaunchScript *script = reader->script;
     const char *folder = path_folder(reader->arena, script->path);
     script->source_path = path_join(reader->arena, folder, reader->source_file.text.ptr);
-    if (!file_read(reader->arena, script->source_path, MAX_SOURCE_BYTES, &script->source, NULL))
+    if (!file_read_text(reader->arena, script->source_path, MAX_SOURCE_BYTES, &script->source,
+                        NULL))
         return diag_error(reader->diag, reader->source_file.loc, "cannot read %s: %s",
                           script->source_path, strerror(errno));
-    script->source = str_without_bom(script->source);
     return true;
 }
 
-bool piglit_read(Arena *arena, LaunchScript *script, Diag *diag) {
+static bool read_test(Arena *arena, LaunchScript *script, Diag *diag) {
     Reader *reader = ARENA_NEW(arena, Reader);
     *reader = (Reader){arena, diag, script, script->source, {script->path}};
     reader->settings = (Settings){.dimensions = 1, {false, {1, 1, 1}}, {false, {1, 1, 1}}, {true}};
-    script->piglit = &reader->needs;
+    script->details = &reader->needs;
     // A source file with no block only has to build.
     bool is_source = !str_ends(str_of(script->path), STR(".program_test"));
     if ((!is_source || find_block(reader)) && !read_config(reader))
@@ -379,3 +380,11 @@ bool piglit_read(Arena *arena, LaunchScript *script, Diag *diag) {
         return diag_error(diag, (Loc){script->path, 1}, "the test must define exactly one program");
     return !names_source || read_source_file(reader);
 }
+
+const ScriptFormat piglit_format = {
+    .name = "piglit",
+    .read = read_test,
+    .admit = piglit_admit,
+    .adjust_build = piglit_adjust_build,
+    .may_only_build = true,
+};

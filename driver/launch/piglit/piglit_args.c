@@ -167,10 +167,10 @@ static bool take_tolerance(ArgReader *reader) {
     Str word = take(reader);
     if (!parse_number(reader, word, SCALAR_DOUBLE, &number) || !(number.cell.real >= 0))
         return refuse(reader, "'%.*s' is not a tolerance", STR_ARG(word));
-    expect->piglit_ulp = accept(reader, "ulp");
-    if (expect->piglit_ulp && !scalar_is_real(reader->type.scalar))
+    expect->ulp_of_wanted = accept(reader, "ulp");
+    if (expect->ulp_of_wanted && !scalar_is_real(reader->type.scalar))
         return refuse(reader, "an integer's tolerance cannot be in ulp");
-    Formulas *bound = expect->piglit_ulp ? &expect->ulp : &expect->abs;
+    Formulas *bound = expect->ulp_of_wanted ? &expect->ulp : &expect->abs;
     VEC_PUSH(reader->arena, bound, formula_of_number(reader->arena, number));
     return true;
 }

@@ -1,7 +1,7 @@
 // The values of piglit's arg_in and arg_out keys.
 #pragma once
 
-#include "launch/parse.h"
+#include "launch/model.h"
 
 typedef struct PiglitArg {
     Loc loc;

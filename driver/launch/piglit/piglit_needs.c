@@ -1,5 +1,4 @@
-// Whether a piglit test applies to a device, and how it is built there.
-#include "launch/piglit/piglit.h"
+#include "launch/piglit/piglit_needs.h"
 
 #include <math.h>
 #include <regex.h>
@@ -40,8 +39,9 @@ static const char *missing_extension(Arena *arena, const PiglitNeeds *needs, con
     return NULL;
 }
 
-Ending piglit_admit(Arena *arena, const PiglitNeeds *needs, const Device *device,
+Ending piglit_admit(Arena *arena, const LaunchScript *script, const Device *device,
                     const char **reason, Diag *diag) {
+    const PiglitNeeds *needs = script->details;
     bool platform_matches = false, device_matches = false;
     if (!search(needs->platform_regex, device_property(device, "platform"), &platform_matches,
                 diag) ||
@@ -68,8 +68,9 @@ Ending piglit_admit(Arena *arena, const PiglitNeeds *needs, const Device *device
     return why ? ENDED_SELF_SKIPPED : ENDED_PASSED;
 }
 
-void piglit_adjust_build(Arena *arena, const PiglitNeeds *needs, const Device *device,
+void piglit_adjust_build(Arena *arena, const LaunchScript *script, const Device *device,
                          KernelBuild *build) {
+    const PiglitNeeds *needs = script->details;
     int version = (int)language_version(needs, device);
     // OpenCL C 1.0 has no -cl-std.
     bool names_version = version <= 10;
@@ -80,7 +81,7 @@ void piglit_adjust_build(Arena *arena, const PiglitNeeds *needs, const Device *d
     if (!names_version)
         VEC_PUSH(arena, &build->options,
                  str_printf(arena, "-cl-std=CL%d.%d", version / 10, version % 10));
-    if (needs->kernel.text.len)
-        VEC_PUSH(arena, &build->kernels, needs->kernel.text.ptr);
+    if (script->required_kernel.text.len)
+        VEC_PUSH(arena, &build->kernels, script->required_kernel.text.ptr);
     build->must_fail = needs->build_fails;
 }

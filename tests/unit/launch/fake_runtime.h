@@ -27,7 +27,7 @@ typedef struct Fake {
     int launches, events[256];
     int lost_at_launch; // counting from 1
     bool muted;
-    const char *reason;
+    LaunchReport report;
     Device device;
 } Fake;
 
@@ -67,12 +67,12 @@ static RuntimeKernel fake_kernels[] = {
     {"scale<float, 8>", "float"},
 };
 
-static Param fake_param(const char *text) {
+static const Type *fake_param(Arena *arena, const char *text) {
     if (text[0] == '?')
-        return (Param){PARAM_UNKNOWN, NULL, text[1] - '0'};
+        return type_new(arena, (Type){TYPE_UNKNOWN, .size = text[1] - '0'});
     if (text[0] == '*' || text[0] == '@')
-        return (Param){text[0] == '*' ? PARAM_POINTER : PARAM_LOCAL};
-    return (Param){PARAM_SCALAR, text};
+        return type_new(arena, (Type){text[0] == '*' ? TYPE_POINTER : TYPE_LOCAL_POINTER});
+    return type_named(arena, text);
 }
 
 static Ending fake_find_kernel(Runtime *runtime, Arena *arena, size_t build, const char *name,
@@ -87,7 +87,7 @@ static Ending fake_find_kernel(Runtime *runtime, Arena *arena, size_t build, con
             info->required_local[axis] = axis ? 1 : kernel->required_local;
         Words params = words_split(arena, str_of(kernel->params), " ");
         VEC_EACH (param, &params)
-            VEC_PUSH(arena, &info->params, fake_param(*param));
+            VEC_PUSH(arena, &info->params, fake_param(arena, *param));
         return ENDED_PASSED;
     }
     diag_report_error(runtime->diag, runtime->loc, "there is no kernel '%s'", name);
@@ -174,8 +174,9 @@ static Ending fake_launch(Runtime *runtime, const Dispatch *dispatch, RuntimeEve
     return ENDED_PASSED;
 }
 
-static void fake_mute(Runtime *runtime, bool on) {
-    ((Fake *)runtime->state)->muted = on;
+static Ending fake_rerun(Runtime *runtime, bool begins) {
+    ((Fake *)runtime->state)->muted = begins;
+    return ENDED_PASSED;
 }
 
 static void fake_reset(Runtime *runtime) {
@@ -191,17 +192,18 @@ static void fake_init(Fake *fake) {
     *fake = (Fake){.largest_buffer = 1 << 20, .device = {"opencl:0", "opencl", .name = "Fake 9"}};
     fake->runtime = (Runtime){fake,
                               &fake->diag,
+                              .layout = {true, 128, 8},
                               .alignment = 2048,
                               .chooses_local = true,
                               .find_kernel = fake_find_kernel,
-                              fake_sub_group_size,
-                              fake_allocate,
-                              fake_write,
-                              fake_read,
-                              fake_launch,
-                              fake_finish,
-                              .mute = fake_mute,
-                              fake_reset};
+                              .sub_group_size = fake_sub_group_size,
+                              .allocate = fake_allocate,
+                              .write = fake_write,
+                              .read = fake_read,
+                              .launch = fake_launch,
+                              .finish = fake_finish,
+                              .rerun = fake_rerun,
+                              .reset = fake_reset};
     for (size_t i = 0; i < COUNT_OF(properties); i++)
         map_put(&fake->arena, &fake->device.properties, str_of(properties[i][0]),
                 (void *)properties[i][1]);
@@ -212,7 +214,7 @@ static Ending fake_run(Fake *fake, const char *path, Str text, const char *forma
     const LaunchScript *script = launch_script_parse(&fake->arena, path, text, format, &fake->diag);
     if (!script)
         return ENDED_MALFORMED;
-    return launch_script_run(&fake->arena, script, &fake->device, &fake->runtime, &fake->reason);
+    return launch_script_run(&fake->arena, script, &fake->device, &fake->runtime, &fake->report);
 }
 
 static void fake_release(Fake *fake) {

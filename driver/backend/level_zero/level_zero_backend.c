@@ -1,6 +1,7 @@
+#include "backend/backend.h"
 #include "backend/facts.h"
 #include "backend/level_zero/level_zero_api.h"
-#include "backend/pin.h"
+#include "backend/masks.h"
 #include "os/library.h"
 
 typedef struct Driver {
@@ -157,7 +158,7 @@ static void add_devices(Driver *driver, int *ordinal, Devices *devices, Diag *di
              str_printf(driver->arena, "describe level_zero:%d", *ordinal));
 }
 
-void probe_level_zero(Arena *arena, Devices *devices, Diag *diag) {
+static void probe(Arena *arena, Devices *devices, Diag *diag) {
     static const LibrarySymbol symbols[] = {
 #define X(name, optional, parameters) {"ze" #name, offsetof(LevelZeroApi, name), optional},
         LEVEL_ZERO_FUNCTIONS(X)
@@ -180,3 +181,12 @@ void probe_level_zero(Arena *arena, Devices *devices, Diag *diag) {
     for (uint32_t i = 0; !failure && i < count; i++)
         add_devices(&(Driver){arena, &ze, handles[i]}, &ordinal, devices, diag);
 }
+
+const Backend level_zero_backend = {
+    .name = "level_zero",
+    .library = LEVEL_ZERO_LIBRARY,
+    .advice = "install the Level Zero loader and Intel's GPU driver (apt install libze1 "
+              "libze-intel-gpu1), and join the group `render`",
+    .probe = probe,
+    .lists = CONSTANT_LIST(PinList, {INTEL_MASK, ","}),
+};

@@ -1,7 +1,34 @@
+#include "backend/backend.h"
 #include "backend/facts.h"
 #include "backend/hip/hip_api.h"
-#include "backend/pin.h"
+#include "backend/masks.h"
 #include "os/library.h"
+
+#define HIP_MASK "HIP_VISIBLE_DEVICES"
+#define ROCR_MASK "ROCR_VISIBLE_DEVICES"
+
+// `serial` is ROCr's name for the card without its `GPU-`, or NULL.
+static void pin_hip(Arena *arena, Device *device, const char *serial, Env inherited) {
+    if (serial) {
+        pin_set(arena, device, ROCR_MASK, str_printf(arena, "GPU-%s", serial));
+        pin_set(arena, device, HIP_MASK, "0");
+        return;
+    }
+    // HIP obeys CUDA's variable when its own is empty.
+    const char *mask = env_get(inherited, HIP_MASK);
+    if (!mask || !*mask)
+        mask = env_get(inherited, NVIDIA_MASK);
+    pin_set(arena, device, HIP_MASK, pin_mask_entry(arena, mask, device->ordinal));
+}
+
+// HIP's mask counts within ROCr's.
+static void pin_together(Arena *arena, Env *pins, size_t count) {
+    Words positions = {0};
+    while (positions.count < count)
+        VEC_PUSH(arena, &positions, str_printf(arena, "%zu", positions.count));
+    if (env_get(*pins, ROCR_MASK))
+        env_set(arena, pins, HIP_MASK, words_join(arena, positions, ","));
+}
 
 static Loaded load(HipApi *hip, Diag *diag) {
     static const LibrarySymbol symbols[] = {
@@ -85,7 +112,7 @@ static void add_device(Arena *arena, const HipApi *hip, const HipProperties *car
     facts_finish(facts, devices);
 }
 
-void probe_hip(Arena *arena, Devices *devices, Diag *diag) {
+static void probe(Arena *arena, Devices *devices, Diag *diag) {
     HipApi hip;
     if (load(&hip, diag) != LOADED)
         return;
@@ -113,3 +140,13 @@ void probe_hip(Arena *arena, Devices *devices, Diag *diag) {
             add_device(arena, &hip, &cards[i], i, own_serial(arena, cards, count, i), devices);
     }
 }
+
+const Backend hip_backend = {
+    .name = "hip",
+    .library = HIP_LIBRARY,
+    .advice = "install the HIP runtime of ROCm 6 or later, and join the group `render`; "
+              "`rocminfo` should list a device",
+    .probe = probe,
+    .lists = CONSTANT_LIST(PinList, {HIP_MASK, ","}, {ROCR_MASK, ","}),
+    .pin_together = pin_together,
+};

@@ -1,0 +1,18 @@
+// The vendors' variables that hide devices from a program. Several APIs obey each of them.
+#pragma once
+
+#include "base/env.h"
+#include "model/device.h"
+
+#define NVIDIA_MASK "CUDA_VISIBLE_DEVICES"
+#define INTEL_MASK "ZE_AFFINITY_MASK"
+
+// Adds an entry to Device.pin.
+void pin_set(Arena *arena, Device *device, const char *name, const char *value);
+// What names the device at `position`, for a mask that shows devices in the order that it lists.
+const char *pin_mask_entry(Arena *arena, const char *mask, int position);
+
+// `position` counts the vendor's devices that are visible in `inherited`. A mask in there is
+// narrowed, never widened.
+void pin_nvidia(Arena *arena, Device *device, int position, Env inherited);
+void pin_intel(Arena *arena, Device *device, int position, Env inherited);

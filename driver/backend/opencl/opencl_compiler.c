@@ -1,0 +1,142 @@
+#include "backend/opencl/opencl_compiler.h"
+
+#include "backend/opencl/opencl_input.h"
+#include "backend/opencl/opencl_state.h"
+#include "os/file.h"
+
+#include <string.h>
+
+// An edited .icd file puts another driver in the place of the one that is loaded.
+static void note_vendor_files(Session *session) {
+    Words files = opencl_api_vendor_files(session->arena);
+    VEC_EACH (file, &files)
+        libraries_add(&session->libraries, *file);
+}
+
+// Compilers built on clang look in the C folders too.
+static Ending start(Compilation *compilation, Words *system_folders) {
+    Session *session = compilation->driver;
+    *system_folders = words_copy(session->arena, WORDS("/usr/local/include", "/usr/include"));
+    note_vendor_files(session);
+    return session->backend->open(session);
+}
+
+static Str build_log(Arena *arena, const OpenClState *opencl, cl_program handle) {
+    const OpenClApi *cl = &opencl->cl;
+    size_t size = 0;
+    cl->GetProgramBuildInfo(handle, opencl->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = arena_alloc(arena, size + 1);
+    cl->GetProgramBuildInfo(handle, opencl->device.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    return str_trim(str_of(log));
+}
+
+// A typedef keeps its own name, which the script then does not know as a type.
+static const Type *describe_param(Arena *arena, const OpenClApi *cl, cl_kernel kernel,
+                                  cl_uint index) {
+    cl_kernel_arg_address_qualifier space;
+    size_t size = 0;
+    if (cl->GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof(space), &space,
+                             NULL) ||
+        cl->GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, 0, NULL, &size))
+        return type_new(arena, (Type){TYPE_UNKNOWN});
+    char *name = arena_alloc(arena, size + 1);
+    cl->GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, size, name, NULL);
+    Str type, rest;
+    bool pointer = str_cut(str_of(name), '*', &type, &rest);
+    type = str_replace(arena, str_trim(type), STR("unsigned "), STR("u"));
+    const Type *named = type_named(arena, str_dup(arena, type));
+    if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
+        return type_new(arena, (Type){TYPE_LOCAL_POINTER, .element = named});
+    if (!pointer && str_starts(type, STR("image")) && str_ends(type, STR("_t")))
+        return type_new(arena, (Type){TYPE_IMAGE, named->name});
+    if (str_is(type, "sampler_t"))
+        return type_new(arena, (Type){TYPE_SAMPLER, named->name});
+    if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE)
+        return type_new(arena, (Type){TYPE_POINTER, .element = named});
+    return named;
+}
+
+static const char *list_kernels(Arena *arena, const OpenClApi *cl, cl_program handle) {
+    size_t size = 0;
+    cl->GetProgramInfo(handle, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
+    char *names = arena_alloc(arena, size + 1);
+    cl->GetProgramInfo(handle, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
+    Words known = words_split(arena, str_of(names), ";");
+    return known.count ? str_printf(arena, "the program has %s", words_join(arena, known, ", "))
+                       : NULL;
+}
+
+static ProgramKernel describe_kernel(Arena *arena, const OpenClApi *cl, cl_program handle,
+                                     const char *name) {
+    cl_int status;
+    cl_kernel created = cl->CreateKernel(handle, name, &status);
+    if (status != CL_SUCCESS)
+        return (ProgramKernel){name, .problem = status == CL_INVALID_KERNEL_NAME
+                                                    ? list_kernels(arena, cl, handle)
+                                                    : opencl_api_error(arena, status)};
+    ProgramKernel kernel = {name, name};
+    cl_uint count = 0;
+    kernel.params_known = !cl->GetKernelInfo(created, CL_KERNEL_NUM_ARGS, sizeof(count), &count, 0);
+    for (cl_uint i = 0; i < count; i++)
+        VEC_PUSH(arena, &kernel.params, describe_param(arena, cl, created, i));
+    cl->ReleaseKernel(created);
+    return kernel;
+}
+
+static cl_int build_source(Session *session, OpenClInput *input, Program *program) {
+    const OpenClState *opencl = session->state;
+    const OpenClApi *cl = &opencl->cl;
+    cl_int status;
+    program->loaded =
+        cl->CreateProgramWithSource(opencl->context, 1, &input->source, NULL, &status);
+    if (status != CL_SUCCESS)
+        return status;
+    int lock = opencl_input_lock(session->task, input);
+    status = cl->BuildProgram(program->loaded, 1, &opencl->device.id, input->options, NULL, NULL);
+    file_close(&lock);
+    Str log = build_log(session->arena, opencl, program->loaded);
+    program->log = opencl_input_restore(session->arena, input, log);
+    return status;
+}
+
+static Ending compile(const Compiler *compiler, Compilation *compilation, Program *program) {
+    (void)compiler;
+    Session *session = compilation->driver;
+    const KernelBuild *build = compilation->build;
+    Arena *arena = session->arena;
+    const OpenClState *opencl = session->state;
+    const OpenClApi *cl = &opencl->cl;
+    OpenClInput input;
+    if (!opencl_input_make(compilation, &input))
+        return ENDED_SELF_SKIPPED;
+    cl_int status = build_source(session, &input, program);
+    // NVIDIA's compiler writes bad PTX for the argument types of a kernel that has no arguments.
+    if (status == CL_BUILD_PROGRAM_FAILURE &&
+        str_has(program->log, STR("Parsing error near '}'"))) {
+        cl->ReleaseProgram(program->loaded);
+        input.options += strlen(OPENCL_ARGUMENT_INFO);
+        status = build_source(session, &input, program);
+    }
+    if (status == CL_INVALID_BUILD_OPTIONS)
+        program->log = str_of(str_printf(arena, "%.*s\nthe compiler refuses the options: %s",
+                                         STR_ARG(program->log), input.options));
+    if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS)
+        return ENDED_FAILED;
+    session->runtime.loc = (Loc){build->path, 0};
+    if (status != CL_SUCCESS)
+        return opencl_check(session, status, "build it") == ENDED_DEVICE_LOST ? ENDED_DEVICE_LOST
+                                                                              : ENDED_MALFORMED;
+    VEC_EACH (name, &build->kernels)
+        if (!program_kernel(program, *name))
+            VEC_PUSH(arena, &program->kernels, describe_kernel(arena, cl, program->loaded, *name));
+    return ENDED_PASSED;
+}
+
+const Compiler opencl_compiler = {
+    .name = "opencl",
+    .suffixes = CONSTANT_LIST(const char *, ".cl"),
+    .format = FORMAT_DEVICE_BINARY,
+    .place = COMPILES_IN_DRIVER,
+    .start = start,
+    .compile = compile,
+};

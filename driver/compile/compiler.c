@@ -1,0 +1,67 @@
+#include "compile/compiler.h"
+
+// The first line of the file at which the log has an error, or 0.
+static int first_error_line(Arena *arena, Str log, const char *path) {
+    Str mark = str_of(str_printf(arena, "%s:", path));
+    for (Str line; str_next_line(&log, &line);) {
+        size_t at = str_find(line, mark);
+        if (at == STR_NONE || !str_has(line, STR("error")) || str_has(line, STR("warning")))
+            continue;
+        Str number, rest;
+        int64_t value;
+        str_cut(str_from(line, at + mark.len), ':', &number, &rest);
+        if (str_to_int(number, &value) && value > 0 && value <= INT32_MAX)
+            return (int)value;
+    }
+    return 0;
+}
+
+Ending compiler_report(const Compilation *compilation, Str log, Ending ending) {
+    Arena *arena = compilation->arena;
+    const KernelBuild *build = compilation->build;
+    Diag *diag = compilation->diag;
+    buf_add(&diag->text, log);
+    buf_end_line(&diag->text);
+    if (ending != ENDED_FAILED || build->must_fail)
+        return ending;
+    Loc loc = {build->path, first_error_line(arena, log, build->path)};
+    diag_report_error(diag, loc, "the kernel does not compile for %s",
+                      compilation->task->device->kind);
+    Words own = words_copy(arena, words_from(build->options, compilation->task->options.count));
+    VEC_EACH (macro, &build->macros)
+        VEC_PUSH(arena, &own, str_printf(arena, "%s=%s", macro->name, macro->text));
+    if (own.count)
+        diag_hint(diag, "with %s", words_join(arena, own, " "));
+    if (compilation->advice)
+        diag_hint(diag, "%s", compilation->advice);
+    return ending;
+}
+
+// A compiler that is a library does not say what it read, so its headers are traced beforehand. A
+// header that changes while the compiler runs leaves it unknown which text was compiled.
+static Ending run_library(const Compiler *compiler, Compilation *compilation, Program *program) {
+    Words system_folders = {0};
+    Ending ending = compiler->start(compilation, &system_folders);
+    if (ending != ENDED_PASSED)
+        return ending;
+    libraries_update(compilation->libraries);
+    Includes *includes = &compilation->includes;
+    *includes =
+        includes_trace(compilation->arena, compilation->task, compilation->build, system_folders);
+    ending = compiler->compile(compiler, compilation, program);
+    if (ending == ENDED_PASSED && compilation->task->caching && !includes->obstacle &&
+        inputs_unchanged(includes->inputs)) {
+        libraries_update(compilation->libraries);
+        program->inputs = includes->inputs;
+        VEC_APPEND(compilation->arena, &program->inputs, &compilation->libraries->inputs);
+    }
+    return ending;
+}
+
+Ending compiler_run(const Compiler *compiler, Compilation *compilation, Program *program) {
+    *program = (Program){0};
+    Ending ending = compiler->place == COMPILES_IN_SLOT
+                        ? compiler->compile(compiler, compilation, program)
+                        : run_library(compiler, compilation, program);
+    return compiler_report(compilation, program->log, ending);
+}

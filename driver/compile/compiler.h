@@ -1,0 +1,64 @@
+// A compiler takes sources with certain suffixes, and gives a program in one format with its
+// kernels' signatures. It is not a back end: any back end that loads the format can use it.
+#pragma once
+
+#include "compile/includes.h"
+#include "compile/program.h"
+#include "model/verdict.h"
+
+// Which process can run a compiler.
+typedef enum CompilerPlace {
+    COMPILES_IN_SLOT,   // it loads no vendor's library
+    COMPILES_IN_WORKER, // on any machine
+    COMPILES_IN_DRIVER, // in a worker that has the device open
+} CompilerPlace;
+
+// One build in a compiler's hands.
+typedef struct Compilation {
+    Arena *arena;
+    const Task *task;
+    const KernelBuild *build;
+    Diag *diag;
+    const char *reason; // the compiler sets it for ENDED_SELF_SKIPPED
+    const char *advice; // and this for ENDED_FAILED, if it knows what would help
+    int signal;         // and this if a signal ended it
+
+    // In a worker.
+    Libraries *libraries;   // whose arena lasts as long as the worker
+    void *state;            // the compiler's own, which starts zeroed and lasts as long
+    struct Session *driver; // for COMPILES_IN_DRIVER
+    Includes includes;      // found between `start` and `compile`
+
+    // In a slot.
+    Cache *cache;
+    Env env;
+    double deadline;
+    const char *scratch; // paths that begin with this are free for it to use
+    Diag *notes;         // for warnings that are shown whatever the verdict
+} Compilation;
+
+// Each function gives ENDED_PASSED, or writes the cause to the Diag. ENDED_FAILED means that the
+// source is at fault, and then the program's log says how.
+typedef struct Compiler Compiler;
+struct Compiler {
+    const char *name;
+    Words suffixes;
+    Format format;
+    CompilerPlace place;
+    bool takes_prebuilt; // its sources are programs already
+    size_t state_size;
+    // In a worker: loads the compiler, and names its own folders of headers.
+    Ending (*start)(Compilation *, Words *system_folders);
+    // Gives the log, the kernels, and either the binary or, in a driver, the loaded program.
+    Ending (*compile)(const Compiler *, Compilation *, Program *);
+};
+typedef VEC(const Compiler *) Compilers;
+
+// For the lists in a Compiler or a Backend, which are constants.
+#define CONSTANT_LIST(Item, ...)                                                                   \
+    { (Item[]){__VA_ARGS__}, sizeof((Item[]){__VA_ARGS__}) / sizeof(Item) }
+
+// Compiles, and writes the log and any error to the Diag. A program that may be cached gets inputs.
+Ending compiler_run(const Compiler *compiler, Compilation *compilation, Program *program);
+// Writes a compiler's or a loader's log to the Diag, with an error after it for ENDED_FAILED.
+Ending compiler_report(const Compilation *compilation, Str log, Ending ending);

@@ -1,0 +1,21 @@
+// One compilation that a launch script needs: a combination of FOR values, at one register file
+// size.
+#pragma once
+
+#include "base/words.h"
+
+typedef struct Macro {
+    const char *name, *text;
+} Macro;
+typedef VEC(Macro) Macros;
+
+typedef struct KernelBuild {
+    Str source;
+    const char *path; // of the source, for messages and includes
+    Words options;    // the script's own
+    Words kernels;    // the names that are launched, as written
+    int grf;          // 0: the compiler's choice
+    bool must_fail;   // the test is that it does not compile
+    Macros macros;    // the FOR values
+} KernelBuild;
+typedef VEC(KernelBuild) KernelBuilds;

@@ -1,0 +1,22 @@
+#include "launch/registry.h"
+
+#include "launch/parse.h"
+#include "launch/piglit/piglit.h"
+
+#include <string.h>
+
+static const ScriptFormat *const formats[] = {&directives_format, &piglit_format};
+
+const ScriptFormat *script_format_find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (!name || strcmp(formats[i]->name, name) == 0)
+            return formats[i];
+    return NULL;
+}
+
+Words script_format_names(Arena *arena) {
+    Words names = {0};
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        VEC_PUSH(arena, &names, formats[i]->name);
+    return names;
+}

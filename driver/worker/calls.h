@@ -1,0 +1,49 @@
+// The calls of a Runtime on their way from a slot to a worker, and how the worker makes them.
+//
+// A message holds any number. Each is a Call, the script's line, and the fields named below. The
+// worker stops at the first that fails. Memory and events go by their place among those made since
+// the last reset, and kernels by theirs among the task's, all counted from 1.
+#pragma once
+
+#include "backend/session.h"
+
+typedef enum Call {
+    CALL_SHARE,        // size; maps the message's descriptor as the next region, until the reset
+    CALL_ALLOCATE,     // size, guard
+    CALL_MAKE_IMAGE,   // an ImageShape
+    CALL_MAKE_SAMPLER, // a SamplerShape
+    CALL_WRITE,        // memory, offset, size, region, offset there; or region 0 and the bytes
+    CALL_READ,         // the same; for region 0 it gives the bytes
+    CALL_SUB_GROUP,    // a dispatch; gives the size
+    CALL_LAUNCH,       // a dispatch, and whether it makes an event
+    CALL_FINISH,
+    CALL_RERUN, // whether it begins
+    CALL_RESET,
+    CALL_SAVE, // gives a program for each build: empty, unless it may be cached
+    CALL_END,  // unloads the task
+} Call;
+
+// What a slot holds in place of a worker's kernel, memory or event.
+typedef struct Handle {
+    int64_t number;
+} Handle;
+
+// Both ends are the same program, so a struct without pointers travels as its bytes.
+#define CALLS_PUT_STRUCT(body, value)                                                              \
+    message_put_str(body, (Str){(const char *)(value), sizeof(*(value))})
+#define CALLS_TAKE_STRUCT(message, value) calls_take_bytes(message, value, sizeof(*(value)))
+void calls_take_bytes(Message *message, void *to, size_t size);
+// Its kernel, memory and events are Handles.
+void calls_put_dispatch(Buf *body, const Dispatch *dispatch);
+
+// The worker's side: what the numbers stand for. Zeroed, with the session set, it is ready.
+typedef struct Callee {
+    Session *session;
+    Arena arena; // released at each reset
+    VEC(RuntimeMemory *) memory;
+    VEC(RuntimeEvent *) events;
+    VEC(char *) regions;
+} Callee;
+
+// Makes the message's calls, and appends what they give.
+Ending calls_make(Callee *callee, Message *calls, Buf *given);
