@@ -30,14 +30,9 @@ void facts_set_pci(Facts facts, unsigned domain, unsigned bus, unsigned slot, un
 // All zeros is no UUID.
 void facts_set_uuid(Facts facts, const unsigned char bytes[16]);
 void facts_set_sub_group_sizes(Facts facts, Sizes sizes);
-// SYCL's name for the architecture: nvidia_gpu_sm_90, amd_gpu_gfx942, intel_gpu_pvc, x86_64.
-void facts_set_architecture(Facts facts, const char *name);
-// The same from Intel's IP version, for a GPU or for Intel's CPU runtime.
-void facts_set_intel_ip(Facts facts, uint32_t ip_version);
 // Adds `gpu-` and the name in lower case, with hyphens for all but letters and digits.
 void facts_add_name(Facts facts, Str name);
-// Adds what follows from the facts so far, and appends the device.
-void facts_finish(Facts facts, Devices *devices);
+
 // How many of the devices are of this back end.
 int facts_next_ordinal(Devices devices, const char *backend);
 // Sets the ordinal, and the ID that goes with it.

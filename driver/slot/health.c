@@ -20,7 +20,7 @@ static bool lists(Devices listed, const Device *device) {
     VEC_EACH (each, &listed) {
         const Device *other = *each;
         bool alike = other->listed_by == device->listed_by ? other->ordinal == device->ordinal
-                                                 : strcmp(other->name, device->name) == 0;
+                                                           : strcmp(other->name, device->name) == 0;
         if (strcmp(other->backend, device->backend) == 0 &&
             (device->uuid ? str_is(str_of(other->uuid), device->uuid) : alike))
             return true;

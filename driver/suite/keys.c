@@ -1,5 +1,6 @@
 // The table of lit.yml's keys, and the readers of those that need no file of their own.
 #include "base/path.h"
+#include "launch/registry.h"
 #include "os/file.h"
 #include "suite/values.h"
 
@@ -182,10 +183,11 @@ static bool key_filecheck(Loader *loader, const YamlNode *node) {
 }
 
 static bool key_launch_format(Loader *loader, const YamlNode *node) {
-    int piglit;
-    if (!value_choice(loader, node, WORDS("script", "piglit"), &piglit))
+    Words names = script_format_names(loader->arena);
+    int choice;
+    if (!value_choice(loader, node, names, &choice))
         return false;
-    loader->scope->config.launch_format = piglit ? "piglit" : NULL;
+    loader->scope->config.launch_format = choice ? names.items[choice] : NULL;
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "backend/cuda/cuda_probe.h"
 #include "backend/cuda/cuda_api.h"
-#include "backend/facts.h"
+#include "backend/inference.h"
 #include "backend/masks.h"
 #include "os/file.h"
 

@@ -1,6 +1,6 @@
 #include "backend/backend.h"
-#include "backend/facts.h"
 #include "backend/hip/hip_api.h"
+#include "backend/inference.h"
 #include "backend/masks.h"
 #include "os/library.h"
 

@@ -1,5 +1,5 @@
 #include "backend/backend.h"
-#include "backend/facts.h"
+#include "backend/inference.h"
 #include "backend/level_zero/level_zero_api.h"
 #include "backend/masks.h"
 #include "os/library.h"

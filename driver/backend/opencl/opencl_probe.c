@@ -1,5 +1,5 @@
 #include "backend/opencl/opencl_probe.h"
-#include "backend/facts.h"
+#include "backend/inference.h"
 #include "backend/masks.h"
 #include "backend/opencl/opencl_api.h"
 #include "base/path.h"

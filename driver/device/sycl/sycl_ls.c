@@ -1,6 +1,6 @@
 #include "device/sycl/sycl_ls.h"
 
-#include "backend/facts.h"
+#include "backend/inference.h"
 #include "base/bounds.h"
 #include "device/lister.h"
 #include "device/survey.h"

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool poisoned;
+static bool poisoned, damaged;
 
 static int *buffer(const Work *work, int index) {
     return (int *)(uintptr_t)work->arguments[index];
@@ -24,6 +24,8 @@ static int items(const Work *work) {
 }
 
 static CudaResult fill(const Work *work) {
+    if (damaged)
+        raise(SIGSEGV);
     for (int i = 0; i < items(work); i++)
         buffer(work, 0)[i] = number(work, 1) + i + poisoned;
     return 0;
@@ -65,6 +67,12 @@ static CudaResult poison(const Work *work) {
     return 0;
 }
 
+static CudaResult damage(const Work *work) {
+    (void)work;
+    damaged = true;
+    return 0;
+}
+
 static CudaResult trap(const Work *work) {
     (void)work;
     return CUDA_FAILURE_LAUNCH_FAILED;
@@ -92,17 +100,11 @@ static CudaResult lose(const Work *work) {
 }
 
 const struct CUfunc_st stand_in_kernels[] = {
-    {"fill", {8, 4}, fill},
-    {"scale", {8, 4}, scale},
-    {"echo", {8, 4}, echo},
-    {"shape", {8}, shape},
-    {"say", {4}, say},
-    {"nap", {4}, nap},
-    {"poison", {0}, poison},
-    {"trap", {0}, trap},
-    {"crash", {0}, crash},
-    {"hang", {0}, hang},
-    {"wedge", {0}, wedge},
-    {"lose", {0}, lose},
-    {0},
+    {"fill", {8, 4}, fill},  {"scale", {8, 4}, scale},
+    {"echo", {8, 4}, echo},  {"shape", {8}, shape},
+    {"say", {4}, say},       {"nap", {4}, nap},
+    {"poison", {0}, poison}, {"damage", {0}, damage},
+    {"trap", {0}, trap},     {"crash", {0}, crash},
+    {"hang", {0}, hang},     {"wedge", {0}, wedge},
+    {"lose", {0}, lose},     {0},
 };

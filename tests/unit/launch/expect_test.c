@@ -30,14 +30,13 @@ static void mismatches_are_described(void **state) {
     CHECK_SCRIPTS(examples);
 }
 
-static void three_components_are_padded_only_in_opencl(void **state) {
+static void three_components_are_padded_as_the_layout_says(void **state) {
     (void)state;
-    Words backends = WORDS("opencl", "cuda"),
-          layouts = WORDS("1, 2, 3, 0, 4, 5", "1, 2, 3, 4, 5, 6");
-    for (size_t i = 0; i < backends.count; i++) {
+    Words layouts = WORDS("1, 2, 3, 0, 4, 5", "1, 2, 3, 4, 5, 6");
+    for (size_t i = 0; i < layouts.count; i++) {
         Fake fake;
         fake_init(&fake);
-        fake.device.backend = backends.items[i];
+        fake.runtime.layout.pads_triples = i == 0;
         const char *script = str_printf(&fake.arena,
                                         "BUFFER: a uchar3[2] = i + 1\nBUFFER: b uchar[6]\n"
                                         "LAUNCH: copy(b, a) global=6\nEXPECT: b == {%s}",
@@ -115,7 +114,7 @@ static void guards_catch_stray_writes(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mismatches_are_described),
-        cmocka_unit_test(three_components_are_padded_only_in_opencl),
+        cmocka_unit_test(three_components_are_padded_as_the_layout_says),
         cmocka_unit_test(unwritten_elements_never_pass),
         cmocka_unit_test(poison_is_told_from_its_own_value),
         cmocka_unit_test(guards_catch_stray_writes),
