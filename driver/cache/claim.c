@@ -1,5 +1,6 @@
-// One file has a slot for each hash of a path. A shared lock on the slot shows a claim to those who
-// come later, and they show theirs by overwriting its token. A collision costs only a cache entry.
+// One shared file has a bucket for each hash of a path. A claim locks its bucket and writes a
+// random token there. A later claim sees the lock, and the earlier one sees that its token has
+// changed. If two paths share a bucket, the only harm is that a build is not cached.
 #include "cache/claim.h"
 
 #include "os/file.h"
@@ -8,20 +9,20 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-enum { SLOTS = 1 << 16 };
+enum { BUCKETS = 1 << 16 };
 
 Claim claim_take(Cache *cache, const char *path) {
     Claim claim = {.fd = -1};
     if (!path || strcmp(path, "/dev/null") == 0)
         return claim;
     BUG_UNLESS(getrandom(&claim.token, sizeof(claim.token), 0) == sizeof(claim.token));
-    claim.slot = hash_of(str_of(path)).low % SLOTS * sizeof(claim.token);
+    claim.offset = hash_of(str_of(path)).low % BUCKETS * sizeof(claim.token);
     claim.fd = cache_open_claims(cache);
-    struct flock lock = {.l_type = F_RDLCK, .l_start = claim.slot, .l_len = sizeof(claim.token)};
+    struct flock lock = {.l_type = F_RDLCK, .l_start = claim.offset, .l_len = sizeof(claim.token)};
     struct flock other = lock;
     other.l_type = F_WRLCK;
     if (fcntl(claim.fd, F_OFD_SETLK, &lock) != 0 ||
-        pwrite(claim.fd, &claim.token, sizeof(claim.token), claim.slot) < 0 ||
+        pwrite(claim.fd, &claim.token, sizeof(claim.token), claim.offset) < 0 ||
         fcntl(claim.fd, F_OFD_GETLK, &other) != 0)
         claim_release(&claim);
     else
@@ -32,7 +33,7 @@ Claim claim_take(Cache *cache, const char *path) {
 bool claim_is_contested(const Claim *claim) {
     uint32_t token;
     return claim->came_second ||
-           (pread(claim->fd, &token, sizeof(token), claim->slot) > 0 && token != claim->token);
+           (pread(claim->fd, &token, sizeof(token), claim->offset) > 0 && token != claim->token);
 }
 
 void claim_release(Claim *claim) {

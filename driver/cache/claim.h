@@ -1,12 +1,12 @@
-// Notices when two commands write one file at the same time, as two runs of one suite do. Either
-// could then take the other's file for its own. Nobody waits.
+// Lets a slot notice that another command is writing the same output file, as happens when a suite
+// is run twice at once. It might otherwise cache the other's file as its own. Nobody waits.
 #pragma once
 
 #include "cache/store.h"
 
 typedef struct Claim {
     int fd;
-    uint32_t slot, token;
+    uint32_t offset, token;
     bool came_second;
 } Claim;
 

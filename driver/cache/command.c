@@ -104,7 +104,7 @@ static const char *replay(const Command *command, Ran *ran) {
     return NULL;
 }
 
-// A temporary folder of the command's own, so that all that is in it is known to be its own work.
+// The command gets a temporary folder to itself, so that no file in there can be one of its inputs.
 static const char *make_scratch(Command *command) {
     char *scratch = str_printf(command->arena, "%s/gpulit-XXXXXX", command->temp_folder);
     const char *real = mkdtemp(scratch) ? file_real_path(command->arena, scratch) : NULL;

@@ -1,4 +1,5 @@
-// Compile-and-link commands through the cache, by watching what they read and write.
+// Runs compile-and-link commands through the cache, by watching what they read and write. This is
+// done in a slot's process.
 #pragma once
 
 #include "cache/store.h"

@@ -1,4 +1,4 @@
-// What a command can have learnt from one path.
+// A summary of all that a command can have learnt from one path. For cache/command.c, in a slot.
 #pragma once
 
 #include "cache/store.h"

@@ -26,7 +26,7 @@ static const char *const incidental[] = {
     "/sys/fs/cgroup", "/sys/fs/selinux",
     "/sys/kernel/mm", "/sys/devices/system",
 };
-// Where the rest of a path leads depends on the process that names it.
+// After one of these, where the rest of a path leads depends on the process that names it.
 #define DETOURS WORDS("/cwd/", "/root/", "/../")
 // These hold the times of their headers, which the cache does not go by.
 static const char *const timed_suffixes[] = {".pch", ".pcm"};

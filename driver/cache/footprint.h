@@ -1,4 +1,4 @@
-// Sorts the files that a watched command names into its inputs and its outputs.
+// Sorts the files that a watched command names into its inputs and its outputs. In a slot.
 #pragma once
 
 #include "base/map.h"

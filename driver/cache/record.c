@@ -83,7 +83,8 @@ const char *record_output_name(Arena *arena, OutputScope scope, const char *path
     return below && *below ? below : NULL;
 }
 
-// Where to write an output, or NULL. The name comes from a file, so it must give itself back.
+// Where to write an output, or NULL. A stored name cannot be trusted, so it is refused unless
+// naming the resulting path gives the same name again.
 static const char *destination(Arena *arena, OutputScope scope, const char *name) {
     const char *path = *name ? path_join(arena, scope.folder, name) : scope.named;
     const char *again = record_output_name(arena, scope, path);

@@ -1,4 +1,4 @@
-// What is kept of one command: what it depended on, and what it gave.
+// What is kept of one command: what it depended on, and what it gave. In a slot.
 #pragma once
 
 #include "cache/fingerprint.h"

@@ -1,6 +1,6 @@
 // An entry is the file store-vN/XX/KEY: a seal, then the value. Its modification time is its last
-// use. The ledger beside the entries gets the size of each new one, so that a run can tell whether
-// the store is over its limit without visiting them.
+// use. The size log, a file named `ledger` beside the entries, gets the size of each new one, so
+// that a run can tell whether the store is over its limit without visiting them.
 #include "cache/store.h"
 
 #include "base/bounds.h"
@@ -22,14 +22,14 @@
 
 enum {
     DISK_BLOCK = 4096,
-    USE_GRAIN = 600,       // seconds within which a second use is not recorded
-    DRAFT_LIFE = 3600,     // seconds after which a half-written file has no writer
-    PUTS_PER_CHECK = 256,  // so that a long run keeps to the limit too
-    LEDGER_BYTES = 1 << 19 // a longer ledger is replaced by a count
+    USE_GRAIN = 600,         // seconds within which a second use is not recorded
+    DRAFT_LIFE = 3600,       // seconds after which a half-written file has no writer
+    PUTS_PER_CHECK = 256,    // so that a long run keeps to the limit too
+    SIZE_LOG_BYTES = 1 << 19 // a longer size log is replaced by a count
 };
 
 struct Cache {
-    const char *folder, *store, *ledger, *claims;
+    const char *folder, *store, *size_log, *claims;
     uint64_t limit;
     const char *bad_limit; // $GPULIT_CACHE_SIZE, if it is no size
     bool warned;           // of a failed write
@@ -127,23 +127,23 @@ bool cache_get(Cache *cache, Arena *arena, Hash key, Str *value, Diag *diag) {
     return false;
 }
 
-// Returns how many sizes the ledger holds now.
-static uint64_t ledger_add(const Cache *cache, uint64_t bytes) {
-    int fd = open(cache->ledger, O_WRONLY | O_CREAT | O_APPEND | SAFE_OPEN, 0666);
+// Returns how many sizes the size log holds now.
+static uint64_t size_log_add(const Cache *cache, uint64_t bytes) {
+    int fd = open(cache->size_log, O_WRONLY | O_CREAT | O_APPEND | SAFE_OPEN, 0666);
     bool added = fd >= 0 && file_write_fd(fd, (Str){(const char *)&bytes, sizeof(bytes)});
     uint64_t count = added ? (uint64_t)lseek(fd, 0, SEEK_CUR) / sizeof(bytes) : 0;
     file_close(&fd);
     return count;
 }
 
-// Whether the ledger shows the store to be within its limit. A damaged one shows nothing.
-static bool ledger_within_limit(const Cache *cache) {
-    int fd = open(cache->ledger, O_RDONLY | SAFE_OPEN);
+// Whether the size log shows the store to be within its limit. A damaged one shows nothing.
+static bool size_log_within_limit(const Cache *cache) {
+    int fd = open(cache->size_log, O_RDONLY | SAFE_OPEN);
     if (fd < 0)
         return !file_exists(cache->store);
     Arena arena = {0};
     Str sizes;
-    bool within = file_read_fd(&arena, fd, "", LEDGER_BYTES, &sizes, NULL) &&
+    bool within = file_read_fd(&arena, fd, "", SIZE_LOG_BYTES, &sizes, NULL) &&
                   sizes.len % sizeof(uint64_t) == 0;
     for (uint64_t room = cache->limit, bytes; within && sizes.len; room -= bytes) {
         memcpy(&bytes, sizes.ptr, sizeof(bytes));
@@ -173,7 +173,8 @@ void cache_put(Cache *cache, Hash key, Str value, Diag *diag) {
     buf_add(&entry, (Str){(const char *)&seal, sizeof(seal)});
     buf_add(&entry, value);
     if (publish_entry(entry_path(cache, &arena, key), buf_str(&entry))) {
-        if (ledger_add(cache, bytes) % PUTS_PER_CHECK == 0 || bytes > cache->limit / PUTS_PER_CHECK)
+        if (size_log_add(cache, bytes) % PUTS_PER_CHECK == 0 ||
+            bytes > cache->limit / PUTS_PER_CHECK)
             cache_trim(cache, diag);
     } else if (diag && !cache->warned) {
         cache->warned = true;
@@ -246,7 +247,7 @@ CacheUsage cache_measure(Cache *cache, bool trim, Diag *diag) {
     if (trim && list.count && usage.bytes > usage.limit)
         drop_oldest(&list, &usage);
     if (trim && file_exists(cache->store))
-        publish_entry(cache->ledger, (Str){(const char *)&usage.bytes, sizeof(usage.bytes)});
+        publish_entry(cache->size_log, (Str){(const char *)&usage.bytes, sizeof(usage.bytes)});
     arena_release(&arena);
     return usage;
 }
@@ -255,7 +256,7 @@ void cache_trim(Cache *cache, Diag *diag) {
     if (!cache)
         return;
     warn_of_bad_limit(cache, diag);
-    if (!ledger_within_limit(cache))
+    if (!size_log_within_limit(cache))
         cache_measure(cache, true, diag);
 }
 

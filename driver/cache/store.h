@@ -1,4 +1,5 @@
-// The content-addressed store. Safe between concurrent runs. A damaged entry is a miss.
+// The content-addressed store. Any process of any run may use it at any time. A damaged entry is a
+// miss.
 #pragma once
 
 #include "base/diag.h"

@@ -1,4 +1,4 @@
-// Which system calls name a file, and what each does to it.
+// Which system calls name a file, and what each does to it. For cache/watch.c, in a slot.
 #pragma once
 
 #include <linux/filter.h>

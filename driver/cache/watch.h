@@ -1,4 +1,5 @@
 // Runs a command and sees each file that it or any descendant names, by seccomp notification.
+// A thread of the slot's process does the watching.
 #pragma once
 
 #include "cache/syscalls.h"

@@ -1,3 +1,4 @@
+// `gpulit lint`: checks the annotations of tests. It starts no slot.
 #include "plan/lint.h"
 
 #include "cli/commands.h"

@@ -103,7 +103,7 @@ static bool append_lit_opts(Arena *arena, Words *args, Diag *diag) {
            diag_error(diag, NOWHERE, "LIT_OPTS has a quote that is not closed");
 }
 
-// The SYCL suite's parameter for what our flags say.
+// The SYCL suite's parameter test-mode is another way to say --build-only or --run-only.
 static bool take_test_mode(RunRequest *request, Diag *diag) {
     VEC_EACH (param, &request->suite.params) {
         Str mode = str_of(*param);

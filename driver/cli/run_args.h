@@ -1,4 +1,4 @@
-// The command line of a run.
+// The command line of a run, as the coordinator reads it.
 #pragma once
 
 #include "device/inventory.h"

@@ -1,4 +1,4 @@
-// The options that list what was discovered, in lit's words.
+// The options that list what was discovered, in lit's words. They start no slot.
 #pragma once
 
 #include "suite/discover.h"

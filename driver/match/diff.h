@@ -1,4 +1,5 @@
-// lit's `diff`: 0 if the files are the same, 1 if they differ, 2 for trouble.
+// lit's `diff`, for the shell in a slot's process.
+// It gives 0 if the files are the same, 1 if they differ, and 2 for trouble.
 #pragma once
 
 #include "match/tool.h"

@@ -2,18 +2,18 @@
 // the paths one by one, greedy first, and keeps the first of those that go furthest.
 #include "match/ere_program.h"
 
-// A path left for later, or a slot's value to put back on the way there.
+// A path left for later, or a mark's value to put back on the way there.
 typedef struct Undo {
-    size_t value;   // the position, or what the slot held
-    uint32_t index; // the state, or the slot
-    bool is_slot;
+    size_t value;   // the position, or what the mark held
+    uint32_t index; // the state, or the mark
+    bool is_mark;
 } Undo;
 
 typedef struct Walk {
     Ere *ere;
     Arena arena;
     VEC(Undo) trail;
-    size_t *slots;
+    size_t *marks;
     size_t at, limit;
     uint32_t state;
 } Walk;
@@ -27,9 +27,9 @@ static void remember(Walk *walk, Undo undo) {
     walk->ere->steps_left -= (int64_t)(walk->trail.capacity - capacity) * STEPS_PER_UNDO;
 }
 
-static void save(Walk *walk, size_t slot) {
-    remember(walk, (Undo){walk->slots[slot], slot, true});
-    walk->slots[slot] = walk->at;
+static void save(Walk *walk, size_t mark) {
+    remember(walk, (Undo){walk->marks[mark], mark, true});
+    walk->marks[mark] = walk->at;
 }
 
 // The length that a back-reference or a call takes here, or STR_NONE. Case always counts.
@@ -39,7 +39,7 @@ static size_t ask(Walk *walk, const EreNode *node) {
         walk->ere->steps_left -= 16;
         return node->accept(node->context, text, walk->at);
     }
-    const size_t *edges = &walk->slots[2 * node->number];
+    const size_t *edges = &walk->marks[2 * node->number];
     if (edges[1] == STR_NONE)
         return STR_NONE;
     Str earlier = str_slice(text, edges[0], edges[1]);
@@ -60,13 +60,13 @@ static bool step(Walk *walk) {
         remember(walk, (Undo){walk->at, state->target});
         return true;
     case OP_SAVE:
-        save(walk, state->slot);
+        save(walk, state->mark);
         return true;
     case OP_AGAIN:
-        if (walk->slots[state->slot] == walk->at)
+        if (walk->marks[state->mark] == walk->at)
             return true;
         remember(walk, (Undo){walk->at, walk->state});
-        save(walk, state->slot);
+        save(walk, state->mark);
         break;
     case OP_ASK: {
         size_t length = ask(walk, state->node);
@@ -87,27 +87,27 @@ static bool step(Walk *walk) {
 static bool take_next_path(Walk *walk) {
     while (walk->trail.count) {
         Undo undo = walk->trail.items[--walk->trail.count];
-        if (!undo.is_slot) {
+        if (!undo.is_mark) {
             walk->state = undo.index;
             walk->at = undo.value;
             return true;
         }
-        walk->slots[undo.index] = undo.value;
+        walk->marks[undo.index] = undo.value;
     }
     return false;
 }
 
 EreFound ere_backtrack(Ere *ere) {
-    Walk walk = {ere, .at = ere->slots[0], .limit = ere->slots[1]};
-    size_t bytes = ere->slot_count * sizeof(size_t);
-    walk.slots = memset(arena_alloc(&walk.arena, bytes), 0xff, bytes);
-    walk.slots[0] = walk.at;
+    Walk walk = {ere, .at = ere->marks[0], .limit = ere->marks[1]};
+    size_t bytes = ere->mark_count * sizeof(size_t);
+    walk.marks = memset(arena_alloc(&walk.arena, bytes), 0xff, bytes);
+    walk.marks[0] = walk.at;
     EreFound found = ERE_NO;
     do {
         bool matched = ere->forward.states[walk.state].op == OP_MATCH;
-        if (matched && (found == ERE_NO || walk.at > ere->slots[1])) {
-            memcpy(ere->slots, walk.slots, bytes);
-            ere->slots[1] = walk.at;
+        if (matched && (found == ERE_NO || walk.at > ere->marks[1])) {
+            memcpy(ere->marks, walk.marks, bytes);
+            ere->marks[1] = walk.at;
             found = ERE_YES;
         }
         if (matched && walk.at == walk.limit)

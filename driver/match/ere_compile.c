@@ -47,16 +47,16 @@ static void emit_choice(Compiler *compiler, EreNodes branches) {
     }
 }
 
-static void emit_edge(Compiler *compiler, size_t slot) {
-    if (slot / 2 <= compiler->ere->groups)
-        emit(compiler, (State){OP_SAVE, .slot = slot});
+static void emit_edge(Compiler *compiler, size_t mark) {
+    if (mark / 2 <= compiler->ere->groups)
+        emit(compiler, (State){OP_SAVE, .mark = mark});
 }
 
 static void emit_repeat(Compiler *compiler, const EreNode *body) {
-    size_t slot = compiler->ere->slot_count++;
-    uint32_t top = emit(compiler, (State){OP_SAVE, .slot = slot}) + 1;
+    size_t mark = compiler->ere->mark_count++;
+    uint32_t top = emit(compiler, (State){OP_SAVE, .mark = mark}) + 1;
     emit_node(compiler, body);
-    emit(compiler, (State){OP_AGAIN, .target = top, .slot = slot});
+    emit(compiler, (State){OP_AGAIN, .target = top, .mark = mark});
 }
 
 static void emit_node(Compiler *compiler, const EreNode *node) {
@@ -101,10 +101,10 @@ static void add_links(Arena *arena, Ere *ere, const EreNode *node) {
     } else if (node->kind == ERE_GROUP) {
         bool reported = node->number <= ere->groups;
         if (reported)
-            VEC_PUSH(arena, &ere->links, (Link){.slot = 2 * node->number});
+            VEC_PUSH(arena, &ere->links, (Link){.mark = 2 * node->number});
         add_links(arena, ere, node->body);
         if (reported)
-            VEC_PUSH(arena, &ere->links, (Link){.slot = 2 * node->number + 1});
+            VEC_PUSH(arena, &ere->links, (Link){.mark = 2 * node->number + 1});
     } else {
         VEC_PUSH(arena, &ere->links, (Link){node});
     }
@@ -119,7 +119,7 @@ static void emit_program(Arena *arena, Ere *ere, size_t most_states, bool backwa
         if (link->node)
             emit_node(&compiler, link->node);
         else
-            emit_edge(&compiler, link->slot);
+            emit_edge(&compiler, link->mark);
     }
     emit(&compiler, (State){OP_MATCH});
 }
@@ -161,17 +161,17 @@ static void add_taken(ByteSet *set, const State *state) {
 // One pass is enough: a state's only way back is to a loop's top, which was reached before it.
 static void find_first_bytes(Ere *ere) {
     uint64_t *reached = ere->seen;
-    reached[0] = ++ere->round;
+    reached[0] = ++ere->generation;
     for (uint32_t i = 0; i < ere->forward.count; i++) {
         const State *state = &ere->forward.states[i];
-        if (reached[i] != ere->round)
+        if (reached[i] != ere->generation)
             continue;
         add_taken(&ere->first, state);
         ere->may_be_empty |= state->op == OP_MATCH;
         if (state->op == OP_FORK || state->op == OP_JUMP)
-            reached[state->target] = ere->round;
+            reached[state->target] = ere->generation;
         if (state->op > OP_MATCH && state->op != OP_JUMP)
-            reached[i + 1] = ere->round;
+            reached[i + 1] = ere->generation;
     }
 }
 
@@ -181,7 +181,7 @@ Ere *ere_compile(Arena *arena, const EreBuilder *builder, const EreNode *root, b
     Ere *ere = ARENA_NEW(arena, Ere);
     size_t groups = with_groups || root->asks ? builder->groups.count : 0;
     *ere = (Ere){builder->ignore_case, .only_text = true, .backtracks = root->asks,
-                 .groups = groups, .slot_count = 2 * groups + 2};
+                 .groups = groups, .mark_count = 2 * groups + 2};
     add_links(arena, ere, root);
     size_t needle_link = choose_needle(arena, ere);
     if (!ere->only_text) {
@@ -197,6 +197,6 @@ Ere *ere_compile(Arena *arena, const EreBuilder *builder, const EreNode *root, b
             add_taken(&ere->before_needle, &ere->forward.states[i]);
         find_first_bytes(ere);
     }
-    ere->slots = ARENA_ARRAY(arena, size_t, ere->slot_count);
+    ere->marks = ARENA_ARRAY(arena, size_t, ere->mark_count);
     return ere;
 }

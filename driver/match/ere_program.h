@@ -11,8 +11,8 @@ typedef enum Op {
     OP_ANCHOR,
     OP_FORK,  // the next state, or else `target`
     OP_JUMP,  // to `target`
-    OP_SAVE,  // records the position in `slot`
-    OP_AGAIN, // `target` if the text moved on since `slot` was saved, or else the next state
+    OP_SAVE,  // records the position in `mark`
+    OP_AGAIN, // `target` if the text moved on since `mark` was saved, or else the next state
     // A back-reference or a call. The states up to `target` are its shape: an automaton runs them,
     // while backtracking asks the node and jumps.
     OP_ASK,
@@ -24,7 +24,7 @@ typedef struct State {
     uint32_t target;
     union {
         const EreNode *node;
-        size_t slot;
+        size_t mark;
     };
 } State;
 
@@ -36,7 +36,7 @@ typedef struct Program {
 // One link of the pattern's outermost sequence, with groups opened up.
 typedef struct Link {
     const EreNode *node; // NULL for the edge of a group
-    size_t slot;         // of that edge
+    size_t mark;         // of that edge
     uint32_t start;      // its first state in the forward program
     uint32_t after;      // the backward program's state when all later links have matched
 } Link;
@@ -59,17 +59,18 @@ struct Ere {
     ByteSet first;         // what a match can begin with
     bool may_be_empty;
 
-    // Group n lies between slots 2n and 2n + 1. Repetitions have the slots after the groups'.
-    size_t groups, slot_count;
-    size_t *slots;
+    // A mark is a saved position in the text. Group n lies between marks 2n and 2n + 1. Repetitions
+    // have the marks after the groups'.
+    size_t groups, mark_count;
+    size_t *marks;
 
     // The search under way.
     Str text;
     int64_t steps_left;
     Thread *threads, *next_threads;
     uint32_t *pending;
-    uint64_t *seen; // for each state, the last round that reached it
-    uint64_t round;
+    uint64_t *seen;      // for each state, the last generation that reached it
+    uint64_t generation; // counts up for each new set of threads, so that `seen` needs no clearing
 };
 
 static inline bool state_takes(const State *state, unsigned char byte) {
@@ -79,5 +80,5 @@ static inline bool state_takes(const State *state, unsigned char byte) {
 }
 
 bool ere_anchor_holds(Anchor anchor, Str text, size_t at);
-// The longest match that begins at slots[0] and ends by slots[1], found by trying every path.
+// The longest match that begins at marks[0] and ends by marks[1], found by trying every path.
 EreFound ere_backtrack(Ere *ere);

@@ -36,8 +36,8 @@ static void spread(Pass *pass, uint32_t state, size_t origin) {
     size_t pending = 0;
     for (;;) {
         const State *now = &pass->states[state];
-        bool fresh = ere->seen[state] != ere->round;
-        ere->seen[state] = ere->round;
+        bool fresh = ere->seen[state] != ere->generation;
+        ere->seen[state] = ere->generation;
         ere->steps_left--;
         if (fresh && state == pass->goal) {
             pass->goal_origin = origin;
@@ -56,8 +56,8 @@ static void spread(Pass *pass, uint32_t state, size_t origin) {
     }
 }
 
-static void begin_round(Pass *pass, size_t at) {
-    pass->ere->round++;
+static void begin_generation(Pass *pass, size_t at) {
+    pass->ere->generation++;
     pass->at = at;
     pass->count = 0;
     pass->goal_origin = STR_NONE;
@@ -71,7 +71,7 @@ static void advance(Pass *pass, size_t to, size_t latest_origin) {
     size_t count = pass->count;
     ere->threads = ere->next_threads;
     ere->next_threads = old;
-    begin_round(pass, to);
+    begin_generation(pass, to);
     for (size_t i = 0; i < count && old[i].origin <= latest_origin; i++)
         if (state_takes(&pass->states[old[i].state], byte))
             spread(pass, old[i].state + 1, old[i].origin);
@@ -113,22 +113,22 @@ static size_t next_candidate(const Ere *ere, Scout *scout, size_t at) {
     return at < ere->text.len ? at : STR_NONE;
 }
 
-// Puts the leftmost longest match that begins at `from` or later in slots 0 and 1.
+// Puts the leftmost longest match that begins at `from` or later in marks 0 and 1.
 static EreFound find_extent(Ere *ere, Scout *scout, size_t from) {
     Pass pass = {ere, ere->forward.states, ere->forward.count - 1};
     size_t start = STR_NONE;
-    begin_round(&pass, from);
+    begin_generation(&pass, from);
     while (ere->steps_left >= 0) {
         if (start == STR_NONE && pass.goal_origin == STR_NONE) {
             if (!pass.count)
-                begin_round(&pass, next_candidate(ere, scout, pass.at));
+                begin_generation(&pass, next_candidate(ere, scout, pass.at));
             if (pass.at == STR_NONE)
                 return ERE_NO;
             spread(&pass, 0, pass.at);
         }
         if (pass.goal_origin != STR_NONE) {
-            start = ere->slots[0] = pass.goal_origin;
-            ere->slots[1] = pass.at;
+            start = ere->marks[0] = pass.goal_origin;
+            ere->marks[1] = pass.at;
         }
         if (pass.at == ere->text.len || (!pass.count && start != STR_NONE))
             return start == STR_NONE ? ERE_NO : ERE_YES;
@@ -154,12 +154,12 @@ typedef struct Endings {
 
 static void find_endings(Ere *ere, Endings *endings) {
     Pass pass = {ere, ere->backward.states, ere->backward.count - 1};
-    begin_round(&pass, ere->slots[1]);
+    begin_generation(&pass, ere->marks[1]);
     spread(&pass, 0, 0);
     while (ere->steps_left >= 0) {
-        size_t offset = pass.at - ere->slots[0];
+        size_t offset = pass.at - ere->marks[0];
         for (size_t i = 0; i < endings->links.count; i++)
-            if (ere->seen[endings->links.items[i]->after] == ere->round)
+            if (ere->seen[endings->links.items[i]->after] == ere->generation)
                 endings->bits[i * endings->row_bytes + offset / 8] |= 1 << offset % 8;
         if (!offset)
             return;
@@ -171,13 +171,13 @@ static void find_endings(Ere *ere, Endings *endings) {
 // The furthest that a link can go from `at` and leave the later links their match.
 static size_t longest_ending(Ere *ere, const Link *link, const unsigned char *row, size_t at) {
     Pass pass = {ere, ere->forward.states, link[1].start};
-    begin_round(&pass, at);
+    begin_generation(&pass, at);
     spread(&pass, link->start, 0);
     for (size_t best = at;; advance(&pass, pass.at + 1, 0)) {
-        size_t offset = pass.at - ere->slots[0];
+        size_t offset = pass.at - ere->marks[0];
         if (pass.goal_origin != STR_NONE && row[offset / 8] >> offset % 8 & 1)
             best = pass.at;
-        if (!pass.count || pass.at == ere->slots[1] || ere->steps_left < 0)
+        if (!pass.count || pass.at == ere->marks[1] || ere->steps_left < 0)
             return best;
         earn(ere, 1);
     }
@@ -185,11 +185,11 @@ static size_t longest_ending(Ere *ere, const Link *link, const unsigned char *ro
 
 static void place_edges(Ere *ere, const Endings *endings, size_t link_count) {
     const unsigned char *row = endings->bits;
-    size_t at = ere->slots[0];
+    size_t at = ere->marks[0];
     for (size_t i = 0; i < link_count && ere->steps_left >= 0; i++) {
         const Link *link = &ere->links.items[i];
         if (!link->node) {
-            ere->slots[link->slot] = at;
+            ere->marks[link->mark] = at;
         } else if (varies(link)) {
             at = longest_ending(ere, link, row, at);
             row += endings->row_bytes;
@@ -205,7 +205,7 @@ static EreFound find_groups(Ere *ere) {
     while (link_count && ere->links.items[link_count - 1].node)
         link_count--;
     Arena arena = {0};
-    Endings endings = {.row_bytes = (ere->slots[1] - ere->slots[0]) / 8 + 1};
+    Endings endings = {.row_bytes = (ere->marks[1] - ere->marks[0]) / 8 + 1};
     for (size_t i = 0; i < link_count; i++)
         if (varies(&ere->links.items[i]))
             VEC_PUSH(&arena, &endings.links, &ere->links.items[i]);
@@ -222,13 +222,13 @@ static EreFound find_groups(Ere *ere) {
 EreFound ere_search(Ere *ere, Str text) {
     ere->text = str_from(text, 0);
     if (ere->only_text) {
-        ere->slots[0] = find_needle(ere, 0);
-        ere->slots[1] = ere->slots[0] + ere->needle.len;
-        return ere->slots[0] == STR_NONE ? ERE_NO : ERE_YES;
+        ere->marks[0] = find_needle(ere, 0);
+        ere->marks[1] = ere->marks[0] + ere->needle.len;
+        return ere->marks[0] == STR_NONE ? ERE_NO : ERE_YES;
     }
     ere->steps_left = MAX_PATTERN_STEPS;
     Scout scout = {0};
-    for (size_t from = 0; from <= text.len; from = ere->slots[0] + 1) {
+    for (size_t from = 0; from <= text.len; from = ere->marks[0] + 1) {
         EreFound found = find_extent(ere, &scout, from);
         if (found != ERE_YES)
             return found;
@@ -242,5 +242,5 @@ EreFound ere_search(Ere *ere, Str text) {
 }
 
 Str ere_group(const Ere *ere, size_t group) {
-    return str_slice(ere->text, ere->slots[2 * group], ere->slots[2 * group + 1]);
+    return str_slice(ere->text, ere->marks[2 * group], ere->marks[2 * group + 1]);
 }

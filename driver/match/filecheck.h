@@ -1,4 +1,4 @@
-// FileCheck as a function, for the shell and for `gpulit filecheck`.
+// FileCheck as a function, for the shell in a slot's process and for `gpulit filecheck`.
 #pragma once
 
 #include "match/tool.h"

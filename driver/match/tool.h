@@ -1,4 +1,4 @@
-// A call of FileCheck or diff, from the shell or the command line.
+// A call of FileCheck or diff, from the shell in a slot's process or from the command line.
 #pragma once
 
 #include "base/diag.h"

@@ -22,11 +22,11 @@ static Words find_device_keys(Arena *arena, const Config *config) {
 
 static Words device_keys(Run *run, const Config *config) {
     Str address = {(const char *)&config, sizeof(void *)};
-    Words *keys = map_get(&run->device_keys, address);
+    Words *keys = run_recall(run, MEMO_DEVICE_KEYS, address);
     if (!keys) {
         keys = ARENA_NEW(run->arena, Words);
         *keys = find_device_keys(run->arena, config);
-        map_put(run->arena, &run->device_keys, str_copy(run->arena, address), keys);
+        run_remember(run, MEMO_DEVICE_KEYS, address, keys);
     }
     return *keys;
 }

@@ -97,12 +97,12 @@ void lint_names(Run *run, Arena *arena, const Source *source, Diag *diag) {
     VEC_EACH (condition, &conditions)
         hash_add(&hash, condition->text);
     Str key = {(const char *)&hash, sizeof(hash)};
-    if (!conditions.count || map_get(&run->clean_conditions, key))
+    if (!conditions.count || run_recall(run, MEMO_CLEAN_CONDITIONS, key))
         return;
     size_t said = diag->text.len;
     lint_features(arena, &source->script, source->test->config, run_vocabulary(run), diag);
     if (diag->text.len == said)
-        map_put(run->arena, &run->clean_conditions, str_copy(run->arena, key), run);
+        run_remember(run, MEMO_CLEAN_CONDITIONS, key, run);
 }
 
 static void add_as_written(Arena *arena, const Config *config, const Step *step,

@@ -26,3 +26,11 @@ const Vocabulary *run_vocabulary(Run *run) {
         inventory_vocabulary(run->arena, &run->vocabulary.names, &run->vocabulary.prefixes);
     return &run->vocabulary;
 }
+
+void *run_recall(const Run *run, Memo memo, Str key) {
+    return map_get(&run->memos[memo], key);
+}
+
+void run_remember(Run *run, Memo memo, Str key, void *value) {
+    map_put(run->arena, &run->memos[memo], str_copy(run->arena, key), value);
+}

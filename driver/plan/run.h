@@ -29,6 +29,13 @@ typedef struct Lane {
     bool is_pool;
 } Lane;
 
+// What planning works out once for many tests.
+typedef enum Memo {
+    MEMO_CLEAN_CONDITIONS, // that a list of conditions has no mistake
+    MEMO_DEVICE_KEYS,      // which of a folder's substitutions need a device
+    MEMO_COUNT,
+} Memo;
+
 typedef struct Run {
     Arena *arena;
     const RunOptions *options;
@@ -36,12 +43,14 @@ typedef struct Run {
     Cache *cache;    // or NULL
     VEC(Lane) lanes;
 
-    // What planning works out once for many tests.
     Vocabulary vocabulary; // see run_vocabulary
-    Map clean_conditions;  // see plan/lint.c
-    Map device_keys;       // see plan/device_use.h
+    Map memos[MEMO_COUNT]; // see run_recall
 } Run;
 
 Run run_make(Arena *arena, const RunOptions *options, Devices devices, Cache *cache);
 // The features that some device may have. Read when first asked for.
 const Vocabulary *run_vocabulary(Run *run);
+// The value that was remembered under this key, or NULL.
+void *run_recall(const Run *run, Memo memo, Str key);
+// Copies the key. The value must live in the run's arena, or for as long.
+void run_remember(Run *run, Memo memo, Str key, void *value);

@@ -1,4 +1,5 @@
 // Questions about results that every report asks, so that all of them answer alike.
+// In the coordinator's process, or that of `gpulit merge`.
 #pragma once
 
 #include "model/result.h"
@@ -6,7 +7,7 @@
 // One run of gpulit. Merged results hold several, and DeviceResult.run says which.
 typedef struct RunRecord {
     RunInfo info;
-    const char *host;
+    const char *hostname;
     double elapsed;
     size_t reported;    // its results: info.selected, with cases in place of their files
     bool failures_only; // its other results were left out

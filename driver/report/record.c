@@ -87,7 +87,7 @@ void record_add_run(Buf *out, const RunRecord *run) {
     const RunInfo *info = &run->info;
     fields_add_name(out, "name", info->name);
     fields_add_name(out, "mode", mode_names[info->mode]);
-    fields_add_name(out, "host", run->host);
+    fields_add_name(out, "host", run->hostname);
     add_unless_zero(out, "shard", info->shard);
     add_unless_zero(out, "shard_count", info->shard_count);
     fields_add_name(out, "list_hash", hash_hex(info->list_hash).text);
@@ -245,7 +245,7 @@ RunRecord record_read_run(Fields *fields, const json_t *object) {
         fields_refuse(fields, "shard");
     return (RunRecord){
         .info = info,
-        .host = fields_name(fields, object, "host"),
+        .hostname = fields_name(fields, object, "host"),
         .elapsed = fields_seconds(fields, object, "elapsed"),
         .reported = (size_t)fields_count(fields, object, "reported"),
         .failures_only = fields_flag(fields, object, "failures_only"),

@@ -1,11 +1,12 @@
 // Results and runs as JSON objects of one line, the same in the journal and in -o files.
+// In the coordinator's process, or that of `gpulit merge`.
 #pragma once
 
 #include "report/fields.h"
 #include "report/outcome.h"
 
 #define RESULTS_FORMAT "gpulit-results"
-// How an -o file begins: with a flag at a fixed place, so that a later run can set it there.
+// How an -o file begins. Its flag is at a fixed offset, so that a later run can set it in place.
 #define RESULTS_OPENING "{\"outdated\":false"
 #define RESULTS_OPENING_OUTDATED "{\"outdated\":true "
 enum { RESULTS_VERSION = 1 };
@@ -14,7 +15,8 @@ enum { RESULTS_VERSION = 1 };
 void record_add_result(Buf *out, Arena *scratch, const TestResult *result, Runs runs);
 void record_add_run(Buf *out, const RunRecord *run);
 
-// Each is good only if `fields->bad` stays NULL. A test as lit writes it is one on the host.
+// Each result is valid only if `fields->bad` stays NULL. A test from one of lit's own files is read
+// as one that ran on the host.
 TestResult record_read_result(Fields *fields, const json_t *object);
 RunRecord record_read_run(Fields *fields, const json_t *object);
 

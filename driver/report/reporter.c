@@ -86,7 +86,7 @@ Reporter *reporter_open(Arena *arena, const ReportOptions *options, const RunInf
     Reporter *reporter = reporter_new(arena, options, runs, diag);
     if (!reporter || !open_journal(reporter, info, diag))
         return NULL;
-    // Earlier sittings come first on the run's time line.
+    // A resumed run continues the time line of the runs before it.
     runs.items->info.started -= reporter->journal.elapsed;
     Console *console = &reporter->console;
     console->mode = info->mode;
@@ -97,7 +97,8 @@ Reporter *reporter_open(Arena *arena, const ReportOptions *options, const RunInf
     return reporter;
 }
 
-// A merge keeps the excuses that the runs made, unless it is given a list of that kind itself.
+// Excuses failures by the quarantine list and the baseline. A merge keeps the excuses that its runs
+// made, but for those from a kind of list that it is given itself.
 static void judge(Reporter *reporter, TestResult *result) {
     const ReportOptions *options = reporter->options;
     VEC_EACH (device, &result->devices) {
@@ -117,7 +118,7 @@ static bool needs_record(const Reporter *reporter, const TestResult *result) {
             journal_is_for_resuming(&reporter->journal, result));
 }
 
-// Changes the result's devices, and ends the life of the scratch arena.
+// Changes the result's devices, and releases the scratch arena. True if the result fails the run.
 static bool take_result(Reporter *reporter, TestResult *result) {
     Tally *tally = &reporter->tally;
     judge(reporter, result);
@@ -243,7 +244,8 @@ static bool end_own_run(Reporter *reporter) {
     return left || (tally->cut_short && tally->incomplete.count);
 }
 
-// A shard or a filtered run cannot tell a stale line from one about another's test.
+// Warns of quarantine lines that matched nothing, but only after a run of all the tests. In a shard
+// or a filtered run, such a line may be about a test that was left out.
 static void check_lists(Reporter *reporter, Diag *diag) {
     const Tally *tally = &reporter->tally;
     Words absent = baseline_absent_kinds(&reporter->baseline, tally->arena, tally);
@@ -255,7 +257,8 @@ static void check_lists(Reporter *reporter, Diag *diag) {
         quarantine_check_use(&reporter->quarantine, diag);
 }
 
-// True unless verdicts have reached nobody.
+// Prints the summary and writes the reports. False if a report could not be written, or the console
+// could not and there is no report.
 static bool deliver(Reporter *reporter, double elapsed, Diag *diag) {
     Screen *screen = &reporter->console.screen;
     const ReportOptions *options = reporter->options;

@@ -1,4 +1,5 @@
 // Takes a run's results as they come, and makes the journal, the console's lines and the reports.
+// In the coordinator's process, or that of `gpulit merge`.
 #pragma once
 
 #include "base/diag.h"

@@ -22,6 +22,24 @@ static void lines_end_with_lf_crlf_or_nothing(void **state) {
     assert_string_equal(words_join(&arena, lines, "|"), "a||b|c");
 }
 
+static void printed_text_is_whole_at_any_length(void **state) {
+    (void)state;
+    for (int width = 1; width < 600; width++) {
+        const char *text = str_printf(&arena, "%*d", width, 7);
+        assert_int_equal(strlen(text), width);
+        assert_int_equal(text[width - 1], '7');
+    }
+}
+
+static void replacing_may_grow_or_shrink_text(void **state) {
+    (void)state;
+    assert_true(
+        str_eq(str_replace(&arena, STR("aaa\0aa"), STR("aa"), STR("aab")), STR("aaba\0aab")));
+    assert_true(str_is(str_replace(&arena, STR("abab"), STR("ab"), STR("")), ""));
+    assert_string_equal(str_replace(&arena, STR("xaby"), STR("ab"), STR("-")).ptr, "x-y");
+    assert_string_equal(str_replace(&arena, (Str){0}, STR("ab"), STR("-")).ptr, "");
+}
+
 static void numbers_are_whole_and_in_range(void **state) {
     (void)state;
     int64_t whole = 0;
@@ -148,6 +166,8 @@ static void a_costly_pattern_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_end_with_lf_crlf_or_nothing),
+        cmocka_unit_test(printed_text_is_whole_at_any_length),
+        cmocka_unit_test(replacing_may_grow_or_shrink_text),
         cmocka_unit_test(numbers_are_whole_and_in_range),
         cmocka_unit_test(paths_are_cleaned_and_related),
         cmocka_unit_test(quoted_words_read_back),
