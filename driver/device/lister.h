@@ -28,6 +28,8 @@ typedef struct DeviceLister {
     // among them. False after an error in the request.
     bool (*offer)(Arena *arena, const ListerRequest *request, const Devices *recorded, Env env,
                   Offer *offer, Diag *diag);
+    // Runs Device.lister again. False after a warning if it fails or hangs.
+    bool (*list)(Arena *arena, const char *program, Env env, Devices *devices, Diag *diag);
     // Adds the host features that follow from the devices, once selectors have narrowed them.
     void (*summarize)(Arena *arena, const ListerRequest *request, Devices listed, Devices selected,
                       Features *host);

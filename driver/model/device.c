@@ -1,5 +1,9 @@
 #include "model/device.h"
 
+bool device_is_cpu(const Device *device) {
+    return str_is(str_of(device->type), "cpu");
+}
+
 const char *device_property(const Device *device, const char *name) {
     return map_get(&device->properties, str_of(name));
 }

@@ -33,5 +33,6 @@ typedef VEC(Device *) Devices;
 
 // The property, or NULL.
 const char *device_property(const Device *device, const char *name);
+bool device_is_cpu(const Device *device);
 // Numbers the devices, their cards and their pools from 0, in order of first appearance.
 void devices_group(Devices devices);

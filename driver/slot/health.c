@@ -1,7 +1,8 @@
 #include "slot/health.h"
 
 #include "backend/registry.h"
-#include "device/sycl/sycl_ls.h"
+#include "base/path.h"
+#include "device/lister.h"
 #include "os/clock.h"
 
 #include <string.h>
@@ -15,7 +16,7 @@ typedef struct Examination {
     Diag diag;
 } Examination;
 
-// SYCL numbers devices in its own way.
+// A toolchain's lister numbers devices in its own way.
 static bool lists(Devices listed, const Device *device) {
     VEC_EACH (each, &listed) {
         const Device *other = *each;
@@ -51,9 +52,9 @@ static bool is_still_listed(Examination *exam) {
     Devices listed = {0};
     diag_release(&exam->diag);
     exam->diag = (Diag){0};
-    sycl_ls_run(exam->arena, device->lister, exam->env, &listed, &exam->diag);
-    return lists(listed, device) ||
-           diag_error(&exam->diag, NOWHERE, "sycl-ls no longer lists %s", device->id);
+    device->listed_by->list(exam->arena, device->lister, exam->env, &listed, &exam->diag);
+    return lists(listed, device) || diag_error(&exam->diag, NOWHERE, "%s no longer lists %s",
+                                               path_base(device->lister), device->id);
 }
 
 static bool runs_a_kernel(Examination *exam, const Backend *backend, bool lenient) {

@@ -346,11 +346,45 @@ static void warn_of_unread_params(Walker *walker) {
     }
 }
 
-bool discover(Arena *arena, Discovery *discovery, Words paths, Diag *diag) {
+static Walker begin_walk(Arena *arena, Discovery *discovery, Diag *diag) {
     Walker walker = {arena, .discovery = discovery, .diag = diag};
     walker.config_name = str_printf(arena, "%s.yml", prefix_of(&walker));
     walker.local_name = str_printf(arena, "%s.local.yml", prefix_of(&walker));
     read_params(&walker);
+    return walker;
+}
+
+static const Test *find_file(Walker *walker, const char *path, Words presets) {
+    Arena *arena = walker->arena;
+    const char *folder = path;
+    Tree *tree = NULL;
+    while (!tree && strcmp(folder, "/") != 0) {
+        folder = path_folder(arena, folder);
+        if (!find_tree(walker, folder, &tree))
+            return NULL;
+    }
+    const char *file = tree ? path_below(path, folder) : path_base(path);
+    const char *absent = path_join(arena, path_folder(arena, path), walker->config_name);
+    const FolderSettings *scope = tree ? scope_of(walker, tree, parent_of(walker, file))
+                                       : load_presets(arena, walker->discovery, &walker->params,
+                                                      absent, presets, walker->diag);
+    if (!scope || scope->config.broken)
+        return NULL;
+    Test *test = ARENA_NEW(arena, Test);
+    *test = (Test){&scope->config, file, file};
+    return test;
+}
+
+const Test *discover_file(Arena *arena, Discovery *discovery, const char *path, Words presets,
+                          Diag *diag) {
+    Walker walker = begin_walk(arena, discovery, diag);
+    const Test *test = find_file(&walker, file_absolute(arena, path), presets);
+    arena_release(&walker.scratch);
+    return test;
+}
+
+bool discover(Arena *arena, Discovery *discovery, Words paths, Diag *diag) {
+    Walker walker = begin_walk(arena, discovery, diag);
     bool ok = true;
     VEC_EACH (path, &paths)
         ok = ok && add_input(&walker, *path);

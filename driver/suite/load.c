@@ -185,8 +185,9 @@ static void settle_exec_root(Loader *loader) {
     suite->exec_root = moved;
 }
 
-FolderSettings *load_suite(Arena *arena, Discovery *discovery, const Map *params, const char *file,
-                           Diag *diag) {
+// The settings that every suite starts from.
+static Loader begin_suite(Arena *arena, Discovery *discovery, const Map *params, const char *file,
+                          Diag *diag) {
     static const char *const modes[] = {[MODE_FULL] = "full",
                                         [MODE_DRY_RUN] = "dry-run",
                                         [MODE_BUILD_ONLY] = "build-only",
@@ -206,10 +207,29 @@ FolderSettings *load_suite(Arena *arena, Discovery *discovery, const Map *params
     variable_set(&loader, "exec_root", (Variable){folder, .is_path = true});
     variable_set(&loader, "gpulit", (Variable){process_self(arena), .is_path = true});
     variable_set(&loader, "mode", (Variable){modes[discovery->mode]});
-    if (!apply_file(&loader, file) || !loader_need_devices(&loader))
+    return loader;
+}
+
+static FolderSettings *end_suite(Loader *loader) {
+    if (!loader_need_devices(loader))
         return NULL;
-    settle_exec_root(&loader);
-    return scope;
+    settle_exec_root(loader);
+    return loader->scope;
+}
+
+FolderSettings *load_suite(Arena *arena, Discovery *discovery, const Map *params, const char *file,
+                           Diag *diag) {
+    Loader loader = begin_suite(arena, discovery, params, file, diag);
+    return apply_file(&loader, file) ? end_suite(&loader) : NULL;
+}
+
+FolderSettings *load_presets(Arena *arena, Discovery *discovery, const Map *params,
+                             const char *file, Words presets, Diag *diag) {
+    Loader loader = begin_suite(arena, discovery, params, file, diag);
+    VEC_EACH (name, &presets)
+        if (!use_preset(&loader, NOWHERE, *name))
+            return NULL;
+    return end_suite(&loader);
 }
 
 // Lists and maps stay shared with the parent until they are changed; see base/vec.h.

@@ -7,6 +7,9 @@
 // diagnostic.
 FolderSettings *load_suite(Arena *arena, Discovery *discovery, const Map *params, const char *file,
                            Diag *diag);
+// As if `file` said only `use:` with these presets.
+FolderSettings *load_presets(Arena *arena, Discovery *discovery, const Map *params,
+                             const char *file, Words presets, Diag *diag);
 // After a diagnostic, the scope is the parent's with `config.broken` set.
 FolderSettings *load_local(Arena *arena, Discovery *discovery, const FolderSettings *parent,
                            const char *file, Diag *diag);

@@ -4,6 +4,7 @@
 #include "base/capture.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "os/linger.h"
 #include "os/process.h"
 #include "os/signals.h"
 
@@ -68,6 +69,8 @@ static Ending wait_for_socket(Client *client, double deadline, int interrupt, Ca
                                       {client->streams[ERR], POLLIN, 0},
                                       {client->socket, POLLIN, 0},
                                       {interrupt, POLLIN, 0}};
+    if (client->holds_card)
+        linger_on(watched, WATCHED);
     for (bool arrived = false;;) {
         int ready = poll(watched, WATCHED, arrived ? 0 : clock_poll_timeout(deadline));
         if (signals_interrupt())

@@ -3,6 +3,7 @@
 #include "backend/registry.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "os/linger.h"
 #include "os/signals.h"
 #include "worker/calls.h"
 #include "worker/questions.h"
@@ -165,6 +166,9 @@ void worker_serve(Arena *arena, int socket) {
             message_send(socket, ANSWER_DONE, buf_str(&answer), -1);
         buf_release(&answer);
         file_close(&question.fd);
+        // The card stands idle until the script's next calls come.
+        if (server->session.programs && !device_is_cpu(server->session.task->device))
+            linger_on(&(struct pollfd){socket, POLLIN, 0}, 1);
     }
     arena_release(&scratch);
 }

@@ -51,5 +51,6 @@ const DeviceLister sycl_lister = {
     .choosing_settings = WORDS("program", "devices", "build_targets"),
     .other_settings = WORDS("compiler", "amd_arch"),
     .offer = make_offer,
+    .list = sycl_ls_run,
     .summarize = summarize,
 };
