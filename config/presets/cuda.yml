@@ -5,7 +5,7 @@ suffixes: [.cu, .ptx]
 excludes: [Inputs]
 toolchains:
   - backend: cuda
-    suffixes: [.cu, .ptx]
+    suffixes: [.cu, .cuh, .ptx, .cubin, .fatbin]
     substitutions:
       "%{build}": ${nvcc:-nvcc} -arch=%{device.arch} ${nvcc_flags} %s
 when:

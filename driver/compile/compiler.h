@@ -4,6 +4,7 @@
 
 #include "compile/includes.h"
 #include "compile/program.h"
+#include "model/config.h"
 #include "model/verdict.h"
 
 // Which process can run a compiler.
@@ -52,7 +53,6 @@ struct Compiler {
     // Gives the log, the kernels, and either the binary or, in a driver, the loaded program.
     Ending (*compile)(const Compiler *, Compilation *, Program *);
 };
-typedef VEC(const Compiler *) Compilers;
 
 // For the lists in a Compiler or a Backend, which are constants.
 #define CONSTANT_LIST(Item, ...)                                                                   \

@@ -24,6 +24,9 @@ typedef struct Toolchain {
     Words launch_options;        // compiler options that %{launch} puts first
 } Toolchain;
 
+// compile/compiler.h has the struct.
+typedef VEC(const struct Compiler *) Compilers;
+
 typedef struct ParallelismGroup {
     const char *name;
     int limit;
@@ -59,6 +62,7 @@ typedef struct Config {
     Substitutions substitutions; // in the order they apply
     int recursion_limit;         // rounds of substitution; 0 is one round, with no check
     VEC(Toolchain) toolchains;   // a later one overrides an earlier one
+    Compilers compilers;         // those that `compilers:` describes
     Env env;                     // all that a test gets
     double timeout;              // 0: none
     int retries;

@@ -7,11 +7,12 @@
 #include "os/message.h"
 
 typedef struct LaunchRequest {
-    const char *path;   // absolute
-    Str text;           // of that file, or nothing to have it read
-    const char *format; // see Config.launch_format
-    const char *source; // what SOURCE: names, after substitutions; NULL to take it as written
-    Words options;      // for the compiler
+    const char *path;    // absolute
+    Str text;            // of that file, or nothing to have it read
+    const char *format;  // see Config.launch_format
+    const char *source;  // what SOURCE: names, after substitutions; NULL to take it as written
+    Words options;       // for the compiler
+    Compilers compilers; // see Config.compilers
     Env env;
     const char *cwd;
     const Device *device; // any twin of the pool; may be recorded, under MODE_BUILD_ONLY
