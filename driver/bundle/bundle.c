@@ -4,20 +4,11 @@
 #include "base/escape.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "bundle/bundle_files.h"
+#include "bundle/build_record.h"
+#include "bundle/bundle_sources.h"
 #include "os/file.h"
 
-enum { RECORD_VERSION = 1 };
 #define SKIP_FOLDER "unsupported"
-
-static const char *const ending_names[] = {
-    [ENDED_PASSED] = "passed",
-    [ENDED_FAILED] = "failed",
-    [ENDED_TOOL_MISSING] = "tool-missing",
-    [ENDED_SELF_SKIPPED] = "skipped",
-    [ENDED_TIMED_OUT] = "timed-out",
-    [ENDED_MALFORMED] = "malformed",
-};
 
 static const char *short_hash(Arena *arena, const char *text) {
     return str_printf(arena, "%.12s", hash_hex(hash_of(str_of(text))).text);
@@ -54,28 +45,11 @@ static const char *source_hash(Arena *arena, const Source *source) {
     return str_printf(arena, "%s", hash_hex(hash).text);
 }
 
-static void release_json(void *json) {
-    json_decref(json);
-}
-
-static json_t *new_record(Arena *arena) {
-    json_t *record = json_pack("{ss si}", "format", "gpulit-build", "version", RECORD_VERSION);
-    arena_defer(arena, release_json, record);
-    return record;
-}
-
-static bool write_record(Arena *arena, const json_t *record, const char *folder, Diag *diag) {
-    char *text = json_dumps(record, JSON_INDENT(1));
-    BUG_UNLESS(text);
-    arena_defer(arena, free, text);
-    return file_publish(path_join(arena, folder, "build.json"), str_of(text), diag);
-}
-
 bool bundle_begin(const char *bundle, Arena *arena, const Source *source, const Device *device,
                   Build *build, Diag *diag) {
     const char *folder = test_folder(bundle, arena, source);
     *build = (Build){source, device, path_join(arena, folder, build_name(arena, device)),
-                     new_record(arena)};
+                     build_record_new(arena)};
     return folder_remove(path_join(arena, folder, SKIP_FOLDER), diag) &&
            folder_remove(build->folder, diag) && folder_make(build->folder, diag) &&
            bundle_files_clear(arena, source->paths.temp, diag);
@@ -100,69 +74,56 @@ static json_t *describe_device(Arena *arena, const Device *device) {
                      target_of(arena, device));
 }
 
-bool bundle_store_leg(Arena *arena, const Build *build, int place, Diag *diag) {
-    json_t *files = bundle_files_store(arena, build->source->paths.temp, build->folder, diag);
-    if (!files)
-        return false;
-    if (!json_object_get(build->record, "earlier"))
-        json_object_set_new(build->record, "earlier", json_array());
-    json_array_append_new(json_object_get(build->record, "earlier"),
-                          json_pack("{si so}", "until", place, "files", files));
-    return true;
+static json_t *store_files(Arena *arena, Build *build, Diag *diag) {
+    return bundle_files_store(arena, build->source->paths.temp, build->folder, &build->history,
+                              diag);
 }
 
-bool bundle_store(Arena *arena, const Build *build, const ShellResult *result, Diag *diag) {
+bool bundle_store_leg(Arena *arena, Build *build, Place place, Diag *diag) {
+    json_t *files = store_files(arena, build, diag);
+    if (files)
+        build_record_append(
+            build->record, "earlier",
+            json_pack("{so so}", "until", build_record_of_place(place), "files", files));
+    return files != NULL;
+}
+
+void bundle_store_status(const Build *build, Place place, int status) {
+    if (!status)
+        return;
+    json_t *entry = build_record_of_place(place);
+    json_object_set_new(entry, "status", json_integer(status));
+    build_record_append(build->record, "failures", entry);
+}
+
+void bundle_store_stop(const Build *build, Place place) {
+    json_object_set_new(build->record, "stop", build_record_of_place(place));
+}
+
+bool bundle_store(Arena *arena, Build *build, const ShellResult *result, Diag *diag) {
     const Source *source = build->source;
-    json_t *files = bundle_files_store(arena, source->paths.temp, build->folder, diag);
+    json_t *files = store_files(arena, build, diag);
     if (!files)
         return false;
-    Ending ending = result->ending < COUNT_OF(ending_names) && ending_names[result->ending]
-                        ? result->ending
-                        : ENDED_MALFORMED;
+    build_record_set_ending(arena, build->record, result->ending, result->line, result->reason);
     json_t *fields =
-        json_pack("{ss ss si so* so* so so}", "source", source_hash(arena, source), "ending",
-                  ending_names[ending], "line", result->line, "reason",
-                  result->reason ? json_string(escape_utf8(arena, result->reason)) : NULL, "device",
+        json_pack("{ss so* so so}", "source", source_hash(arena, source), "device",
                   describe_device(arena, build->device), "features",
                   known_features(arena, &source->test->config->features), "files", files);
     BUG_UNLESS(json_object_update_new(build->record, fields) == 0);
     // The record comes last: without one, the build is not there.
     return file_publish(path_join(arena, build->folder, "log"), result->log, diag) &&
-           write_record(arena, build->record, build->folder, diag);
+           build_record_write(arena, build->record, build->folder, diag);
 }
 
 bool bundle_store_skip(const char *bundle, Arena *arena, const Source *source, Diag *diag) {
     Features features = {0};
     features_add_all(arena, &features, &source->test->config->features);
     features_remove(arena, &features, FEATURE_BUILD_MODE);
-    json_t *record = new_record(arena);
+    json_t *record = build_record_new(arena);
     json_object_set_new(record, "features", known_features(arena, &features));
-    return write_record(arena, record,
-                        path_join(arena, test_folder(bundle, arena, source), SKIP_FOLDER), diag);
-}
-
-// The arena owns the result. NULL after a diagnostic.
-static json_t *read_record(Arena *arena, const char *folder, Diag *diag) {
-    const char *path = path_join(arena, folder, "build.json");
-    Str text;
-    if (!file_read(arena, path, MAX_CONFIG_BYTES, &text, diag))
-        return NULL;
-    json_error_t error;
-    json_t *record = json_loadb(text.ptr, text.len, 0, &error);
-    arena_defer(arena, release_json, record);
-    json_int_t version = json_integer_value(json_object_get(record, "version"));
-    if (!record)
-        diag_report_error(diag, (Loc){path, error.line}, "the record is damaged: %s", error.text);
-    else if (version != RECORD_VERSION)
-        diag_report_error(diag, (Loc){path, 0},
-                          "its format is version %lld, and this gpulit reads version %d", version,
-                          RECORD_VERSION);
-    return version == RECORD_VERSION ? record : NULL;
-}
-
-static bool field_is(const json_t *object, const char *name, const char *value) {
-    const char *field = json_string_value(json_object_get(object, name));
-    return field && value && strcmp(field, value) == 0;
+    return build_record_write(
+        arena, record, path_join(arena, test_folder(bundle, arena, source), SKIP_FOLDER), diag);
 }
 
 // How well a build suits the device; 0 if not at all. A shared build serves several back ends.
@@ -170,12 +131,12 @@ static int fitness(Arena *arena, const Build *wanted, const json_t *built_for) {
     const Device *device = wanted->device;
     if (!device || !built_for)
         return !device && !built_for;
-    if (field_is(built_for, "kind", escape_utf8(arena, device->kind)))
+    if (build_record_text_is(built_for, "kind", escape_utf8(arena, device->kind)))
         return 4;
-    if (field_is(built_for, "backend", device->backend))
-        return field_is(built_for, "arch", device_property(device, "arch")) ? 3 : 2;
+    if (build_record_text_is(built_for, "backend", device->backend))
+        return build_record_text_is(built_for, "arch", device_property(device, "arch")) ? 3 : 2;
     return wanted->source->test->config->shared_build &&
-           field_is(built_for, "target", target_of(arena, device));
+           build_record_text_is(built_for, "target", target_of(arena, device));
 }
 
 static Words list_builds(const char *bundle, Arena *arena, const Source *source) {
@@ -195,7 +156,7 @@ bool bundle_find(const char *bundle, Arena *arena, const Source *source, const D
     VEC_EACH (folder, &builds) {
         if (strcmp(path_base(*folder), SKIP_FOLDER) == 0)
             continue;
-        json_t *record = read_record(arena, *folder, diag);
+        json_t *record = build_record_read(arena, *folder, diag);
         if (!record)
             return false;
         int fit = fitness(arena, build, json_object_get(record, "device"));
@@ -210,36 +171,59 @@ bool bundle_find(const char *bundle, Arena *arena, const Source *source, const D
     diag_report_error(diag, (Loc){source->paths.source, 0}, "%s has no build of this test for %s",
                       bundle ? bundle : "the Output folder", device ? device->kind : "the host");
     diag_hint(diag, "run --build-only first%s", device ? ", with a --profile of this device" : "");
+    if (bundle && !builds.count && bundle_is_named_after_folder(source->test->config->suite))
+        diag_hint(diag, "builds go by the suite's name, which is that of its folder; if the folder "
+                        "had another name then, set `name:` in lit.yml");
     return false;
 }
 
 bool bundle_open(Arena *arena, const Build *build, ShellResult *result, Diag *diag) {
     const Source *source = build->source;
     const json_t *record = build->record;
-    if (!field_is(record, "source", source_hash(arena, source))) {
+    if (!build_record_text_is(record, "source", source_hash(arena, source))) {
         diag_report_error(diag, (Loc){source->paths.source, 0},
                           "it has changed since it was built");
         diag_hint(diag, "run --build-only again");
         return false;
     }
-    *result = (ShellResult){.ending = ENDED_MALFORMED,
-                            .line = (int)json_integer_value(json_object_get(record, "line")),
-                            .reason = json_string_value(json_object_get(record, "reason"))};
-    for (size_t i = 0; i < COUNT_OF(ending_names); i++)
-        if (field_is(record, "ending", ending_names[i]))
-            result->ending = (Ending)i;
+    *result = (ShellResult){.ending = build_record_ending(record),
+                            .line = build_record_number(record, "line"),
+                            .reason = build_record_text(record, "reason")};
     return file_read(arena, path_join(arena, build->folder, "log"), MAX_DATA_BYTES, &result->log,
                      diag);
 }
 
-bool bundle_restore(Arena *arena, Build *build, int place, Diag *diag) {
+bool bundle_is_version_1(const Build *build) {
+    return build_record_is_version_1(build->record);
+}
+
+bool bundle_has_stopped(const Build *build, Place place) {
+    const json_t *stop = json_object_get(build->record, "stop");
+    return stop && !place_is_before(place, build_record_place(stop));
+}
+
+int bundle_status(const Build *build, Place place) {
+    const json_t *failures = json_object_get(build->record, "failures");
+    for (size_t i = 0; i < json_array_size(failures); i++) {
+        const json_t *failure = json_array_get(failures, i);
+        Place at = build_record_place(failure);
+        if (at.command == place.command && at.part == place.part)
+            return build_record_number(failure, "status");
+    }
+    return 0;
+}
+
+bool bundle_restore(Arena *arena, Build *build, const Place *place, Diag *diag) {
     const json_t *earlier = json_object_get(build->record, "earlier"), *leg = build->record;
-    for (size_t i = json_array_size(earlier); i-- > 0;)
-        if (json_integer_value(json_object_get(json_array_get(earlier, i), "until")) > place)
-            leg = json_array_get(earlier, i);
+    for (size_t i = json_array_size(earlier); place && i-- > 0;) {
+        const json_t *each = json_array_get(earlier, i);
+        if (place_is_before(*place, build_record_place(json_object_get(each, "until"))))
+            leg = each;
+    }
     const json_t *before = build->in_place;
     build->in_place = json_object_get(leg, "files");
-    return bundle_files_restore(arena, build->in_place, before, build->folder,
+    return (before && before == build->in_place) ||
+           bundle_files_restore(arena, build->in_place, before, build->folder,
                                 build->source->paths.temp, diag);
 }
 
@@ -248,7 +232,8 @@ void bundle_host_features(const char *bundle, Arena *arena, Source *source) {
     Words builds = list_builds(bundle, arena, source);
     Diag later = {0};
     VEC_EACH (folder, &builds) {
-        const json_t *names = json_object_get(read_record(arena, *folder, &later), "features");
+        const json_t *names =
+            json_object_get(build_record_read(arena, *folder, &later), "features");
         for (size_t i = 0; i < json_array_size(names); i++)
             if (json_is_string(json_array_get(names, i)))
                 features_add(arena, &source->built_with,

@@ -1,11 +1,12 @@
 // What --build-only leaves for --run-only: for each test and kind of device, how its build ended
-// and the files that it made. docs/bundles.md has the format.
+// and the files that it made. docs/bundles.md has the format. Slots store and open builds. The
+// coordinator's process stores skips and sources, and reads features.
 #pragma once
 
-#include "shell/shell.h"
+#include "bundle/bundle_files.h"
+#include "bundle/place.h"
+#include "shell/shell_job.h"
 #include "suite/source.h"
-
-#include <jansson.h>
 
 // One test's build for one kind of device, or for the host.
 typedef struct Build {
@@ -13,24 +14,34 @@ typedef struct Build {
     const Device *device;   // or NULL
     const char *folder;     // holds its record, and the kernels that %{launch} built
     json_t *record;         // the arena's
+    FileHistory history;    // while it is being made
     const json_t *in_place; // the list of files that was last restored
 } Build;
 
 // Empties the build's folder and removes the test's old %t files, so that nothing stale travels.
 bool bundle_begin(const char *bundle, Arena *arena, const Source *source, const Device *device,
                   Build *build, Diag *diag);
-// Keeps the files as they are now for the run commands before `place`; see plan/phases.h.
-bool bundle_store_leg(Arena *arena, const Build *build, int place, Diag *diag);
-bool bundle_store(Arena *arena, const Build *build, const ShellResult *result, Diag *diag);
+// Keeps the files as they are now, for the run commands before `place`.
+bool bundle_store_leg(Arena *arena, Build *build, Place place, Diag *diag);
+// Notes the status of a build pipeline, for the `&&` and `||` that follow it.
+void bundle_store_status(const Build *build, Place place, int status);
+// Notes that the script went no further than this pipeline.
+void bundle_store_stop(const Build *build, Place place);
+bool bundle_store(Arena *arena, Build *build, const ShellResult *result, Diag *diag);
 // A test that is built for no device still takes this machine's features along.
 bool bundle_store_skip(const char *bundle, Arena *arena, const Source *source, Diag *diag);
 
 // The build that suits the device best. It is an error if there is none.
 bool bundle_find(const char *bundle, Arena *arena, const Source *source, const Device *device,
                  Build *build, Diag *diag);
-// Says how the build ended. Refuses a stale one.
+// Says how the build commands ended. Refuses a stale build.
 bool bundle_open(Arena *arena, const Build *build, ShellResult *result, Diag *diag);
-// Puts the %t files in place as the run commands at `place` expect them. Refuses damaged ones.
-bool bundle_restore(Arena *arena, Build *build, int place, Diag *diag);
+bool bundle_is_version_1(const Build *build);
+// Whether the build had stopped by the time it came to this place.
+bool bundle_has_stopped(const Build *build, Place place);
+int bundle_status(const Build *build, Place place);
+// Puts the %t files in place as the run commands at `place` expect them; with NULL, as the build
+// left them. Refuses damaged ones.
+bool bundle_restore(Arena *arena, Build *build, const Place *place, Diag *diag);
 // Fills in the source's `built_with`.
 void bundle_host_features(const char *bundle, Arena *arena, Source *source);

@@ -51,9 +51,25 @@ static const char *portable_link(Arena *arena, const char *target, const char *p
     return path_relative(arena, path_clean(arena, target), path_folder(arena, path));
 }
 
+typedef struct Written {
+    struct stat status;
+    int leg;
+} Written;
+
+static int leg_of(Arena *arena, FileHistory *history, const char *path, const struct stat *status) {
+    Written *known = map_get(&history->files, str_of(path));
+    if (!known || known->status.st_ino != status->st_ino ||
+        memcmp(&known->status.st_mtim, &status->st_mtim, sizeof(status->st_mtim)) != 0) {
+        known = ARENA_NEW(arena, Written);
+        *known = (Written){*status, history->leg};
+        map_put(arena, &history->files, str_of(path), known);
+    }
+    return known->leg;
+}
+
 // Appends what a folder holds to `paths`. Pipes and sockets do not travel.
 static bool store_entry(Arena *arena, const char *path, const char *temp, const char *folder,
-                        json_t *list, Words *paths, Diag *diag) {
+                        FileHistory *history, json_t *list, Words *paths, Diag *diag) {
     struct stat status;
     char target[PATH_MAX] = {0};
     HashHex content = {0};
@@ -72,19 +88,24 @@ static bool store_entry(Arena *arena, const char *path, const char *temp, const 
                               *content.text ? content.text : NULL, "link",
                               *target ? portable_link(arena, target, path, temp) : NULL,
                               "executable", S_ISREG(status.st_mode) && status.st_mode & S_IXUSR);
+    int leg = S_ISDIR(status.st_mode) ? 0 : leg_of(arena, history, path, &status);
+    if (leg)
+        json_object_set_new(entry, "leg", json_integer(leg));
     return json_array_append_new(list, entry) == 0 ||
            diag_error(diag, (Loc){path, 0}, "a bundle holds only names that are valid UTF-8");
 }
 
-json_t *bundle_files_store(Arena *arena, const char *temp, const char *folder, Diag *diag) {
+json_t *bundle_files_store(Arena *arena, const char *temp, const char *folder, FileHistory *history,
+                           Diag *diag) {
     json_t *list = json_array();
     Words paths = temp_files(arena, temp);
     for (size_t i = 0; i < paths.count; i++) {
-        if (!store_entry(arena, paths.items[i], temp, folder, list, &paths, diag)) {
+        if (!store_entry(arena, paths.items[i], temp, folder, history, list, &paths, diag)) {
             json_decref(list);
             return NULL;
         }
     }
+    history->leg++;
     return list;
 }
 

@@ -3,12 +3,23 @@
 #pragma once
 
 #include "base/diag.h"
+#include "base/map.h"
 
 #include <jansson.h>
 
+// When each file was last written. A file that a later leg writes again must be restored again,
+// even if its bytes are the same, since a run may have changed it in between. Zeroed is the first
+// leg.
+typedef struct FileHistory {
+    int leg;
+    Map files;
+} FileHistory;
+
 bool bundle_files_clear(Arena *arena, const char *temp, Diag *diag);
-// Copies them into `folder`. The list of them is the caller's; NULL after a diagnostic.
-json_t *bundle_files_store(Arena *arena, const char *temp, const char *folder, Diag *diag);
+// Copies them into `folder`, and ends a leg. The list of them is the caller's; NULL after a
+// diagnostic.
+json_t *bundle_files_store(Arena *arena, const char *temp, const char *folder, FileHistory *history,
+                           Diag *diag);
 // Replaces them with those of the list; after the list `before`, only where the two differ.
 // Whatever the lists say, nothing else is written.
 bool bundle_files_restore(Arena *arena, const json_t *list, const json_t *before,

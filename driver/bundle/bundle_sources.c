@@ -76,13 +76,24 @@ static bool copy_named(Copier *copier, const Test *test, const char *from, const
     return ok;
 }
 
+bool bundle_is_named_after_folder(const Suite *suite) {
+    return *suite->name && strcmp(suite->name, path_base(suite->source_root)) == 0;
+}
+
+// A suite with no `name:` is called after its folder, so its copy must be in one of the same name.
+static const char *copy_of_suite(Arena *arena, const char *bundle, const Suite *suite) {
+    if (bundle_is_named_after_folder(suite))
+        return str_printf(arena, "%s/suites/%s", bundle, suite->name);
+    return str_printf(arena, "%s/suites/%.12s", bundle,
+                      hash_hex(hash_of(str_of(suite->name))).text);
+}
+
 static bool copy_test(Copier *copier, const char *bundle, const Test *test) {
     Arena *arena = &copier->arena;
     const Suite *suite = test->config->suite;
     if (strcmp(path_folder(arena, suite->file), suite->source_root) != 0)
         return true;
-    const char *root =
-        str_printf(arena, "%s/suites/%.12s", bundle, hash_hex(hash_of(str_of(suite->name))).text);
+    const char *root = copy_of_suite(arena, bundle, suite);
     const char *from = path_join(arena, suite->source_root, test->file);
     const char *to = path_join(arena, root, test->file);
     bool ok = copy_file(from, to, copier->diag) && copy_named(copier, test, from, root);

@@ -4,6 +4,7 @@
 #include "base/diag.h"
 #include "model/test.h"
 
+bool bundle_is_named_after_folder(const Suite *suite);
 // Copies the tests, and from their folders and those above, `Inputs` and the files that are not
 // tests. A suite whose lit.yml is not in its source root is left out.
 bool bundle_sources_store(const char *bundle, Tests tests, Diag *diag);

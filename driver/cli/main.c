@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "cli/commands.h"
 #include "shell/tools.h"
+#include "slot/channel.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,10 +11,17 @@ static const struct {
     const char *name;
     int (*run)(Arena *arena, Words args);
 } commands[] = {
-    {"devices", command_devices}, {"launch", command_launch}, {"filecheck", command_filecheck},
-    {"init", command_init},       {"import", command_import}, {"lint", command_lint},
-    {"merge", command_merge},     {"slurm", command_slurm},   {"cache", command_cache},
+    {"devices", command_devices},
+    {"launch", command_launch},
+    {"filecheck", command_filecheck},
+    {"init", command_init},
+    {"import", command_import},
+    {"lint", command_lint},
+    {"merge", command_merge},
+    {"slurm", command_slurm},
+    {"cache", command_cache},
     {"--worker", command_worker},
+    {CHANNEL_COMMAND, command_wrapped_launch},
 };
 
 // A closed standard stream would otherwise be reused by the first file opened. Read-only, the

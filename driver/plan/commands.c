@@ -23,20 +23,18 @@ static bool defines(const Config *config, const char *key) {
 }
 
 static void add_toolchains(Arena *arena, const Test *test, const char *backend,
-                           Substitutions *list) {
-    Words launch = words_copy(arena, WORDS(MARK_LAUNCH));
+                           Expansion *expansion) {
+    Words options = words_copy(arena, WORDS(""));
     VEC_EACH (toolchain, &test->config->toolchains) {
         if (!device_toolchain_fits(toolchain, test, backend))
             continue;
         VEC_EACH (substitution, &toolchain->substitutions)
-            add(arena, list, substitution->key, substitution->value);
-        VEC_APPEND(arena, &launch, &toolchain->launch_options);
+            add(arena, &expansion->device_substitutions, substitution->key, substitution->value);
+        VEC_APPEND(arena, &options, &toolchain->launch_options);
     }
-    bool launcher = defines(test->config, "%{launcher}");
-    add(arena, list, "%{launch}", words_join(arena, launch, " "));
-    add(arena, list, "%{run}", launcher ? MARK_RUN " %{launcher}" : MARK_RUN);
-    add(arena, list, "%{run-unfiltered-devices}",
-        launcher ? MARK_UNFILTERED " %{launcher}" : MARK_UNFILTERED);
+    expansion->after_node[NODE_LAUNCH] = words_join(arena, options, " ");
+    expansion->after_node[NODE_RUN] = expansion->after_node[NODE_UNFILTERED] =
+        defines(test->config, "%{launcher}") ? " %{launcher}" : "";
 }
 
 // %{device.NAME} is one word. %{devices.NAME} joins the values of all the test's devices.
@@ -78,36 +76,65 @@ static Features build_targets(Arena *arena, Devices devices) {
 }
 
 // The cases of a file run at the same time, and share its %t.
-static void add_case_keys(Arena *arena, const Source *source, Substitutions *list) {
+static void add_case_keys(Arena *arena, const Source *source, Expansion *expansion) {
     const char *own = str_printf(arena, "%s.%.12s", source->paths.temp,
                                  hash_hex(hash_of(str_of(source->test->path))).text);
-    add(arena, list, CASE_KEY, MARK_CASE);
-    VEC_PUSH(arena, list, (Substitution){"%{case-temp}", own, .is_path = true});
+    expansion->after_node[NODE_CASE] = "";
+    VEC_PUSH(arena, &expansion->device_substitutions,
+             (Substitution){"%{case-temp}", own, .is_path = true});
 }
 
-bool commands_expand(Arena *arena, const Source *source, const Target *target, Clauses *commands,
-                     Diag *diag) {
+static Expansion expansion_for(Arena *arena, const Source *source, const Target *target) {
     const Config *config = source->test->config;
-    Features own = config->shared_build ? build_targets(arena, target->all) : (Features){0};
-    features_add_all(arena, &own, &source->built_with);
-    features_remove(arena, &own, FEATURE_BUILD_MODE);
+    Features *own = ARENA_NEW(arena, Features);
+    if (config->shared_build)
+        *own = build_targets(arena, target->all);
+    features_add_all(arena, own, &source->built_with);
+    features_remove(arena, own, FEATURE_BUILD_MODE);
     Expansion expansion = {
         .config = config,
         .paths = source->paths,
-        .features = {&config->features, &own, target->device ? &target->device->features : NULL},
+        .features = {&config->features, own, target->device ? &target->device->features : NULL},
     };
     Substitutions *list = &expansion.device_substitutions;
     if (config->suite->backends.count)
-        add(arena, list, "%{run-aux}", MARK_AUX);
+        expansion.after_node[NODE_AUX] = "";
     if (config->framework)
-        add_case_keys(arena, source, list);
+        add_case_keys(arena, source, &expansion);
     if (target->backend)
-        add_toolchains(arena, source->test, target->backend, list);
+        add_toolchains(arena, source->test, target->backend, &expansion);
     if (target->device)
         add_properties(arena, target, list);
     else if (target->backend)
         VEC_PUSH(arena, list, (Substitution){"%\\{devices?\\.[\\w:]+\\}", "any", .is_regex = true});
-    return script_expand(arena, &source->script, &expansion, commands, diag);
+    return expansion;
+}
+
+bool commands_expand(Arena *arena, const Source *source, const Target *target, RunLines *lines,
+                     Diag *diag) {
+    Expansion expansion = expansion_for(arena, source, target);
+    return script_expand(arena, &source->script, &expansion, lines, diag);
+}
+
+bool commands_expand_text(Arena *arena, const Source *source, const Target *target, Clause *text,
+                          Diag *diag) {
+    Expansion expansion = expansion_for(arena, source, target);
+    return script_expand_text(arena, &source->script, &expansion, text, diag);
+}
+
+// Both branches of an %if need not make a command together. They are read as for an external shell,
+// where that is no error.
+LaunchUses commands_possible_launches(Arena *arena, const Source *source, const char *backend) {
+    Expansion expansion = expansion_for(arena, source, &(Target){backend});
+    expansion.every_branch = true;
+    RunLines lines;
+    Diag unheard = {0};
+    script_expand(arena, &source->script, &expansion, &lines, &unheard);
+    diag_release(&unheard);
+    Tree tree = {0};
+    VEC_EACH (line, &lines)
+        VEC_PUSH(arena, &tree.lines, syntax_outline(arena, *line));
+    return launch_uses(arena, source->test->config, &tree);
 }
 
 Words commands_pin(Arena *arena, const Test *test, const char *backend, Devices devices) {
@@ -117,22 +144,4 @@ Words commands_pin(Arena *arena, const Test *test, const char *backend, Devices 
             VEC_EACH (entry, &toolchain->environment)
                 env_put(arena, &env, *entry);
     return env.entries;
-}
-
-Str commands_unmark_log(Arena *arena, Str log) {
-    static const char *const spellings[][2] = {{MARK_RUN, "%{run}"},
-                                               {MARK_UNFILTERED, "%{run-unfiltered-devices}"},
-                                               {MARK_LAUNCH, "%{launch}"}};
-    if (!str_has(log, STR("gpulit:")))
-        return log;
-    Buf shown = {0};
-    for (Str line; log.len;) {
-        bool ended = str_cut(log, '\n', &line, &log);
-        // A program's own output stays as it is.
-        for (size_t i = 0; i < COUNT_OF(spellings) && !str_starts(line, STR("# | ")); i++)
-            line = str_replace(arena, line, str_of(spellings[i][0]), str_of(spellings[i][1]));
-        buf_add(&shown, line);
-        buf_puts(&shown, ended ? "\n" : "");
-    }
-    return buf_finish(&shown, arena);
 }

@@ -1,14 +1,11 @@
-// A test's commands on one lane. What needs a device stays in them as a marker word, which
-// slot/attempt.c acts on when the shell gets there.
+// A test's commands on one lane. What needs a device stays in them as a node, which slot/attempt.c
+// acts on when the shell gets there. shell/tree.h parses them, and shell/launch_uses.h answers
+// questions about their launches. This runs in the coordinator's process for lint, and in a slot's.
 #pragma once
 
-#include "plan/plan.h"
-
-#define MARK_RUN "gpulit:run"
-#define MARK_UNFILTERED "gpulit:unfiltered"
-#define MARK_AUX "gpulit:aux"
-#define MARK_CASE "gpulit:case"
-#define MARK_LAUNCH "gpulit:launch"
+#include "plan/run.h"
+#include "shell/launch_uses.h"
+#include "suite/source.h"
 
 typedef struct Target {
     const char *backend;  // NULL for the host
@@ -16,9 +13,13 @@ typedef struct Target {
     Devices all;          // one of each kind that the test runs on
 } Target;
 
-bool commands_expand(Arena *arena, const Source *source, const Target *target, Clauses *commands,
+bool commands_expand(Arena *arena, const Source *source, const Target *target, RunLines *lines,
                      Diag *diag);
-// A shell's log, with the substitutions that the user wrote in place of the markers.
-Str commands_unmark_log(Arena *arena, Str log);
+// Expands the text of a directive, such as a path, with the substitutions that a RUN line in its
+// place would have. Nothing is quoted.
+bool commands_expand_text(Arena *arena, const Source *source, const Target *target, Clause *text,
+                          Diag *diag);
+// The launches that the test has on some device of the back end, whichever way each %if goes.
+LaunchUses commands_possible_launches(Arena *arena, const Source *source, const char *backend);
 // What %{run} adds to the environment on these devices, which are held together; or on none.
 Words commands_pin(Arena *arena, const Test *test, const char *backend, Devices devices);

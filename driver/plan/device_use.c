@@ -2,18 +2,25 @@
 
 #include "base/path.h"
 #include "script/expr.h"
+#include "script/nodes.h"
+
+// After `%%` a key is only text.
+static bool uses_key(Arena *arena, Words keys, Str text) {
+    return words_occur_in(keys, text) &&
+           words_occur_in(keys, str_replace(arena, text, STR("%%"), STR(" ")));
+}
 
 // The keys that lead to a device, directly or through the folder's own substitutions.
 static Words find_device_keys(Arena *arena, const Config *config) {
-    Words keys = words_copy(arena, WORDS("%{run}", "%{run-unfiltered-devices}", "%{launch}",
-                                         "%{device.", "%{devices."));
+    Words keys = words_copy(arena, WORDS(node_key(NODE_RUN), node_key(NODE_UNFILTERED),
+                                         node_key(NODE_LAUNCH), "%{device.", "%{devices."));
     VEC_EACH (toolchain, &config->toolchains)
         VEC_EACH (substitution, &toolchain->substitutions)
             words_add_once(arena, &keys, substitution->key);
     for (size_t known = 0; known < keys.count;) {
         known = keys.count;
         VEC_EACH (substitution, &config->substitutions)
-            if (words_occur_in(keys, str_of(substitution->value)))
+            if (uses_key(arena, keys, str_of(substitution->value)))
                 // Any line may match a pattern, and every line holds the empty text.
                 words_add_once(arena, &keys, substitution->is_regex ? "" : substitution->key);
     }
@@ -83,7 +90,7 @@ bool device_needed(Run *run, Arena *arena, const Source *source) {
     Words keys = device_keys(run, config);
     Clauses conditions = source_conditions(arena, source);
     VEC_EACH (step, &script->steps) {
-        if (words_occur_in(keys, step->text))
+        if (uses_key(arena, keys, step->text))
             return true;
         add_if_conditions(arena, step, &conditions);
     }

@@ -1,7 +1,9 @@
-// Whether a test needs a device at all, and which back ends its file can run on.
+// Whether a test needs a device at all, and which back ends its file can run on. This runs
+// in the coordinator's process and in a slot's.
 #pragma once
 
-#include "plan/plan.h"
+#include "plan/run.h"
+#include "suite/source.h"
 
 // True if it uses a device's substitution, or its conditions mention a device's feature.
 bool device_needed(Run *run, Arena *arena, const Source *source);

@@ -5,48 +5,57 @@
 #include "plan/device_use.h"
 #include "shell/syntax.h"
 
-// Expands the script for each back end that the file may run on, present here or not. Stops at the
-// first that has something to say, since the others would repeat it.
-static void expand_everywhere(Run *run, Arena *arena, const Source *source, Clauses *commands,
-                              Diag *diag) {
-    Words backends =
-        device_needed(run, arena, source) ? device_backends(arena, source->test) : WORDS(NULL);
+// The back ends that the file may run on, present here or not; or only NULL, for the host.
+static Words backends_of(Run *run, Arena *arena, const Source *source) {
+    Words backends = {0};
+    if (device_needed(run, arena, source))
+        return device_backends(arena, source->test);
+    VEC_PUSH(arena, &backends, NULL);
+    return backends;
+}
+
+// Stops at the first back end that has something to say, since the others would repeat it.
+static Clauses expand_everywhere(Arena *arena, const Source *source, Words backends, Diag *diag) {
+    Clauses commands = {0};
     size_t said = diag->text.len;
     VEC_EACH (backend, &backends) {
-        Clauses expanded = {0};
+        RunLines lines = {0};
         if (diag->text.len == said)
-            commands_expand(arena, source, &(Target){.backend = *backend}, &expanded, diag);
-        VEC_APPEND(arena, commands, &expanded);
+            commands_expand(arena, source, &(Target){.backend = *backend}, &lines, diag);
+        VEC_EACH (line, &lines)
+            VEC_PUSH(arena, &commands, (Clause){line->text, line->loc});
     }
+    return commands;
 }
 
-static const Clause *find_command(Clauses commands, const char *part) {
+static LaunchUses launches_everywhere(Arena *arena, const Source *source, Words backends) {
+    LaunchUses all = {0};
+    VEC_EACH (backend, &backends) {
+        LaunchUses uses =
+            *backend ? commands_possible_launches(arena, source, *backend) : (LaunchUses){0};
+        VEC_APPEND(arena, &all, &uses);
+    }
+    return all;
+}
+
+static bool names_filecheck(Clauses commands) {
     VEC_EACH (command, &commands)
-        if (str_has(command->text, str_of(part)))
-            return command;
-    return NULL;
+        if (str_has(command->text, STR("FileCheck")))
+            return true;
+    return false;
 }
 
-static void lint_launch(Arena *arena, const Source *source, Clauses commands, Diag *diag) {
-    const Config *config = source->test->config;
-    const Clause *launch = find_command(commands, MARK_LAUNCH);
-    if (!launch)
-        launch = find_command(commands, "%{launch}");
-    if (!launch || config->launch_format)
+static void lint_launch(Arena *arena, const Source *source, LaunchUses uses, Clauses commands,
+                        Diag *diag) {
+    if (!uses.count || source->test->config->launch_format)
         return;
     const LaunchScript *script =
         launch_script_parse(arena, source->paths.source, source->text, NULL, diag);
-    bool is_kept = false;
-    VEC_EACH (command, &commands) {
-        size_t at = str_find(command->text, STR(MARK_LAUNCH));
-        if (at == STR_NONE)
-            at = str_find(command->text, STR("%{launch}"));
-        is_kept |= at != STR_NONE && strpbrk(str_dup(arena, str_from(command->text, at)), "|>");
-    }
-    bool judged = (is_kept && find_command(commands, "FileCheck")) ||
-                  find_command(commands, "not " MARK_LAUNCH);
+    bool judged = false;
+    VEC_EACH (use, &uses)
+        judged |= launch_is_negated(use) || (use->output_kept && names_filecheck(commands));
     if (script && !launch_script_checks(script) && !judged) {
-        diag_doubt(diag, launch->loc, "this launch script checks nothing");
+        diag_doubt(diag, uses.items[0].line->source.loc, "this launch script checks nothing");
         diag_hint(diag, "add an EXPECT: line, or pipe %%{launch} into FileCheck");
     }
 }
@@ -56,7 +65,8 @@ static bool parses_once_expanded(Arena *arena, const Step *step, Clauses expande
     Diag ignored = {0};
     VEC_EACH (command, &expanded)
         if (command->loc.line == step->loc.line)
-            parses |= syntax_parse(arena, *command, &(CommandLine){0}, &ignored);
+            parses |= syntax_parse(arena, (RunLine){command->text, command->loc}, &(CommandLine){0},
+                                   &ignored);
     diag_release(&ignored);
     return parses;
 }
@@ -68,7 +78,7 @@ static void lint_command(Arena *arena, const Config *config, const Step *step, C
         return;
     CommandLine line;
     Diag said = {0};
-    bool parsed = syntax_parse(arena, (Clause){step->text, step->loc}, &line, &said);
+    bool parsed = syntax_parse(arena, (RunLine){step->text, step->loc}, &line, &said);
     if (!parsed && !config->shell && !parses_once_expanded(arena, step, expanded))
         diag_append(diag, &said);
     diag_release(&said);
@@ -116,13 +126,15 @@ static void add_as_written(Arena *arena, const Config *config, const Step *step,
 
 void lint_source(Run *run, Arena *arena, const Source *source, Diag *diag) {
     lint_names(run, arena, source, diag);
-    Clauses commands = {0};
-    expand_everywhere(run, arena, source, &commands, diag);
+    Words backends = backends_of(run, arena, source);
+    Clauses commands = expand_everywhere(arena, source, backends, diag);
+    LaunchUses launches = launches_everywhere(arena, source, backends);
     VEC_EACH (step, &source->script.steps)
         lint_command(arena, source->test->config, step, commands, diag);
     // The steps as written hold the branches of %if that no expansion took.
     VEC_EACH (step, &source->script.steps)
         add_as_written(arena, source->test->config, step, &commands);
-    lint_text(arena, source->paths.source, source->text, source->test->config, commands, diag);
-    lint_launch(arena, source, commands, diag);
+    lint_text(arena, source->paths.source, source->text, source->test->config, commands,
+              launches.count > 0, diag);
+    lint_launch(arena, source, launches, commands, diag);
 }

@@ -1,7 +1,9 @@
-// Every check of a test's annotations that needs no run, for `gpulit lint` and --strict.
+// Every check of a test's annotations that needs no run, for `gpulit lint` and --strict. This runs
+// in the coordinator's process.
 #pragma once
 
-#include "plan/plan.h"
+#include "plan/run.h"
+#include "suite/source.h"
 
 // Only feature names that look like slips. Every run checks this much.
 void lint_names(Run *run, Arena *arena, const Source *source, Diag *diag);

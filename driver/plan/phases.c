@@ -1,217 +1,215 @@
 #include "plan/phases.h"
 
 #include "base/path.h"
-#include "plan/commands.h"
+#include "shell/prefixes.h"
 
-// The offset of the first of `marks` outside quotes, or the length.
-static size_t find_unquoted(Str text, Words marks) {
-    char quote = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        char byte = text.ptr[i];
-        if (byte == '\\' && quote != '\'') {
-            i++;
-        } else if (quote) {
-            quote = byte == quote ? 0 : quote;
-        } else if (byte == '\'' || byte == '"') {
-            quote = byte;
-        } else {
-            VEC_EACH (mark, &marks)
-                if (str_starts(str_from(text, i), str_of(*mark)))
-                    return i;
-        }
-    }
-    return text.len;
-}
+typedef struct Sorter {
+    Arena *arena;
+    const Config *config;
+    Phases phases;
+    const CommandLine *line;
+    Place place;
+    bool running;  // a pipeline with a node has been seen
+    bool leg_ends; // at the next build pipeline
+} Sorter;
 
-static bool is_marked(Str text) {
-    return words_occur_in(WORDS(MARK_RUN, MARK_UNFILTERED, MARK_CASE, MARK_AUX, MARK_LAUNCH), text);
-}
-
-static bool calls_compiler(Arena *arena, const Config *config, Str text) {
+// A word counts wherever it stands, as in `ccache cc` or `sh -c 'cd x && cc y'`.
+static bool names_compiler(const Sorter *sorter, Str text) {
     for (Str word; str_next_word(&text, &word);)
-        if (words_has(config->cached_programs, path_base(str_dup(arena, word))))
+        if (words_has(sorter->config->cached_programs, path_base(str_dup(sorter->arena, word))))
             return true;
     return false;
 }
 
-// Such a command changes the shell itself, so every later one needs it, in whichever phase.
-static bool sets_up_shell(Str text) {
-    Str word;
-    return find_unquoted(text, WORDS("&&", ";", "|")) == text.len && str_next_word(&text, &word) &&
-           words_has_str(WORDS("cd", "pushd", "popd", "export", "umask", "ulimit"), word);
+// Its path may be in quotes.
+static bool starts_compiler(const Sorter *sorter, const Pipeline *pipeline) {
+    VEC_EACH (command, &pipeline->commands)
+        if (words_has(sorter->config->cached_programs, path_base(command->words.items[0].text)))
+            return true;
+    return false;
 }
 
-// Takes the text up to the next `&&` or `;`, and that mark with it.
-static Str take_piece(Str *rest) {
-    size_t end = find_unquoted(*rest, WORDS("&&", ";"));
-    Str piece = str_trim(str_slice(*rest, 0, end));
-    *rest = str_from(*rest, end + (str_starts(str_from(*rest, end), STR("&&")) ? 2 : 1));
-    return piece;
+static bool calls_compiler(const Sorter *sorter, const Pipeline *from, const Pipeline *end) {
+    for (const Pipeline *pipeline = from; pipeline < end; pipeline++)
+        if (sorter->phases.statuses == STATUSES_KEPT && starts_compiler(sorter, pipeline))
+            return true;
+    const char *start = from->text.ptr;
+    return names_compiler(sorter,
+                          (Str){start, (size_t)(end[-1].text.ptr + end[-1].text.len - start)});
 }
 
-// The launch without its pipe and redirections. Where the test expects it to fail, it may.
-static Str launch_alone(Arena *arena, Str text) {
-    text = str_slice(text, 0, find_unquoted(text, WORDS("|", " 2>", " 1>", "&>", ">", "<")));
-    Str before = str_slice(text, 0, str_find(text, STR(MARK_LAUNCH)));
-    if (before.len == text.len)
-        return STR(":");
-    bool negated = str_has(before, STR("not ")) || str_has(before, STR("! "));
-    return negated ? str_of(str_printf(arena, "%.*s || :", STR_ARG(text))) : text;
+static bool only_assigns(const Command *command) {
+    VEC_EACH (word, &command->words)
+        if (!is_assignment(word->text))
+            return false;
+    return true;
 }
 
-typedef enum Phase { BUILD, RUN } Phase;
-
-enum { PLACES_PER_LINE = 100 };
-
-typedef struct Splitter {
-    Arena *arena;
-    const Config *config;
-    Phases phases;
-    int place;
-    bool running;  // a run line has been seen
-    bool leg_ends; // at the next build command
-    Clauses setups;
-    size_t in_phase[2], in_leg[2]; // how many of the setups each list has
-} Splitter;
-
-// An external shell's loops and groups cannot be taken apart.
-static bool is_compound(const Splitter *splitter, Str text) {
-    return splitter->config->shell && find_unquoted(text, WORDS("(", "`", "{ ", " do ", " then ",
-                                                                ";do ", ";then ")) < text.len;
+static bool sets_up_shell(const Sorter *sorter, const Pipeline *pipeline) {
+    if (sorter->line->is_compound || pipeline->commands.count != 1 ||
+        nodes_find(pipeline->nodes, ~NODE_BIT(NODE_AUX)))
+        return false;
+    const Command *command = pipeline->commands.items;
+    const char *name = command->words.items[0].text;
+    return words_has(WORDS("cd", "pushd", "popd", "export", "umask", "ulimit"), name) ||
+           (sorter->config->shell &&
+            (words_has(WORDS("set", "unset", "shopt"), name) || only_assigns(command)));
 }
 
-static void append(Splitter *splitter, Clauses *list, size_t *setups, Clause command) {
-    for (; *setups < splitter->setups.count; ++*setups)
-        VEC_PUSH(splitter->arena, list, splitter->setups.items[*setups]);
-    VEC_PUSH(splitter->arena, list, command);
+static void add(Sorter *sorter, const Pipeline *pipeline, Phase phase) {
+    bool builds = phase == PHASE_BUILD;
+    sorter->place.part += builds && sorter->phases.statuses == STATUSES_KEPT;
+    VEC_PUSH(sorter->arena, &sorter->phases.pieces,
+             (Piece){sorter->line, pipeline, phase, sorter->place, sets_up_shell(sorter, pipeline),
+                     .starts_leg = builds && sorter->leg_ends});
+    sorter->leg_ends = !builds;
 }
 
-static void add(Splitter *splitter, Phase phase, Clause command) {
-    Arena *arena = splitter->arena;
-    Phases *phases = &splitter->phases;
-    Leg *leg = VEC_LAST(&phases->legs);
-    if (phase == RUN && !leg->run.count)
-        leg->run_place = splitter->place;
-    append(splitter, phase == RUN ? &phases->run : &phases->build, &splitter->in_phase[phase],
-           command);
-    append(splitter, phase == RUN ? &leg->run : &leg->build, &splitter->in_leg[phase], command);
-    for (Str rest = command.text; rest.len && !is_compound(splitter, command.text);) {
-        Str piece = take_piece(&rest);
-        if (sets_up_shell(piece))
-            VEC_PUSH(arena, &splitter->setups, (Clause){piece, command.loc});
-    }
-    splitter->in_phase[phase] = splitter->in_leg[phase] = splitter->setups.count;
+// What follows a run reads its output, unless it compiles or the suite marks every run line.
+static void add_without_nodes(Sorter *sorter, const Pipeline *from, const Pipeline *end) {
+    if (from == end)
+        return;
+    bool only_sets_up = from + 1 == end && sets_up_shell(sorter, from);
+    bool builds = !sorter->running || calls_compiler(sorter, from, end) ||
+                  (sorter->config->unmarked_lines_build && !only_sets_up);
+    for (; from < end; from++)
+        add(sorter, from, builds ? PHASE_BUILD : PHASE_RUN);
 }
 
-static void add_build(Splitter *splitter, Clause command) {
-    if (splitter->leg_ends) {
-        VEC_PUSH(splitter->arena, &splitter->phases.legs, (Leg){.build_place = splitter->place});
-        splitter->in_leg[BUILD] = splitter->in_leg[RUN] = 0;
-    }
-    splitter->leg_ends = false;
-    add(splitter, BUILD, command);
+// The pipeline from which on the line stays in one piece, or the line's end.
+static const Pipeline *find_inseparable(const Sorter *sorter) {
+    const CommandLine *line = sorter->line;
+    const Pipeline *first = line->pipelines.items, *end = first + line->pipelines.count;
+    const Pipeline *start = first;
+    while (start < end && !start->nodes.count)
+        start++;
+    if (sorter->phases.statuses == STATUSES_KEPT || start == end)
+        return end;
+    if (sorter->config->shell && line->substitutes)
+        return first;
+    while (start->joint == JOINT_OR)
+        start--;
+    for (const Pipeline *pipeline = start; pipeline < end; pipeline++)
+        if (pipeline->joint == JOINT_OR)
+            return start;
+    return end;
 }
 
-static Clause without_aux(Arena *arena, Clause command) {
-    command.text = str_replace(arena, command.text, STR(MARK_AUX), STR(""));
-    return command;
-}
-
-// What follows a run line reads its output, unless it compiles or the suite marks every run line.
-static void sort_unmarked(Splitter *splitter, Clause command) {
-    Arena *arena = splitter->arena;
-    if (!splitter->running || calls_compiler(arena, splitter->config, command.text) ||
-        (splitter->config->unmarked_lines_build && !sets_up_shell(command.text)))
-        add_build(splitter, command);
-    else
-        add(splitter, RUN, command);
-}
-
-// Takes the pieces up to the first one for which `stops` holds, and the mark before that one.
-static Str take_until(Splitter *splitter, Str *rest, bool (*stops)(const Splitter *, Str)) {
-    Str taken = {rest->ptr};
-    for (Str ahead = *rest, piece; ahead.len && !stops(splitter, piece = take_piece(&ahead));) {
-        taken.len = (size_t)(piece.ptr + piece.len - taken.ptr);
-        *rest = ahead;
-    }
-    // The status of what stands before a `;` does not count.
-    if (taken.len && rest->len && rest->ptr[-1] == ';')
-        return str_of(str_printf(splitter->arena, "%.*s; :", STR_ARG(str_trim(taken))));
-    return str_trim(taken);
-}
-
-static bool runs(const Splitter *splitter, Str piece) {
-    (void)splitter;
-    return is_marked(piece);
-}
-
-static bool builds(const Splitter *splitter, Str piece) {
-    return !is_marked(piece) && calls_compiler(splitter->arena, splitter->config, piece);
-}
-
-static void add_run(Splitter *splitter, Clause command) {
-    add(splitter, RUN, without_aux(splitter->arena, command));
-    splitter->running = splitter->leg_ends = true;
-    for (Str rest = command.text; rest.len;) {
-        Str piece = take_piece(&rest);
-        if (str_has(piece, STR(MARK_LAUNCH)))
-            add(splitter, BUILD, (Clause){launch_alone(splitter->arena, piece), command.loc});
+// A line alternates between pipelines that may build, and pipelines that run.
+static void sort_line(Sorter *sorter) {
+    const Pipeline *next = sorter->line->pipelines.items;
+    const Pipeline *end = next + sorter->line->pipelines.count, *rest = find_inseparable(sorter);
+    while (next < end) {
+        const Pipeline *start = next;
+        while (next < rest && !next->nodes.count)
+            next++;
+        add_without_nodes(sorter, start, next);
+        sorter->running |= next < end;
+        while (next < end &&
+               (next >= rest || next->nodes.count || !calls_compiler(sorter, next, next + 1)))
+            add(sorter, next++, PHASE_RUN);
+        sorter->place.part += sorter->phases.statuses == STATUSES_LOST;
     }
 }
 
-// `%{build} -o %t && %{run} %t` is sorted in parts. After a `||` one part would depend on another.
-static void sort_marked(Splitter *splitter, Clause line) {
-    for (Str rest = line.text; rest.len; splitter->place++) {
-        bool whole = is_compound(splitter, rest);
-        Str before = whole ? STR("") : take_until(splitter, &rest, runs);
-        if (before.len)
-            sort_unmarked(splitter, (Clause){before, line.loc});
-        whole |= find_unquoted(rest, WORDS("||")) < rest.len;
-        Str marked = whole ? str_trim(rest) : take_until(splitter, &rest, builds);
-        if (marked.len)
-            add_run(splitter, (Clause){marked, line.loc});
-        if (whole)
-            break;
+// The first piece that builds or sets up, and that a passing test may reach or not, depending on
+// how a run ends. After `run && build` with no `||` or `;` to follow, it is reached or the test
+// fails.
+static Piece *find_dependent(const Phases *phases) {
+    Piece *found = NULL, *candidate = NULL;
+    bool after_run = false;
+    VEC_EACH (piece, &phases->pieces) {
+        Joint joint = piece->pipeline->joint;
+        if (piece->pipeline == piece->line->pipelines.items)
+            candidate = NULL;
+        after_run &= joint != JOINT_ALWAYS;
+        if (!candidate && after_run && (piece->phase == PHASE_BUILD || piece->sets_up))
+            candidate = piece;
+        if (!found && joint != JOINT_AND)
+            found = candidate;
+        after_run |= piece->phase == PHASE_RUN && !piece->sets_up;
+    }
+    return found;
+}
+
+// Any later build may need what that piece makes, so all of them wait for the run phase too.
+static void defer_dependent_builds(Phases *phases) {
+    Piece *first = find_dependent(phases);
+    for (Piece *piece = first; piece && piece <= VEC_LAST(&phases->pieces); piece++) {
+        if (piece->phase == PHASE_BUILD && !phases->late_line)
+            phases->late_line = piece->line->source.loc.line;
+        *piece = (Piece){piece->line, piece->pipeline, PHASE_RUN, piece->place, .is_late = true};
     }
 }
 
-static bool removes_files(Str text) {
+static bool is_read_by_other_phase(Arena *arena, const Phases *phases, const Piece *setter,
+                                   const Word *assignment) {
+    int length = (int)strcspn(assignment->text, "=");
+    Words spellings = WORDS(str_printf(arena, "$%.*s", length, assignment->text),
+                            str_printf(arena, "${%.*s", length, assignment->text));
+    for (const Piece *piece = setter; piece <= VEC_LAST(&phases->pieces); piece++)
+        if ((piece->phase != setter->phase || (piece > setter && piece->sets_up)) &&
+            words_occur_in(spellings, piece->pipeline->text))
+            return true;
+    return false;
+}
+
+// `log=$(make)` does work of its own, which is repeated only if the other phase needs the value.
+static void spare_substitutions(Arena *arena, Phases *phases) {
+    VEC_EACH (piece, &phases->pieces) {
+        if (!piece->sets_up || !only_assigns(piece->pipeline->commands.items))
+            continue;
+        bool works = false, needed = false;
+        VEC_EACH (word, &piece->pipeline->commands.items->words)
+            works |= word->varies && strpbrk(word->text, "(`");
+        VEC_EACH (word, &piece->pipeline->commands.items->words)
+            needed |= !works || is_read_by_other_phase(arena, phases, piece, word);
+        piece->sets_up = needed;
+    }
+}
+
+Phases phases_sort(Arena *arena, const Config *config, const Tree *tree, Statuses statuses) {
+    Sorter sorter = {arena, config, {.statuses = statuses}};
+    VEC_EACH (line, &tree->lines) {
+        // A line that is empty or left out here may run on the device that takes this build.
+        bool follows_gap = line->source.number > sorter.place.command + 1;
+        if (follows_gap || !line->pipelines.count)
+            sorter.leg_ends |= sorter.phases.pieces.count > 0;
+        sorter.line = line;
+        sorter.place = (Place){line->source.number};
+        if (line->pipelines.count)
+            sort_line(&sorter);
+    }
+    Phases phases = sorter.phases;
+    if (statuses == STATUSES_KEPT)
+        defer_dependent_builds(&phases);
+    spare_substitutions(arena, &phases);
+    VEC_EACH (piece, &phases.pieces) {
+        phases.builds |= piece->phase == PHASE_BUILD ||
+                         nodes_find(piece->pipeline->nodes, NODE_BIT(NODE_LAUNCH));
+        phases.runs |= piece->phase == PHASE_RUN;
+    }
+    return phases;
+}
+
+static bool removes_files(const CommandLine *line) {
+    Str text = line->source.text;
     for (Str word; str_next_word(&text, &word);)
         if (str_is(word, "rm"))
             return true;
     return false;
 }
 
-bool phases_use_device(Clauses commands) {
-    VEC_EACH (command, &commands)
-        if (str_has(command->text, STR(MARK_RUN)) || str_has(command->text, STR(MARK_UNFILTERED)))
-            return true;
-    return false;
-}
-
-Phases phases_split(Arena *arena, const Config *config, Clauses commands, bool unfiltered) {
-    Splitter splitter = {arena, config};
-    VEC_PUSH(arena, &splitter.phases.legs, (Leg){0});
-    VEC_EACH (command, &commands) {
-        splitter.place = (int)(command - commands.items) * PLACES_PER_LINE;
-        bool elsewhere = !unfiltered && str_has(command->text, STR(MARK_UNFILTERED)) &&
-                         !str_has(command->text, STR(MARK_RUN));
-        unfiltered |= !elsewhere && removes_files(command->text);
-        if (!elsewhere)
-            VEC_PUSH(arena, &splitter.phases.whole, without_aux(arena, *command));
-        // A line that is left out here may run on the device that takes this build.
-        if (elsewhere || !str_trim(command->text).len)
-            splitter.leg_ends |= splitter.phases.build.count > 0;
-        else if (is_marked(command->text))
-            sort_marked(&splitter, *command);
-        else
-            sort_unmarked(&splitter, *command);
+void phases_drop_unfiltered(Tree *tree) {
+    size_t kept = 0;
+    bool removed = false;
+    VEC_EACH (line, &tree->lines) {
+        Nodes nodes = line->source.nodes;
+        if (!removed && nodes_find(nodes, NODE_BIT(NODE_UNFILTERED)) &&
+            !nodes_find(nodes, NODE_BIT(NODE_RUN)))
+            continue;
+        removed |= removes_files(line);
+        tree->lines.items[kept++] = *line;
     }
-    return splitter.phases;
-}
-
-Phases phases_of_build(Arena *arena, Clauses commands) {
-    Phases phases = {.whole = commands, .build = commands};
-    VEC_PUSH(arena, &phases.legs, (Leg){.build = commands});
-    return phases;
+    tree->lines.count = kept;
 }

@@ -1,27 +1,35 @@
-// Which of a test's commands build it and which run it, for --build-only and --run-only.
+// Which of a test's pipelines build it and which run it, for --build-only and --run-only. This runs
+// in a slot's process, and slot/split.c carries the phases out.
 #pragma once
 
-#include "model/config.h"
+#include "bundle/place.h"
+#include "shell/tree.h"
 
-// Build commands, and the run commands before the next build, which may overwrite their files.
-// Each list starts a shell of its own. Places count the script's pieces, and are the same on both
-// machines.
-typedef struct Leg {
-    Clauses build, run;
-    int build_place, run_place; // of the first of each
-} Leg;
+typedef enum Phase { PHASE_BUILD, PHASE_RUN } Phase;
+
+// One pipeline of the tree.
+typedef struct Piece {
+    const CommandLine *line;
+    const Pipeline *pipeline;
+    Phase phase;
+    Place place;
+    bool sets_up;    // it changes the shell itself, as `cd` does, so the other phase repeats it
+    bool starts_leg; // it builds again after a run, and may overwrite the files of that run
+    bool is_late;    // what comes before it depends on how a run ends, so nothing is built ahead
+} Piece;
+
+// Whether the run phase will know how each build pipeline ended. It will not for a framework's
+// cases, or from a bundle of version 1. A line is then not taken apart where `||` is involved.
+typedef enum Statuses { STATUSES_KEPT, STATUSES_LOST } Statuses;
 
 typedef struct Phases {
-    Clauses whole; // for a full run
-    Clauses build; // its launches are cut down to the command that builds the kernel
-    Clauses run;
-    VEC(Leg) legs; // those two again, in one or more parts
+    VEC(Piece) pieces; // in the order of the text
+    Statuses statuses;
+    bool builds, runs; // whether there is anything to do in each phase
+    int late_line;     // of the first build pipeline that is left to the run phase, or 0
 } Phases;
 
-// Whether any command runs a program on a device.
-bool phases_use_device(Clauses commands);
-// Without `unfiltered`, such lines have run on an earlier device and are left out, but for those
-// after an `rm`, which may have taken what they made.
-Phases phases_split(Arena *arena, const Config *config, Clauses commands, bool unfiltered);
-// For a test with nothing that marks a command as one that runs.
-Phases phases_of_build(Arena *arena, Clauses commands);
+Phases phases_sort(Arena *arena, const Config *config, const Tree *tree, Statuses statuses);
+// Leaves out the lines with %{run-unfiltered-devices}, which have run on an earlier device, but for
+// those after an `rm`, which may have taken what they made.
+void phases_drop_unfiltered(Tree *tree);

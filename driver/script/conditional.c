@@ -13,6 +13,7 @@ typedef struct Resolver {
     Str rest;
     Buf out;
     int depth;
+    bool every_branch;
 } Resolver;
 
 static bool copy_text(Resolver *resolver, bool chosen);
@@ -37,7 +38,8 @@ static bool copy_conditional(Resolver *resolver, bool chosen) {
         return diag_error(diag, resolver->loc, "'%%{' is missing for %%if substitution");
     Clause condition = {str_slice(resolver->rest, 0, open), resolver->loc};
     const Expr *expr = expr_parse(resolver->scope.arena, condition, diag);
-    bool holds = expr && chosen && expr_truth(expr, &resolver->scope) == TRUTH_TRUE;
+    bool both = resolver->every_branch;
+    bool holds = both || (expr && chosen && expr_truth(expr, &resolver->scope) == TRUTH_TRUE);
     resolver->rest = str_from(resolver->rest, open + OPEN.len);
     if (!expr || !copy_branch(resolver, "%if", holds))
         return false;
@@ -47,7 +49,8 @@ static bool copy_conditional(Resolver *resolver, bool chosen) {
     resolver->rest = str_trim_left(after);
     if (!str_skip(&resolver->rest, OPEN))
         return diag_error(diag, resolver->loc, "'%%{' is missing for %%else substitution");
-    return copy_branch(resolver, "%else", chosen && !holds);
+    buf_puts(&resolver->out, both ? " " : "");
+    return copy_branch(resolver, "%else", both || (chosen && !holds));
 }
 
 // Goes to the end of the line, or of the branch that it is in.
@@ -78,12 +81,22 @@ bool conditional_take_condition(Str *rest, Str *condition) {
     return open != STR_NONE;
 }
 
-bool conditional_resolve(Arena *arena, Clause *line, FeatureView features, Diag *diag) {
+static bool copy_line(Arena *arena, Clause *line, FeatureView features, bool every_branch,
+                      Diag *diag) {
     if (!str_has(line->text, IF))
         return true;
     int errors = diag->errors;
-    Resolver resolver = {{arena, features, NULL, diag}, line->loc, line->text};
+    Resolver resolver = {
+        {arena, features, NULL, diag}, line->loc, line->text, .every_branch = every_branch};
     copy_text(&resolver, true);
     line->text = buf_finish(&resolver.out, arena);
     return diag->errors == errors;
+}
+
+bool conditional_resolve(Arena *arena, Clause *line, FeatureView features, Diag *diag) {
+    return copy_line(arena, line, features, false, diag);
+}
+
+bool conditional_flatten(Arena *arena, Clause *line, Diag *diag) {
+    return copy_line(arena, line, (FeatureView){0}, true, diag);
 }

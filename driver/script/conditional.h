@@ -8,3 +8,5 @@
 bool conditional_take_condition(Str *rest, Str *condition);
 // Replaces each conditional in the line by the branch that the features choose.
 bool conditional_resolve(Arena *arena, Clause *line, FeatureView features, Diag *diag);
+// Replaces each by both of its branches.
+bool conditional_flatten(Arena *arena, Clause *line, Diag *diag);

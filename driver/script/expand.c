@@ -12,7 +12,7 @@ typedef struct Rule {
     Str needed;     // a line without this text cannot match
     bool of_device; // its value is expanded before it is inserted
     Regex *regex;   // compiled when first needed
-    Str seal;       // of a path, made when first needed
+    Str seal;       // of a path, made when first needed; or of the node that comes before the value
 } Rule;
 typedef VEC(Rule) Rules;
 
@@ -20,6 +20,7 @@ typedef struct Expander {
     Arena *arena;
     const Config *config;
     FeatureView features;
+    bool every_branch;
     const Features *device; // what %if sees in the value of a device's rule
     Rules defined;          // the latest applies first, and all of them before the rest
     Rules given;
@@ -37,6 +38,16 @@ static void add_rules(Expander *expander, Substitutions substitutions, bool of_d
         if (key.len)
             VEC_PUSH(expander->arena, &expander->given, (Rule){*substitution, needed, of_device});
     }
+}
+
+static void add_node_rules(Expander *expander, const Expansion *expansion) {
+    for (NodeKind kind = 0; kind < NODE_KIND_COUNT; kind++)
+        if (expansion->after_node[kind])
+            VEC_PUSH(expander->arena, &expander->given,
+                     (Rule){{node_key(kind), expansion->after_node[kind]},
+                            str_of(node_key(kind)),
+                            .of_device = true,
+                            .seal = seal_node(&expander->seals, kind)});
 }
 
 static size_t rule_count(const Expander *expander) {
@@ -143,6 +154,12 @@ static bool find_value(Expander *expander, Rule *rule, Clause *value) {
                           rule->is.key, MAX_NESTING);
     bool ok = expand_once(expander, value);
     expander->depth--;
+    if (ok && rule->seal.len) {
+        Buf both = {0};
+        buf_add(&both, rule->seal);
+        buf_add(&both, value->text);
+        value->text = buf_finish(&both, expander->arena);
+    }
     return ok;
 }
 
@@ -170,11 +187,17 @@ static bool apply(Expander *expander, Rule *rule, Clause *line) {
     return true;
 }
 
+static bool resolve(Expander *expander, Clause *line, FeatureView features) {
+    return expander->every_branch
+               ? conditional_flatten(expander->arena, line, expander->diag)
+               : conditional_resolve(expander->arena, line, features, expander->diag);
+}
+
 static bool expand_once(Expander *expander, Clause *line) {
     line->text = seal_percents(&expander->seals, line->text);
     FeatureView features = expander->features;
     features.device = expander->depth ? expander->device : features.device;
-    if (!conditional_resolve(expander->arena, line, features, expander->diag))
+    if (!resolve(expander, line, features))
         return false;
     for (size_t i = 0; i < rule_count(expander); i++)
         if (!apply(expander, rule_at(expander, i), line))
@@ -249,49 +272,86 @@ static bool check_leftovers(Expander *expander, Clause line) {
     return true;
 }
 
-static bool expand_command(Expander *expander, const Step *step, FeatureView features,
-                           Clause *line) {
-    // lit's lines keep the space after `RUN:`, and keys such as " clang " rely on it.
-    *line = (Clause){str_of(str_printf(expander->arena, " %.*s", STR_ARG(step->text))), step->loc};
-    bool runs = str_has(step->text, STR("%{run}"));
-    if (runs && expander->config->expand_run_twice)
-        line->text = str_replace(expander->arena, line->text, STR("%%%%"), STR("%%"));
-    line->text = seal_percents(&expander->seals, line->text);
-    if (runs && !conditional_resolve(expander->arena, line, features, expander->diag))
-        return false;
+static bool finish(Expander *expander, Clause *line, Audience audience, Nodes *nodes) {
     if (!expand_until_stable(expander, line) || !check_leftovers(expander, *line))
         return false;
     Buf out = {0};
-    seals_open(&expander->seals, str_trim(line->text), expander->config->shell != NULL, &out);
+    seals_open(&expander->seals, str_trim(line->text), audience, &out, nodes);
     return update(expander, line, &out);
 }
 
-bool script_expand(Arena *arena, const Script *script, const Expansion *expansion,
-                   Clauses *commands, Diag *diag) {
-    Expander expander = {.arena = arena,
-                         .config = expansion->config,
-                         .features = expansion->features,
-                         .device = expansion->features.device,
-                         .seals = {arena},
-                         .standard = {expansion->paths},
-                         .diag = diag};
+static bool add_line(Expander *expander, const Step *step, FeatureView features, RunLines *lines) {
+    // lit's lines keep the space after `RUN:`, and keys such as " clang " rely on it.
+    Clause line = {str_of(str_printf(expander->arena, " %.*s", STR_ARG(step->text))), step->loc};
+    bool runs = str_has(step->text, STR("%{run}"));
+    if (runs && expander->config->expand_run_twice)
+        line.text = str_replace(expander->arena, line.text, STR("%%%%"), STR("%%"));
+    line.text = seal_percents(&expander->seals, line.text);
+    Nodes nodes = {0};
+    if ((runs && !resolve(expander, &line, features)) ||
+        !finish(expander, &line, expander->config->shell ? FOR_EXTERNAL_SHELL : FOR_INTERNAL_SHELL,
+                &nodes))
+        return false;
+    int number = (int)lines->count + 1, counts[NODE_KIND_COUNT] = {0};
+    VEC_EACH (node, &nodes) {
+        node->command = number;
+        node->number = ++counts[node->kind];
+    }
+    VEC_PUSH(expander->arena, lines, (RunLine){line.text, line.loc, number, nodes});
+    return true;
+}
+
+static bool add_definition(Expander *expander, const Step *step) {
+    Rule rule = {{step->name, str_dup(expander->arena, step->text), .loc = step->loc},
+                 str_of(step->name)};
+    return (step->kind == STEP_DEFINE ? define : redefine)(expander, step, rule);
+}
+
+static void begin(Expander *expander, Arena *arena, const Expansion *expansion, Diag *diag) {
+    *expander = (Expander){.arena = arena,
+                           .config = expansion->config,
+                           .features = expansion->features,
+                           .every_branch = expansion->every_branch,
+                           .device = expansion->features.device,
+                           .seals = {arena},
+                           .standard = {expansion->paths},
+                           .diag = diag};
     // A shared build cannot depend on the device, so only the %if of a line with %{run} sees one.
     if (expansion->config->shared_build)
-        expander.features.device = NULL;
-    add_rules(&expander, expansion->config->substitutions, false);
-    add_rules(&expander, expansion->device_substitutions, true);
-    VEC_EACH (step, &script->steps) {
-        if (step->kind == STEP_RUN) {
-            Clause command;
-            if (!expand_command(&expander, step, expansion->features, &command))
-                return false;
-            VEC_PUSH(arena, commands, command);
-            continue;
-        }
-        Rule rule = {{step->name, str_dup(arena, step->text), .loc = step->loc},
-                     str_of(step->name)};
-        if (!(step->kind == STEP_DEFINE ? define : redefine)(&expander, step, rule))
+        expander->features.device = NULL;
+    add_rules(expander, expansion->config->substitutions, false);
+    add_node_rules(expander, expansion);
+    add_rules(expander, expansion->device_substitutions, true);
+}
+
+bool script_expand(Arena *arena, const Script *script, const Expansion *expansion, RunLines *lines,
+                   Diag *diag) {
+    Expander expander;
+    begin(&expander, arena, expansion, diag);
+    *lines = (RunLines){0};
+    VEC_EACH (step, &script->steps)
+        if (!(step->kind == STEP_RUN ? add_line(&expander, step, expansion->features, lines)
+                                     : add_definition(&expander, step)))
             return false;
-    }
     return true;
+}
+
+bool script_expand_text(Arena *arena, const Script *script, const Expansion *expansion,
+                        Clause *text, Diag *diag) {
+    Expander expander;
+    begin(&expander, arena, expansion, diag);
+    VEC_EACH (step, &script->steps)
+        if (step->kind != STEP_RUN && step->loc.line < text->loc.line &&
+            !add_definition(&expander, step))
+            return false;
+    if (str_has(text->text, STR("\0")))
+        return diag_error(diag, text->loc, "the line holds a NUL byte");
+    bool strict = diag->strict;
+    Nodes nodes = {0};
+    diag->strict = true;
+    bool ok = finish(&expander, text, FOR_NO_SHELL, &nodes);
+    diag->strict = strict;
+    return ok &&
+           (!nodes.count || diag_error(diag, text->loc, "'%s' has a meaning only in a RUN line",
+                                       node_key(nodes.items[0].kind)));
 }

@@ -1,3 +1,5 @@
+#include "script/expr.h"
+
 #include "script/expr_tree.h"
 
 bool vocabulary_has(const Vocabulary *vocabulary, const char *name) {

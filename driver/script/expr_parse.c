@@ -1,4 +1,5 @@
 #include "base/bounds.h"
+#include "script/expr.h"
 #include "script/expr_tree.h"
 
 #include <ctype.h>

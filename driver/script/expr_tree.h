@@ -3,7 +3,6 @@
 
 #include "base/regex.h"
 #include "script/compare.h"
-#include "script/expr.h"
 
 typedef enum ExprKind {
     EXPR_NAME,
@@ -14,6 +13,7 @@ typedef enum ExprKind {
     EXPR_OR,
 } ExprKind;
 
+typedef struct Expr Expr;
 struct Expr {
     ExprKind kind;
     const char *text; // of a name, pattern or comparison

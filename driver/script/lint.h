@@ -9,6 +9,6 @@
 void lint_features(Arena *arena, const Script *script, const Config *config,
                    const Vocabulary *vocabulary, Diag *diag);
 // Misspelt directives, check prefixes that nothing uses. For `gpulit lint` and --strict.
-// `commands` holds the expansions for every device.
+// `commands` holds the expansions for every device, and `launches` is whether any has %{launch}.
 void lint_text(Arena *arena, const char *file, Str text, const Config *config, Clauses commands,
-               Diag *diag);
+               bool launches, Diag *diag);

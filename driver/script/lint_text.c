@@ -60,14 +60,15 @@ static void mention(TextLint *lint, Str name) {
 
 static void read_command(TextLint *lint, Str command) {
     bool checks = false, has_prefix = false;
-    while (command.len) {
+    for (Str previous = {0}; command.len;) {
         Str name = take_name(&command);
         checks |= str_has(name, STR("FileCheck")) || str_has(name, STR("filecheck"));
         // A prefix may be `-O2`, and a label is read from its first letter.
         if (has_prefix && str_starts(name, STR("-")) && !str_starts(name, STR("--")))
             mention(lint, str_from(name, 1));
         has_prefix |= checks && str_has(name, STR("-check-prefix"));
-        lint->launch |= str_is(name, "launch");
+        lint->launch |= str_is(name, "launch") && str_ends(previous, STR("gpulit"));
+        previous = name.len ? name : previous;
         if (name.len)
             mention(lint, name);
         if (is_capitals(name) && str_starts(command, STR("%")) &&
@@ -298,8 +299,8 @@ static bool starts_part(Str line) {
 }
 
 void lint_text(Arena *arena, const char *file, Str text, const Config *config, Clauses commands,
-               Diag *diag) {
-    TextLint lint = {arena, .diag = diag};
+               bool launches, Diag *diag) {
+    TextLint lint = {arena, .launch = launches, .diag = diag};
     VEC_EACH (command, &commands)
         read_command(&lint, command->text);
     add_directives(&lint);

@@ -4,16 +4,8 @@
 #include "base/path.h"
 #include "os/file.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <glob.h>
-
-bool is_assignment(const char *word) {
-    const char *end = word;
-    while (isalnum((unsigned char)*end) || *end == '_')
-        end++;
-    return end > word && *end == '=' && !isdigit((unsigned char)*word);
-}
 
 // `.*` matches `.` and `..` in glob(3) and not in lit, and `rm -r` must never be handed those.
 static bool is_dot_match(const char *path, const char *pattern) {
@@ -71,14 +63,17 @@ static const char *with_files_read(Shell *shell, Arena *arena, const char *word,
     return buf_finish(&text, arena).ptr;
 }
 
-bool arguments_add(Shell *shell, Arena *arena, Word word, Words *argv, Buf *err) {
+bool arguments_add(Shell *shell, Arena *arena, const Word *word, Words *argv, Buf *err) {
     Words matches = {0};
-    if (word.pattern)
-        add_matches(arena, shell->cwd, word.pattern, &matches);
+    if (word->pattern && !word->nodes.count)
+        add_matches(arena, shell->cwd, word->pattern, &matches);
     VEC_APPEND(arena, argv, &matches);
     if (matches.count)
         return true;
-    const char *text = with_files_read(shell, arena, word.text, err);
+    const char *text = word->nodes.count
+                           ? shell_fill_nodes(shell, arena, word->nodes, str_of(word->text)).ptr
+                           : word->text;
+    text = shell->stopped ? NULL : with_files_read(shell, arena, text, err);
     if (text)
         VEC_PUSH(arena, argv, text);
     return text != NULL;

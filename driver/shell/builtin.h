@@ -4,16 +4,18 @@
 #include "base/diag.h"
 #include "base/env.h"
 #include "model/verdict.h"
+#include "script/nodes.h"
 
 typedef struct ShellCall {
     Arena *arena;
-    void *context; // the host's
+    void *context; // the Shell, or for a builtin of the shell's caller that of its hooks
     Loc loc;       // the RUN line
     Words argv;
     Env env;
     const char *cwd;
-    Str in;       // all of standard input, if the builtin reads it
-    Buf out, err; // the shell sends these on, and releases them
+    const Node *node; // the one that named this builtin, or NULL
+    Str in;           // all of standard input, if the builtin reads it
+    Buf out, err;     // the shell sends these on, and releases them
     // Set this to anything but ENDED_PASSED or ENDED_FAILED to end the script so, whatever `not`,
     // `||` or a pipe would make of the status.
     Ending ending;

@@ -3,105 +3,181 @@
 #include "base/path.h"
 #include "os/file.h"
 #include "os/process.h"
-#include "shell/arguments.h"
+#include "shell/external_script.h"
 #include "shell/pipeline.h"
 #include "shell/tools.h"
 
-#define LINE_NOTE "# RUN: at line "
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
-// A failure of `cat` inside $(...) goes unseen, so each file is tested for as well.
-static Str with_files_read(Arena *arena, Str command) {
-    Buf text = {0}, tests = {0};
-    for (Str before, name; arguments_take_readfile(&command, &before, &name);) {
-        const char *file = str_dup(arena, name);
-        file = strchr(file, '\'') ? file : words_quote(arena, WORDS(file));
-        buf_printf(&text, "%.*s$(cat %s)", STR_ARG(before), file);
-        buf_printf(&tests, " && test -e %s", file);
+typedef struct External {
+    Stage stage;
+    bool in_steps;
+    int orders[2], answers[2]; // pipes, which the shell opens by their names under /proc
+    size_t next_step;          // where the search for a step's index starts
+    bool ended;
+} External;
+
+static Stages stages_of(External *external) {
+    return (Stages){&external->stage, 1};
+}
+
+static void add_to_log(Shell *shell, Str text) {
+    capture_add(&shell->external->stage.streams[TO_ERR].capture, text);
+}
+
+static void add_notes(Shell *shell) {
+    add_to_log(shell, buf_str(&shell->notes));
+    buf_release(&shell->notes);
+}
+
+static bool make_script_of_steps(Shell *shell, Str *script, Diag *diag) {
+    External *external = shell->external;
+    const char *self = file_real_path(shell->arena, "/proc/self");
+    if (!self || pipe2(external->orders, O_CLOEXEC) != 0 ||
+        pipe2(external->answers, O_CLOEXEC) != 0)
+        return diag_error(diag, shell->loc, "cannot make pipes to the suite's shell: %s",
+                          strerror(errno));
+    external->stage.pause_fd = external->answers[0];
+    *script = external_script_of_steps(
+        shell, str_printf(shell->arena, "%s/fd/%d", self, external->orders[0]),
+        str_printf(shell->arena, "%s/fd/%d", self, external->answers[1]));
+    return true;
+}
+
+static bool prepare(Shell *shell, Stage *stage, Diag *diag) {
+    const ShellJob *job = shell->job;
+    stage->argv = words_copy(shell->arena, WORDS(job->config->shell, job->script_file));
+    stage->env = job->env;
+    stage->program = process_find(shell->arena, job->config->shell, job->env, job->cwd);
+    if (!stage->program)
+        return diag_error(diag, shell->loc, "the suite's shell, '%s', is not installed",
+                          job->config->shell);
+    Str script;
+    if (!shell->external->in_steps)
+        script = external_script_whole(shell);
+    else if (!make_script_of_steps(shell, &script, diag))
+        return false;
+    return shell_enter(shell) && file_publish(job->script_file, script, diag) &&
+           tools_add_to_path(shell->arena, path_folder(shell->arena, job->script_file),
+                             job->config->filecheck, &stage->env, diag);
+}
+
+static void start(Shell *shell, bool in_steps) {
+    static const Command unredirected;
+    External *external = shell->external = ARENA_NEW(shell->arena, External);
+    *external = (External){stage_of(&unredirected), in_steps, {-1, -1}, {-1, -1}};
+    Diag diag = {0};
+    if (prepare(shell, &external->stage, &diag))
+        pipeline_start(shell, shell->arena, stages_of(external));
+    else
+        shell_stop(shell, ENDED_MALFORMED);
+    buf_add(&external->stage.problem, buf_str(&diag.text));
+    diag_release(&diag);
+}
+
+void external_start_whole(Shell *shell) {
+    if (!shell->job->tree->lines.count)
+        return;
+    shell->loc = shell->job->tree->lines.items[0].source.loc;
+    start(shell, false);
+}
+
+void external_begin_line(Shell *shell, const CommandLine *line) {
+    if (!shell->external)
+        start(shell, true);
+    add_to_log(shell, str_of(external_line_note(shell->arena, line->source)));
+    add_to_log(shell, STR("\n"));
+}
+
+static void send_order(Shell *shell, size_t index, int status) {
+    shell->external->stage.paused = false;
+    dprintf(shell->external->orders[1], "%zu %d\n", index, status);
+}
+
+// Waits for the shell to exit, or ends it if the script has been stopped.
+static void end(Shell *shell) {
+    External *external = shell->external;
+    if (external->ended)
+        return;
+    external->ended = true;
+    external->stage.pause_fd = -1;
+    pipeline_finish(shell, stages_of(external));
+    int status = external->stage.status;
+    shell_stop(shell, status == STATUS_REFUSED ? ENDED_TOOL_MISSING
+                      : status                 ? ENDED_FAILED
+                                               : ENDED_PASSED);
+}
+
+static size_t index_of(Shell *shell, const Pipeline *pipeline) {
+    size_t *index = &shell->external->next_step;
+    while (*index < shell->steps.count && shell->steps.items[*index] != pipeline)
+        ++*index;
+    BUG_UNLESS(*index < shell->steps.count);
+    return *index;
+}
+
+// A step may also end the shell, as `exit` does.
+int external_step(Shell *shell, const Pipeline *pipeline, int status) {
+    Stage *stage = &shell->external->stage;
+    if (!shell_enter(shell))
+        return STATUS_REFUSED;
+    send_order(shell, index_of(shell, pipeline), status);
+    char answer[16] = {0};
+    int64_t answered;
+    if (pump_until(shell, stages_of(shell->external), stage) && stage->paused &&
+        read(stage->pause_fd, answer, sizeof(answer) - 1) > 0 &&
+        str_to_int(str_trim(str_of(answer)), &answered)) {
+        status = (int)answered;
+    } else {
+        if (stage->paused)
+            shell_stop(shell, ENDED_MALFORMED);
+        end(shell);
+        status = stage->status;
     }
-    buf_add(&text, command);
-    buf_add(&text, buf_finish(&tests, arena));
-    return buf_finish(&text, arena);
-}
-
-// Each line is announced on standard error and then traced, as under lit.
-static void add_line(Arena *arena, Buf *script, Clause command) {
-    command.text = with_files_read(arena, command.text);
-    const char *note =
-        command.text.len
-            ? str_printf(arena, "%.*s " LINE_NOTE "%d", STR_ARG(command.text), command.loc.line)
-            : str_printf(arena, LINE_NOTE "%d has no command after substitutions",
-                         command.loc.line);
-    buf_puts(script, "{ set +x; } 2>/dev/null && printf '%s\\n' ");
-    buf_add_quoted(script, str_of(note));
-    buf_puts(script, " >&2 && { set -x; } 2>/dev/null &&\n");
-    if (command.text.len)
-        buf_printf(script, "{ %.*s\n} &&\n", STR_ARG(command.text));
-}
-
-static Str script_text(Arena *arena, const ShellJob *job) {
-    Buf script = {0};
-    // A shell that lacks the option would end at `set`, and `command` prevents that.
-    if (job->config->pipefail)
-        buf_puts(&script, "command set -o pipefail\n");
-    if (job->prelude)
-        buf_printf(&script, "%s\n", job->prelude);
-    VEC_EACH (command, &job->commands)
-        add_line(arena, &script, *command);
-    buf_puts(&script, "{ set +x; } 2>/dev/null\n");
-    return buf_finish(&script, arena);
+    shell_leave(shell, pipeline, status != 0);
+    add_notes(shell);
+    return status;
 }
 
 static void find_last_line(Shell *shell, Str err) {
-    const Clause *next = shell->job->commands.items;
-    const Clause *end = next + shell->job->commands.count;
+    const CommandLine *next = shell->job->tree->lines.items;
+    const CommandLine *end = next + shell->job->tree->lines.count;
     // Output that imitates a note can only move this forward, and to a line that exists.
     for (size_t at; (at = str_find(err, STR(LINE_NOTE))) != STR_NONE;) {
         err = str_from(err, at + strlen(LINE_NOTE));
         Str rest = err, word;
-        int64_t line = 0;
-        if (!str_next_word(&rest, &word) || !str_to_int(word, &line))
+        int64_t number = 0;
+        if (!str_next_word(&rest, &word) || !str_to_int(word, &number))
             continue;
-        for (const Clause *command = next; command < end && command->loc.line <= line; command++)
-            if (command->loc.line == line)
-                shell->loc = (next = command)->loc;
+        for (const CommandLine *line = next; line < end && line->source.loc.line <= number; line++)
+            if (line->source.loc.line == number)
+                shell->loc = (next = line)->source.loc;
     }
 }
 
-static bool prepare(Shell *shell, Stage *stage) {
-    const ShellJob *job = shell->job;
-    Diag diag = {0};
-    stage->env = job->env;
-    stage->program = process_find(shell->arena, job->config->shell, job->env, job->cwd);
-    if (!stage->program)
-        diag_report_error(&diag, shell->loc, "the suite's shell, '%s', is not installed",
-                          job->config->shell);
-    bool ok = stage->program &&
-              file_publish(job->script_file, script_text(shell->arena, job), &diag) &&
-              tools_add_to_path(shell->arena, path_folder(shell->arena, job->script_file),
-                                job->config->filecheck, &stage->env, &diag);
-    buf_add(&stage->problem, buf_str(&diag.text));
-    diag_release(&diag);
-    if (!ok)
-        shell_stop(shell, ENDED_MALFORMED);
-    return ok;
-}
-
-int external_run(Shell *shell, Str *out, Str *err) {
-    const ShellJob *job = shell->job;
-    if (!job->commands.count)
-        return 0;
-    shell->loc = job->commands.items[0].loc;
-    const Command unredirected = {0};
-    Stage stage = stage_of(&unredirected);
-    stage.argv = WORDS(job->config->shell, job->script_file);
-    if (prepare(shell, &stage))
-        pipeline_run_stages(shell, shell->arena, (Stages){&stage, 1});
-    capture_add(&stage.streams[TO_ERR].capture, buf_str(&stage.problem));
-    *out = capture_finish(&stage.streams[TO_OUT].capture, shell->arena);
-    *err = capture_finish(&stage.streams[TO_ERR].capture, shell->arena);
-    find_last_line(shell, *err);
-    if (stage.status == STATUS_REFUSED)
-        shell_stop(shell, ENDED_TOOL_MISSING);
-    stage_release(&stage);
-    return stage.status;
+int external_finish(Shell *shell, int status, Str *out, Str *err) {
+    External *external = shell->external;
+    if (!external) {
+        *err = buf_finish(&shell->notes, shell->arena);
+        return status;
+    }
+    Stage *stage = &external->stage;
+    bool cut_off = external->in_steps && shell->stopped;
+    if (external->in_steps && !cut_off)
+        send_order(shell, shell->steps.count, status);
+    end(shell);
+    add_to_log(shell, buf_str(&stage->problem));
+    add_notes(shell);
+    *out = capture_finish(&stage->streams[TO_OUT].capture, shell->arena);
+    *err = capture_finish(&stage->streams[TO_ERR].capture, shell->arena);
+    if (!external->in_steps)
+        find_last_line(shell, *err);
+    for (int i = 0; i < 2; i++) {
+        file_close(&external->orders[i]);
+        file_close(&external->answers[i]);
+    }
+    stage_release(stage);
+    return cut_off ? status : stage->status;
 }

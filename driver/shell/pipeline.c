@@ -132,10 +132,11 @@ static void send_output(Shell *shell, Stage *stage, int fd, Buf *bytes) {
 }
 
 static void run_builtin(Shell *shell, Arena *arena, Stages stages, Stage *stage) {
-    ShellCall call = {arena, stage->context, shell->loc, stage->argv, stage->env, shell->cwd};
+    ShellCall call = {arena,      stage->context, shell->loc, stage->argv,
+                      stage->env, shell->cwd,     stage->node};
     if (stage->builtin->reads_input && !gather_input(shell, stages, stage, &call))
         return;
-    // The host's builtins keep to the deadline themselves, and may move it.
+    // The caller's builtins keep to the deadline themselves, and may move it.
     bool is_own = stage->context == shell;
     if (is_own)
         shell_begin_wait(shell);
@@ -194,7 +195,7 @@ static void note_skips(Shell *shell, Stages stages) {
     }
 }
 
-void pipeline_run_stages(Shell *shell, Arena *arena, Stages stages) {
+void pipeline_start(Shell *shell, Arena *arena, Stages stages) {
     VEC_EACH (stage, &stages) {
         if (!shell_goes_on(shell) ||
             !stage_redirect(shell, arena, stage, stage == VEC_LAST(&stages)))
@@ -205,6 +206,9 @@ void pipeline_run_stages(Shell *shell, Arena *arena, Stages stages) {
             start_program(shell, stage, stage > stages.items ? stage - 1 : NULL);
         stage_close_files(stage);
     }
+}
+
+void pipeline_finish(Shell *shell, Stages stages) {
     if (!pump_until(shell, stages, NULL)) {
         pump_abandon(shell, stages);
         return;
@@ -219,6 +223,8 @@ static bool prepare(Shell *shell, Arena *arena, Stages stages) {
     VEC_EACH (stage, &stages)
         if (!stage_expand(shell, arena, stage))
             return false;
+    if (!shell_enter(shell))
+        return false;
     VEC_EACH (stage, &stages)
         if (!stage_resolve(shell, arena, stage))
             return false;
@@ -236,13 +242,14 @@ int pipeline_run(Shell *shell, const Pipeline *pipeline) {
         VEC_EACH (redirect, &pipeline->commands.items[i].redirects)
             stages.items[i].has_input |= redirect->fd == 0;
     }
-    if (prepare(shell, &arena, stages))
-        pipeline_run_stages(shell, &arena, stages);
+    if (prepare(shell, &arena, stages)) {
+        pipeline_start(shell, &arena, stages);
+        pipeline_finish(shell, stages);
+    }
     bool failed = false;
     VEC_EACH (stage, &stages)
         failed |= stage->state == STAGE_DONE && stage->status != 0;
-    if (shell->job->host.leave)
-        shell->job->host.leave(shell->job->host.context, failed);
+    shell_leave(shell, pipeline, failed);
     int status = 0;
     VEC_EACH (stage, &stages) {
         bool ran = stage->state == STAGE_DONE;

@@ -5,5 +5,7 @@
 
 // Runs the commands, logs them, and gives the pipeline's status.
 int pipeline_run(Shell *shell, const Pipeline *pipeline);
-// Runs stages that are already resolved, and notes a program that skips itself. Logs nothing.
-void pipeline_run_stages(Shell *shell, Arena *arena, Stages stages);
+// The two halves of that, for stages that are already resolved. They log nothing.
+void pipeline_start(Shell *shell, Arena *arena, Stages stages);
+// Waits for the programs, and notes one that skips itself.
+void pipeline_finish(Shell *shell, Stages stages);

@@ -17,7 +17,7 @@ static const double LONGEST_WAIT = 0.25, WAIT_WITHOUT_EXIT_FD = 0.001;
 static const double LEFTOVER_GRACE = 1;
 
 // The descriptors of a stage in the list given to poll: its streams, then these.
-enum { WATCH_FEED = CHANNEL_COUNT, WATCH_EXIT, WATCH_COUNT };
+enum { WATCH_FEED = CHANNEL_COUNT, WATCH_EXIT, WATCH_PAUSE, WATCH_COUNT };
 enum { READ_BYTES = 65536 };
 
 // Whether the next command is a builtin that will take this one's output whole.
@@ -64,14 +64,18 @@ static size_t read_some(Shell *shell, Stage *stage, Channel channel) {
     return (size_t)got;
 }
 
-// Takes what an ended program wrote. A process that it left may hold the pipe open and write on.
-static void read_rest(Shell *shell, Stage *stage, Channel channel) {
+// Takes only what is in the pipe now, since a process in the background may write on for ever.
+static void read_waiting(Shell *shell, Stage *stage, Channel channel) {
     int *fd = &stage->streams[channel].fd, waiting = 0;
     if (*fd >= 0)
         ioctl(*fd, FIONREAD, &waiting);
     while (*fd >= 0 && waiting > 0)
         waiting -= (int)read_some(shell, stage, channel);
-    file_close(fd);
+}
+
+static void read_rest(Shell *shell, Stage *stage, Channel channel) {
+    read_waiting(shell, stage, channel);
+    file_close(&stage->streams[channel].fd);
 }
 
 static void feed_some(Stage *stage) {
@@ -129,6 +133,7 @@ static void watch(const Stage *stage, struct pollfd watched[WATCH_COUNT]) {
         watched[TO_NEXT].fd = -1;
     watched[WATCH_FEED] = (struct pollfd){stage->feed, POLLOUT, 0};
     watched[WATCH_EXIT] = (struct pollfd){stage->exit_fd, POLLIN, 0};
+    watched[WATCH_PAUSE] = (struct pollfd){stage->pause_fd, POLLIN, 0};
 }
 
 static void serve(Shell *shell, Stage *stage, const struct pollfd watched[WATCH_COUNT]) {
@@ -140,6 +145,11 @@ static void serve(Shell *shell, Stage *stage, const struct pollfd watched[WATCH_
     }
     if (watched[WATCH_FEED].revents)
         feed_some(stage);
+    if (watched[WATCH_PAUSE].revents) {
+        stage->paused = true;
+        read_waiting(shell, stage, TO_OUT);
+        read_waiting(shell, stage, TO_ERR);
+    }
     if (stage->state == STAGE_RUNNING && (watched[WATCH_EXIT].revents || stage->exit_fd < 0)) {
         Exit exit = process_wait(stage->pid, 0);
         if (!exit.timed_out)
@@ -149,7 +159,7 @@ static void serve(Shell *shell, Stage *stage, const struct pollfd watched[WATCH_
 
 static bool is_awaited_running(Stages stages, const Stage *awaited) {
     VEC_EACH (stage, &stages)
-        if (stage->state == STAGE_RUNNING && (!awaited || stage == awaited))
+        if (stage->state == STAGE_RUNNING && !stage->paused && (!awaited || stage == awaited))
             return true;
     return false;
 }
@@ -197,7 +207,7 @@ void pump_abandon(Shell *shell, Stages stages) {
             finish(stage, -SIGKILL);
         }
     }
-    // Now, so that none of their children is on a device when the host gives it back.
+    // Now, so that none of their children is on a device when the card is given back.
     shell_sweep(shell, NULL, NULL);
     settle(shell, stages);
 }

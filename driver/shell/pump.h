@@ -10,7 +10,7 @@ typedef struct Stages {
 
 // Adds to what a stage has put out on a channel.
 void pump_deliver(const Shell *shell, Stage *stage, Channel channel, Str bytes);
-// Goes on until `awaited` has ended and its output is in, or with NULL until all have.
+// Goes on until `awaited` has ended or paused and its output is in, or with NULL until all have.
 // False once the script is stopped.
 bool pump_until(Shell *shell, Stages stages, const Stage *awaited);
 // Kills the programs that still run and every other descendant, and takes in what they wrote.

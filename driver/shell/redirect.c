@@ -35,7 +35,7 @@ static int copied_fd(const Redirect *redirect) {
 
 static bool open_file(Shell *shell, Arena *arena, Stage *stage, const Redirect *redirect) {
     Words names = {0};
-    if (!arguments_add(shell, arena, redirect->target, &names, &stage->problem))
+    if (!arguments_add(shell, arena, &redirect->target, &names, &stage->problem))
         return false;
     if (names.count > 1) {
         shell_refuse(shell, &stage->problem, "the redirection to '%s' matches %zu files",

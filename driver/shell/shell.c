@@ -4,65 +4,111 @@
 #include "shell/pipeline.h"
 #include "shell/trace.h"
 
-static int run_line(Shell *shell, const CommandLine *line) {
-    if (line->background)
+static void set_up(Shell *shell, Arena *arena, const ShellJob *job) {
+    *shell = (Shell){.arena = arena, .job = job, .cwd = job->cwd, .env = job->env, .umask = -1};
+    shell->result.warnings = job->tree->warnings;
+    if (!job->tree->error.text.len)
+        return;
+    shell->loc = job->tree->error.loc;
+    buf_add(&shell->log, job->tree->error.text);
+    shell_stop(shell, ENDED_MALFORMED);
+}
+
+Shell *shell_begin(Arena *arena, const ShellJob *job, PipelineList steps) {
+    Shell *shell = ARENA_NEW(arena, Shell);
+    set_up(shell, arena, job);
+    shell->steps = steps;
+    return shell;
+}
+
+static void begin_line(Shell *shell, const CommandLine *line) {
+    if (line == shell->line)
+        return;
+    shell->line = line;
+    shell->loc = line->source.loc;
+    if (shell->job->config->shell)
+        external_begin_line(shell, line);
+    else
+        trace_line(shell, line->source);
+}
+
+int shell_step(Shell *shell, const CommandLine *line, const Pipeline *pipeline, int status) {
+    begin_line(shell, line);
+    if (shell->job->config->shell)
+        return external_step(shell, pipeline, status);
+    if (line->is_compound)
         return shell_refuse(shell, &shell->log, "the internal shell has no background jobs ('&')");
-    int status = 0;
-    VEC_EACH (pipeline, &line->pipelines) {
-        bool wanted = pipeline->joint == JOINT_ALWAYS || (pipeline->joint == JOINT_AND) == !status;
-        if (wanted && !shell->stopped)
-            status = pipeline_run(shell, pipeline);
-    }
+    status = pipeline_run(shell, pipeline);
+    trace_notes(shell);
     return status;
 }
 
-// Every line is read before any runs, so that a slip in the last does not wait for the others.
-static CommandLine *parse_lines(Shell *shell) {
-    Clauses commands = shell->job->commands;
-    CommandLine *lines = ARENA_ARRAY(shell->arena, CommandLine, commands.count);
-    Diag diag = {0};
-    for (size_t i = 0; i < commands.count && !diag.errors; i++) {
-        shell->loc = commands.items[i].loc;
-        if (syntax_parse(shell->arena, commands.items[i], &lines[i], &diag) && diag.text.len) {
-            VEC_PUSH(shell->arena, &shell->result.warnings,
-                     str_dup(shell->arena, str_trim(buf_str(&diag.text))));
-            diag_release(&diag);
-        }
-    }
-    if (diag.errors)
-        shell_stop(shell, ENDED_MALFORMED);
-    buf_add(&shell->log, buf_str(&diag.text));
-    diag_release(&diag);
-    return lines;
+bool shell_has_ended(const Shell *shell) {
+    return shell->stopped;
 }
 
-static int run_internal(Shell *shell, Str *out) {
-    const CommandLine *lines = parse_lines(shell);
-    Clauses commands = shell->job->commands;
-    int status = 0;
-    for (size_t i = 0; i < commands.count && !status && !shell->stopped; i++) {
-        shell->loc = commands.items[i].loc;
-        trace_line(shell, commands.items[i]);
-        status = run_line(shell, &lines[i]);
-    }
-    *out = trace_finish(shell);
-    return status;
+void shell_end(Shell *shell, Ending ending, int line, const char *reason) {
+    if (shell->result.ending == ENDED_INTERRUPTED)
+        return;
+    shell->stopped = true;
+    shell->loc.line = line;
+    shell->result.ending = ending;
+    shell->result.reason = reason ? str_dup(shell->arena, str_of(reason)) : NULL;
 }
 
-ShellResult shell_run(Arena *arena, const ShellJob *job) {
-    Shell shell = {.arena = arena, .job = job, .cwd = job->cwd, .env = job->env, .umask = -1};
-    ShellResult *result = &shell.result;
+void shell_note(Shell *shell, Str text) {
+    buf_add(&shell->notes, text);
+    buf_end_line(&shell->notes);
+}
+
+ShellResult shell_finish(Shell *shell, int status) {
+    ShellResult *result = &shell->result;
     Str out = {0}, err = {0};
-    int status = job->config->shell ? external_run(&shell, &out, &err) : run_internal(&shell, &out);
-    if (!shell.stopped && status) {
-        result->ending = ENDED_FAILED;
-    } else if (!shell.stopped && shell.marker) {
-        result->ending = ENDED_SELF_SKIPPED;
-        result->reason = shell.marker;
+    if (shell->job->config->shell) {
+        status = external_finish(shell, status, &out, &err);
+    } else {
+        trace_notes(shell);
+        out = trace_finish(shell);
     }
-    shell_sweep(&shell, NULL, NULL);
+    if (!shell->stopped && status)
+        result->ending = ENDED_FAILED;
+    if (result->ending == ENDED_PASSED && shell->marker) {
+        result->ending = ENDED_SELF_SKIPPED;
+        result->reason = shell->marker;
+    }
+    shell_sweep(shell, NULL, NULL);
     bool well = result->ending == ENDED_PASSED || result->ending == ENDED_SELF_SKIPPED;
-    result->line = result->ending == ENDED_PASSED ? 0 : shell.loc.line;
-    result->log = trace_summary(&shell, status || well ? status : 1, out, err);
+    result->line = result->ending == ENDED_PASSED ? 0 : shell->loc.line;
+    result->status = status || well ? status : 1;
+    result->log = trace_summary(shell, result->status, out, err);
     return *result;
+}
+
+static int run_lines(Shell *shell) {
+    int status = 0;
+    VEC_EACH (line, &shell->job->tree->lines) {
+        if (status || shell->stopped)
+            break;
+        begin_line(shell, line);
+        VEC_EACH (pipeline, &line->pipelines)
+            if (syntax_reaches(pipeline, status) && !shell->stopped)
+                status = shell_step(shell, line, pipeline, status);
+    }
+    return status;
+}
+
+// An external shell gets the script whole, as under lit, unless a launch may have to end it midway.
+ShellResult shell_run(Arena *arena, const ShellJob *job) {
+    Shell shell;
+    set_up(&shell, arena, job);
+    if (!job->config->shell)
+        return shell_finish(&shell, run_lines(&shell));
+    if (!tree_find(job->tree, NODE_BIT(NODE_LAUNCH))) {
+        external_start_whole(&shell);
+        return shell_finish(&shell, 0);
+    }
+    VEC_EACH (line, &job->tree->lines)
+        VEC_EACH (pipeline, &line->pipelines)
+            VEC_PUSH(arena, &shell.steps, pipeline);
+    return shell_finish(&shell, run_lines(&shell));
 }

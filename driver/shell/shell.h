@@ -1,43 +1,22 @@
-// Runs a test's commands, in the internal shell or an external one.
+// Runs a test's commands, in the internal shell or an external one. All of shell/ runs in a slot's
+// process, but for the parser, which planning uses too, and shell/tools.c.
 #pragma once
 
-#include "model/config.h"
-#include "shell/builtin.h"
-
-// What the shell's user adds to it. Any function may be NULL.
-typedef struct ShellHost {
-    void *context;
-    // Asked once `env`, `not` and the like are stripped, after the shell's own builtins.
-    const Builtin *(*find_builtin)(void *context, Words argv);
-    // Sees each command of a pipeline, prefixes and all, before any of them starts, and may
-    // rewrite it. It may block. Anything but ENDED_PASSED ends the script so.
-    Ending (*enter)(void *context, Arena *arena, Words *argv);
-    // The pipeline has ended. `failed` is whether any command did, before `not` inverts it.
-    void (*leave)(void *context, bool failed);
-} ShellHost;
-
-typedef struct ShellJob {
-    Clauses commands;
-    const Config *config; // shell, filecheck, pipefail and the ways of skipping
-    Env env;
-    const char *cwd;
-    const char *script_file; // where an external shell's script is written
-    const char *prelude;     // lines that an external shell runs first, or NULL
-    const double *deadline;  // the host moves it while it waits for a device
-    double timeout;          // what the deadline was set from, for the log
-    bool strict;             // a command that the shell refuses is malformed, and so never XFAIL
-    ShellHost host;          // an external shell does not use it
-} ShellJob;
-
-typedef struct ShellResult {
-    Ending ending;
-    int line;            // of the command that ended the script; 0 if it passed
-    Str log;             // as lit prints it, from "Exit Code:" on
-    const char *reason;  // for ENDED_SELF_SKIPPED and ENDED_NOT_BUILT
-    const char *missing; // for ENDED_TOOL_MISSING, the program if it is known
-    Words warnings;      // such as a process left behind
-    bool stuck;          // a process outlived KILL
-} ShellResult;
+#include "shell/shell_job.h"
 
 // The caller must be a subreaper with no other children: every descendant is ended on return.
 ShellResult shell_run(Arena *arena, const ShellJob *job);
+
+// The same a step at a time, for a caller that picks the pipelines. All of them run in one shell.
+// `steps` lists in order those that may be asked for, since an external shell's script holds them.
+Shell *shell_begin(Arena *arena, const ShellJob *job, PipelineList steps);
+// Gives the pipeline's status. `status` is that of the one before it in the line, or 0.
+int shell_step(Shell *shell, const CommandLine *line, const Pipeline *pipeline, int status);
+// Whether something other than a status has ended the script.
+bool shell_has_ended(const Shell *shell);
+// Ends the script so, whatever its commands have made of it. Only an interruption stands.
+void shell_end(Shell *shell, Ending ending, int line, const char *reason);
+// Adds text to the log, after the output of the last pipeline.
+void shell_note(Shell *shell, Str text);
+// `status` is that of the last line.
+ShellResult shell_finish(Shell *shell, int status);

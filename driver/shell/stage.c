@@ -7,61 +7,45 @@
 #include "shell/own_builtins.h"
 
 Stage stage_of(const Command *command) {
-    Stage stage = {.command = command, .feed = -1, .exit_fd = -1};
+    Stage stage = {.command = command, .feed = -1, .exit_fd = -1, .pause_fd = -1};
     for (Channel channel = 0; channel < CHANNEL_COUNT; channel++)
         stage.streams[channel].fd = -1;
     return stage;
 }
 
+static bool add_node(Shell *shell, Arena *arena, Stage *stage, const Node *node) {
+    NodeMeaning meaning = shell_meaning_of(shell, node);
+    if (meaning.builtin) {
+        stage->node = node;
+        stage->node_builtin = meaning.builtin;
+        VEC_PUSH(arena, &stage->shown, node_key(node->kind));
+    }
+    stage->rewritten |= meaning.words.count > 0;
+    VEC_APPEND(arena, &stage->shown, &meaning.words);
+    return !shell->stopped;
+}
+
 bool stage_expand(Shell *shell, Arena *arena, Stage *stage) {
     VEC_EACH (word, &stage->command->words) {
-        if (!arguments_add(shell, arena, *word, &stage->shown, &stage->problem)) {
+        const Node *node = syntax_bare_node(word);
+        if (node ? !add_node(shell, arena, stage, node)
+                 : !arguments_add(shell, arena, word, &stage->shown, &stage->problem)) {
             VEC_PUSH(arena, &stage->shown, word->text);
             return false;
         }
     }
-    const ShellHost *host = &shell->job->host;
-    const char **written = stage->shown.items;
-    Ending ending = host->enter ? host->enter(host->context, arena, &stage->shown) : ENDED_PASSED;
-    if (ending != ENDED_PASSED)
-        shell_stop(shell, ending);
-    stage->rewritten = stage->shown.items != written;
     return !shell->stopped;
-}
-
-// Takes what follows `env`, up to the command.
-static void take_env_arguments(Arena *arena, Words *argv, Env *env) {
-    for (; argv->count; *argv = words_from(*argv, 1)) {
-        const char *word = argv->items[0];
-        if (strcmp(word, "-u") == 0) {
-            *argv = words_from(*argv, 1);
-            if (argv->count)
-                env_unset(arena, env, argv->items[0]);
-        } else if (strcmp(word, "-i") == 0) {
-            *env = (Env){0};
-        } else if (strchr(word, '=')) {
-            env_put(arena, env, word);
-        } else {
-            return;
-        }
-    }
 }
 
 // Gives the last prefix, or NULL if there is none.
 static const char *take_prefixes(Arena *arena, Stage *stage) {
     const char *last = NULL;
-    for (Words *argv = &stage->argv; argv->count;) {
-        const char *word = argv->items[0];
-        if (strcmp(word, "env") == 0) {
-            stage->under_env = true;
-            *argv = words_from(*argv, 1);
-            take_env_arguments(arena, argv, &stage->env);
-        } else if (is_assignment(word)) {
-            env_put(arena, &stage->env, word);
-            *argv = words_from(*argv, 1);
-        } else if (!negation_take(arena, argv, &stage->negations)) {
+    while (stage->argv.count) {
+        const char *word = stage->argv.items[0];
+        Prefix prefix = prefix_take(arena, &stage->argv, &stage->env, &stage->negations);
+        if (prefix == PREFIX_NONE)
             break;
-        }
+        stage->under_env |= prefix == PREFIX_ENV;
         last = word;
     }
     return last;
@@ -103,10 +87,13 @@ static bool find_program(Shell *shell, Arena *arena, Stage *stage) {
     return false;
 }
 
-static const Builtin *find_host_builtin(const Shell *shell, const Stage *stage) {
-    const ShellHost *host = &shell->job->host;
+static const Builtin *find_callers_builtin(const Shell *shell, const Stage *stage) {
+    // The very string that add_node put there, and not a word that is spelt like it.
+    if (stage->node && stage->argv.items[0] == node_key(stage->node->kind))
+        return stage->node_builtin;
+    const ShellHooks *hooks = &shell->job->hooks;
     const Builtin *builtin =
-        host->find_builtin ? host->find_builtin(host->context, stage->argv) : NULL;
+        hooks->find_builtin ? hooks->find_builtin(hooks->context, stage->argv) : NULL;
     bool confined = shell->umask >= 0 || shell->limits.count;
     return builtin && builtin->is_shortcut && (confined || stage->has_input) ? NULL : builtin;
 }
@@ -134,8 +121,8 @@ bool stage_resolve(Shell *shell, Arena *arena, Stage *stage) {
         stage->program = own->program_for(arena, stage->argv, shell->cwd);
     if (stage->program)
         return true;
-    stage->builtin = own ? &own->is : find_host_builtin(shell, stage);
-    stage->context = own ? shell : shell->job->host.context;
+    stage->builtin = own ? &own->is : find_callers_builtin(shell, stage);
+    stage->context = own ? shell : shell->job->hooks.context;
     if (own)
         return !own->alone || check_alone(shell, stage);
     if (negation_expects_crash(stage->negations))

@@ -1,7 +1,7 @@
 // One command of a pipeline, from its words to its result.
 #pragma once
 
-#include "shell/negation.h"
+#include "shell/prefixes.h"
 #include "shell/skip.h"
 #include "shell/state.h"
 #include "shell/syntax.h"
@@ -36,8 +36,12 @@ typedef struct Stage {
     Words argv;  // without `env`, `not` and the like
     Env env;
     Negations negations;
-    bool under_env, rewritten, piped;
+    bool under_env, piped;
+    bool rewritten; // a node has added words
     bool has_input; // from a pipe or a redirection
+
+    const Node *node; // one of its words that stands for a builtin, or NULL
+    const Builtin *node_builtin;
 
     const Builtin *builtin; // or else:
     const char *program;
@@ -55,12 +59,14 @@ typedef struct Stage {
     enum { STAGE_WAITING, STAGE_RUNNING, STAGE_DONE } state;
     pid_t pid;
     int exit_fd;
+    int pause_fd; // not its own: once this is readable the program counts as paused; or -1
+    bool paused;
     double ended_at; // only while a process that it left may hold its pipe open; else 0
     int status;      // its own, or minus a signal
 } Stage;
 
 Stage stage_of(const Command *command);
-// Expands the words, and lets the host see them. False once the script is stopped.
+// Expands the words and the nodes. False once the script is stopped.
 bool stage_expand(Shell *shell, Arena *arena, Stage *stage);
 // Strips the prefixes, and finds the builtin or the program. False once the script is stopped.
 bool stage_resolve(Shell *shell, Arena *arena, Stage *stage);

@@ -55,3 +55,31 @@ int shell_refuse(Shell *shell, Buf *err, const char *format, ...) {
     shell_stop(shell, shell->job->strict ? ENDED_MALFORMED : ENDED_FAILED);
     return STATUS_REFUSED;
 }
+
+NodeMeaning shell_meaning_of(Shell *shell, const Node *node) {
+    const ShellHooks *hooks = &shell->job->hooks;
+    if (hooks->meaning_of && !shell->stopped)
+        return hooks->meaning_of(hooks->context, shell, node);
+    return (NodeMeaning){words_copy(shell->arena, WORDS(node_key(node->kind)))};
+}
+
+static Words words_of_node(void *shell, const Node *node) {
+    return shell_meaning_of(shell, node).words;
+}
+
+Str shell_fill_nodes(Shell *shell, Arena *arena, Nodes nodes, Str text) {
+    return nodes_fill(arena, nodes, text, words_of_node, shell);
+}
+
+bool shell_enter(Shell *shell) {
+    const ShellHooks *hooks = &shell->job->hooks;
+    if (!shell->stopped && hooks->enter && !hooks->enter(hooks->context))
+        shell_stop(shell, ENDED_INTERRUPTED);
+    return !shell->stopped;
+}
+
+void shell_leave(Shell *shell, const Pipeline *pipeline, bool failed) {
+    const ShellHooks *hooks = &shell->job->hooks;
+    if (hooks->leave)
+        hooks->leave(hooks->context, shell, pipeline, failed);
+}

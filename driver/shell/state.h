@@ -1,8 +1,8 @@
-// What the internal shell keeps from one command of a script to the next.
+// What the shell keeps from one command of a script to the next.
 #pragma once
 
 #include "base/capture.h"
-#include "shell/shell.h"
+#include "shell/shell_job.h"
 
 #include <sys/resource.h>
 #include <sys/types.h>
@@ -12,10 +12,13 @@ typedef struct Limit {
     rlim_t value;
 } Limit;
 
-typedef struct Shell {
+struct Shell {
     Arena *arena; // lasts for the script
     const ShellJob *job;
-    Loc loc; // the RUN line that is running
+    const CommandLine *line; // the one that is running
+    Loc loc;                 // its place
+    PipelineList steps;
+    struct External *external; // once an external shell has been started
     const char *cwd;
     Words folders; // pushd's
     Env env;
@@ -24,10 +27,11 @@ typedef struct Shell {
 
     Capture earlier; // the log of the lines before this one
     Buf log;
+    Buf notes;          // the caller's, until the log has reached their place
     bool stopped;       // nothing more runs, and `result.ending` says why
     const char *marker; // the first line by which a program skipped itself
     ShellResult result;
-} Shell;
+};
 
 // The status of a command that the shell refuses or cannot find.
 enum { STATUS_REFUSED = 127 };
@@ -43,3 +47,10 @@ void shell_end_wait(Shell *shell);
 void shell_sweep(Shell *shell, bool (*spare)(void *context, pid_t child), void *context);
 // Stops the script because a command asks for what the shell cannot do. Gives STATUS_REFUSED.
 int shell_refuse(Shell *shell, Buf *err, const char *format, ...) PRINTF_LIKE(3, 4);
+
+// These ask the hooks. With none, a node is only its key. Each may stop the script.
+NodeMeaning shell_meaning_of(Shell *shell, const Node *node);
+// Text for another shell, with what its nodes stand for.
+Str shell_fill_nodes(Shell *shell, Arena *arena, Nodes nodes, Str text);
+bool shell_enter(Shell *shell);
+void shell_leave(Shell *shell, const Pipeline *pipeline, bool failed);

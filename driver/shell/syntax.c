@@ -7,10 +7,14 @@
 
 typedef struct Parser {
     Arena *arena;
-    Clause whole;
+    RunLine whole;
     Str rest;
-    Buf text, pattern; // of the word being read
+    size_t next_node;  // the first that has not been passed
+    const char *taken; // the end of the last word
+    Word word;         // the one being read
+    Buf text, pattern; // of that word
     bool globs;        // of that word
+    bool external, is_compound;
     bool open_quote, substitutes;
     Diag *diag;
 } Parser;
@@ -61,6 +65,8 @@ const char *syntax_lacking(const char *word) {
 }
 
 static bool refuse(Parser *parser, const char *cause) {
+    if (parser->external)
+        return false;
     diag_report_error(parser->diag, parser->whole.loc, "shell parser error: %s", cause);
     diag_hint(parser->diag, "in: %.*s", STR_ARG(str_slice(parser->whole.text, 0, 400)));
     return false;
@@ -77,7 +83,14 @@ static bool next_is(const Parser *parser, const char *bytes) {
     return parser->rest.len && parser->rest.ptr[0] && strchr(bytes, parser->rest.ptr[0]);
 }
 
+// A node's key has no byte that is special here, so it goes into the word as it is.
 static char take_byte(Parser *parser) {
+    Nodes nodes = parser->whole.nodes;
+    if (parser->next_node < nodes.count &&
+        parser->rest.ptr == parser->whole.text.ptr + nodes.items[parser->next_node].at) {
+        VEC_PUSH(parser->arena, &parser->word.nodes, nodes.items[parser->next_node++]);
+        VEC_LAST(&parser->word.nodes)->at = parser->text.len;
+    }
     parser->rest.len--;
     return *parser->rest.ptr++;
 }
@@ -89,12 +102,44 @@ static void add_literal(Parser *parser, char byte) {
     buf_putc(&parser->pattern, byte);
 }
 
+static char copy_byte(Parser *parser) {
+    char byte = take_byte(parser);
+    add_literal(parser, byte);
+    return byte;
+}
+
+// Copies an external shell's `$(...)`, `${...}` or backquotes whole, if one of them comes next.
+static bool take_expansion(Parser *parser) {
+    if (!parser->external || !next_is(parser, "$`"))
+        return false;
+    parser->word.varies = true;
+    char open = copy_byte(parser), quote = 0;
+    if (open == '$' && !next_is(parser, "({"))
+        return true;
+    open = open == '$' ? copy_byte(parser) : open;
+    char close = open == '(' ? ')' : open == '{' ? '}' : open;
+    int depth = 1;
+    while (depth && parser->rest.len) {
+        char byte = copy_byte(parser);
+        if (byte == '\\' && quote != '\'' && parser->rest.len)
+            copy_byte(parser);
+        else if (quote ? byte == quote : byte == '\'' || byte == '"')
+            quote ^= byte;
+        else if (!quote)
+            depth += byte == close ? -1 : byte == open;
+    }
+    parser->open_quote |= depth > 0;
+    return true;
+}
+
 static void take_quoted(Parser *parser, char quote) {
     while (parser->rest.len) {
+        if (quote == '"' && take_expansion(parser))
+            continue;
         char byte = take_byte(parser);
         if (byte == quote)
             return;
-        if (byte == '\\' && quote == '"' && next_is(parser, "\"\\$"))
+        if (byte == '\\' && quote == '"' && next_is(parser, parser->external ? "\"\\$`" : "\"\\$"))
             byte = take_byte(parser);
         add_literal(parser, byte);
     }
@@ -102,19 +147,25 @@ static void take_quoted(Parser *parser, char quote) {
 }
 
 static bool at_word_end(const Parser *parser) {
-    return !parser->rest.len || next_is(parser, " \t\n\r\v\f|&;<>");
+    return !parser->rest.len || next_is(parser, " \t\n\r\v\f|&;<>") ||
+           (parser->external && next_is(parser, "()"));
 }
 
 static void take_word_part(Parser *parser, bool first) {
     parser->substitutes |= str_starts(parser->rest, STR("$(")) || next_is(parser, "`");
+    // Within $'...' a backslash can quote the quote.
+    parser->is_compound |= parser->external && str_starts(parser->rest, STR("$'")) &&
+                           str_has(parser->rest, STR("\\'"));
+    if (take_expansion(parser))
+        return;
     char byte = take_byte(parser);
     if (byte == '\'' || byte == '"') {
         take_quoted(parser, byte);
-    } else if (byte == '\\' && first && !next_is(parser, ";")) {
+    } else if (byte == '\\' && first && !parser->external && !next_is(parser, ";")) {
         add_literal(parser, byte); // as in lit, where suites rely on it: grep \.text
     } else if (byte == '\\') {
         if (parser->rest.len)
-            add_literal(parser, take_byte(parser));
+            copy_byte(parser);
     } else {
         parser->globs |= byte == '*' || byte == '?';
         buf_putc(&parser->text, byte);
@@ -122,17 +173,44 @@ static void take_word_part(Parser *parser, bool first) {
     }
 }
 
+// Between `[[` and `]]` the operators belong to the condition, so all of it counts as one word.
+static void take_condition(Parser *parser) {
+    while (parser->rest.len && !str_ends(buf_str(&parser->text), STR(" ]]"))) {
+        if (at_word_end(parser))
+            copy_byte(parser);
+        else
+            take_word_part(parser, false);
+    }
+}
+
+static void note_external_word(Parser *parser, Word *word) {
+    word->varies |= word->pattern || str_starts(word->written, STR("~"));
+    // PIPESTATUS would be lost between the pieces of a line.
+    parser->is_compound |= words_has_str(WORDS("do", "then", "{"), word->written) ||
+                           (word->varies && strstr(word->text, "PIPESTATUS"));
+}
+
 static bool take_word(Parser *parser, Word *word) {
     parser->rest = str_trim_left(parser->rest);
+    if (parser->external && next_is(parser, "#"))
+        parser->rest = str_from(parser->rest, parser->rest.len);
     if (at_word_end(parser))
         return false;
     buf_set_len(&parser->text, 0);
     buf_set_len(&parser->pattern, 0);
     parser->globs = false;
+    parser->word = (Word){.written = parser->rest};
     for (bool first = true; !at_word_end(parser); first = false)
         take_word_part(parser, first);
-    *word = (Word){str_dup(parser->arena, buf_str(&parser->text)),
-                   parser->globs ? str_dup(parser->arena, buf_str(&parser->pattern)) : NULL};
+    if (parser->external && str_starts(parser->word.written, STR("[[ ")))
+        take_condition(parser);
+    *word = parser->word;
+    word->text = str_dup(parser->arena, buf_str(&parser->text));
+    word->pattern = parser->globs ? str_dup(parser->arena, buf_str(&parser->pattern)) : NULL;
+    word->written.len -= parser->rest.len;
+    parser->taken = parser->rest.ptr;
+    if (parser->external)
+        note_external_word(parser, word);
     return true;
 }
 
@@ -175,7 +253,15 @@ static bool take_redirection(Parser *parser, int row, Command *command) {
     return true;
 }
 
+// %{run-aux} says only where its pipeline belongs, and is no word of the command.
+static void add_word(Parser *parser, Command *command, const Word *word) {
+    const Node *node = syntax_bare_node(word);
+    if (!node || node->kind != NODE_AUX)
+        VEC_PUSH(parser->arena, &command->words, *word);
+}
+
 static bool take_command(Parser *parser, Command *command) {
+    bool any = false;
     for (Word word;;) {
         parser->rest = str_trim_left(parser->rest);
         int row = find_redirection(parser->rest);
@@ -184,15 +270,21 @@ static bool take_command(Parser *parser, Command *command) {
         if (row >= 0)
             continue;
         if (!take_word(parser, &word))
-            return command->words.count || expected(parser, "a command");
-        VEC_PUSH(parser->arena, &command->words, word);
+            break;
+        add_word(parser, command, &word);
+        any = true;
     }
+    // A real shell takes `> file` for a command.
+    any |= parser->external && command->redirects.count;
+    if (any && !command->words.count)
+        VEC_PUSH(parser->arena, &command->words, (Word){":", .written = STR(":")});
+    return any || expected(parser, "a command");
 }
 
-static bool take_pipeline(Parser *parser, Pipeline *pipeline) {
+static bool take_commands(Parser *parser, Pipeline *pipeline) {
     for (bool piped = true; piped;) {
         Command command = {0};
-        if (pipeline->commands.count == MAX_PIPELINE_COMMANDS)
+        if (pipeline->commands.count == MAX_PIPELINE_COMMANDS && !parser->external)
             return refuse(parser,
                           str_printf(parser->arena, "past the limit on commands in a pipeline (%d)",
                                      MAX_PIPELINE_COMMANDS));
@@ -206,36 +298,86 @@ static bool take_pipeline(Parser *parser, Pipeline *pipeline) {
     return true;
 }
 
-static bool take_line(Parser *parser, CommandLine *line) {
-    for (Joint joint = JOINT_ALWAYS;;) {
-        Pipeline pipeline = {joint};
-        if (!take_pipeline(parser, &pipeline))
-            return false;
-        VEC_PUSH(parser->arena, &line->pipelines, pipeline);
-        if (!parser->rest.len)
-            return true;
-        joint = str_skip(&parser->rest, STR("&&"))   ? JOINT_AND
-                : str_skip(&parser->rest, STR("||")) ? JOINT_OR
-                                                     : JOINT_ALWAYS;
-        if (joint == JOINT_ALWAYS && take_byte(parser) == '&') {
-            line->background = true;
-            if (!str_trim(parser->rest).len)
-                return refuse(parser, "the internal shell has no background jobs ('&')");
-        }
-    }
+static bool take_pipeline(Parser *parser, Joint joint, CommandLine *line) {
+    Pipeline pipeline = {joint, .text = str_trim_left(parser->rest)};
+    bool ok = take_commands(parser, &pipeline);
+    if (!pipeline.commands.count)
+        return ok;
+    pipeline.text.len = (size_t)(parser->taken - pipeline.text.ptr);
+    pipeline.nodes =
+        nodes_within(parser->arena, parser->whole.nodes, parser->whole.text, pipeline.text);
+    VEC_PUSH(parser->arena, &line->pipelines, pipeline);
+    return ok;
 }
 
-bool syntax_parse(Arena *arena, Clause text, CommandLine *line, Diag *diag) {
-    *line = (CommandLine){0};
-    Parser parser = {arena, text, str_trim_left(text.text), .diag = diag};
+static Joint take_joint(Parser *parser) {
+    if (str_skip(&parser->rest, STR("&&")))
+        return JOINT_AND;
+    if (str_skip(&parser->rest, STR("||")))
+        return JOINT_OR;
+    parser->is_compound |= take_byte(parser) != ';';
+    return JOINT_ALWAYS;
+}
+
+static bool take_line(Parser *parser, CommandLine *line) {
+    for (Joint joint = JOINT_ALWAYS; take_pipeline(parser, joint, line);) {
+        if (!parser->rest.len)
+            return true;
+        bool background = next_is(parser, "&");
+        joint = take_joint(parser);
+        if (background && joint == JOINT_ALWAYS && !str_trim(parser->rest).len)
+            return refuse(parser, "the internal shell has no background jobs ('&')");
+    }
+    return false;
+}
+
+static void finish_line(Parser *parser, CommandLine *line) {
+    buf_release(&parser->text);
+    buf_release(&parser->pattern);
+    line->substitutes = parser->substitutes;
+    line->is_compound = parser->is_compound;
+    if (!line->is_compound)
+        return;
+    Pipeline whole = {.text = parser->whole.text, .nodes = parser->whole.nodes};
+    VEC_EACH (pipeline, &line->pipelines)
+        VEC_APPEND(parser->arena, &whole.commands, &pipeline->commands);
+    line->pipelines.count = 0;
+    VEC_PUSH(parser->arena, &line->pipelines, whole);
+}
+
+bool syntax_parse(Arena *arena, RunLine source, CommandLine *line, Diag *diag) {
+    *line = (CommandLine){source};
+    Parser parser = {arena, source, str_trim_left(source.text), .diag = diag};
     bool ok = !parser.rest.len || take_line(&parser, line);
     if (ok && parser.open_quote)
         ok = refuse(&parser, "a quote is never closed");
     if (ok && parser.substitutes)
-        diag_warning(diag, text.loc,
+        diag_warning(diag, source.loc,
                      "the internal shell has no command substitution, and passes it on as "
                      "text; quote it, or use `sh -c`");
-    buf_release(&parser.text);
-    buf_release(&parser.pattern);
+    finish_line(&parser, line);
     return ok;
+}
+
+CommandLine syntax_outline(Arena *arena, RunLine source) {
+    CommandLine line = {source};
+    Parser parser = {arena, source, str_trim_left(source.text), .external = true};
+    Joint joint = JOINT_ALWAYS;
+    while (parser.rest.len && !next_is(&parser, "#")) {
+        parser.is_compound |= !take_pipeline(&parser, joint, &line);
+        joint = parser.rest.len ? take_joint(&parser) : JOINT_ALWAYS;
+        parser.rest = str_trim_left(parser.rest);
+    }
+    parser.is_compound |= joint != JOINT_ALWAYS || parser.open_quote;
+    finish_line(&parser, &line);
+    return line;
+}
+
+const Node *syntax_bare_node(const Word *word) {
+    const Node *node = word->nodes.items;
+    return word->nodes.count && str_is(word->written, node_key(node->kind)) ? node : NULL;
+}
+
+bool syntax_reaches(const Pipeline *pipeline, int status) {
+    return pipeline->joint == JOINT_ALWAYS || (pipeline->joint == JOINT_AND) == !status;
 }

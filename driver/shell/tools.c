@@ -6,8 +6,8 @@
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/process.h"
-#include "shell/negation.h"
 #include "shell/own_builtins.h"
+#include "shell/prefixes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,7 +21,7 @@ bool tools_has(const char *name) {
 
 static int run_not(Arena *arena, Words argv) {
     Negations negations = {0};
-    negation_take(arena, &argv, &negations);
+    prefix_take(arena, &argv, &(Env){0}, &negations);
     if (!argv.count) {
         fputs("usage: not [--crash] COMMAND...\n", stderr);
         return 1;

@@ -14,7 +14,7 @@ static void set_aside(Shell *shell) {
     buf_set_len(&shell->log, 0);
 }
 
-void trace_line(Shell *shell, Clause command) {
+void trace_line(Shell *shell, RunLine command) {
     set_aside(shell);
     buf_printf(&shell->log, "# RUN: at line %d%s\n", command.loc.line,
                command.text.len ? "" : " has no command after substitutions");
@@ -104,6 +104,11 @@ void trace_stage(Shell *shell, Arena *arena, Stage *stage, int status) {
         buf_puts(log, "# error: command reached timeout: True\n");
     else if (!shell->stopped)
         add_cause(log, stage);
+}
+
+void trace_notes(Shell *shell) {
+    add_box(&shell->log, "note", buf_str(&shell->notes), false);
+    buf_release(&shell->notes);
 }
 
 Str trace_finish(Shell *shell) {

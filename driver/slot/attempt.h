@@ -1,24 +1,27 @@
-// What gpulit adds to the shell: %{run}, %{launch}, and compilers through the cache.
+// One attempt of a job, in the slot's process. It gives the shell what gpulit adds to it: the
+// nodes, and compilers through the cache.
 #pragma once
 
 #include "plan/plan.h"
-#include "shell/shell.h"
-#include "slot/lease.h"
+#include "slot/launches.h"
 
-// One attempt of a job.
 typedef struct Attempt {
     Lease *lease;
     const Source *source;
-    const Device *device;  // any twin of the lane, or NULL
-    const char *artifacts; // the folder of built kernels, under --build-only and --run-only
+    const Device *device; // any twin of the lane, or NULL
+    double timeout;       // 0: none
 
-    int launches;
-    bool not_built;  // a launch was left for the device's compiler
-    int launch_line; // the RUN line of the last launch
-    int line;        // of the directive at which it failed, or 0
+    Tree tree;
+    Launches launches;
+    Words case_words; // what %{case} stands for
     Words warnings;
     Str cases; // see slot/cases.h
 } Attempt;
 
-// Runs the commands in the test's folder, in whichever shell its suite asks for.
-ShellResult attempt_run(Attempt *attempt, Clauses commands);
+// Gives it its commands.
+void attempt_set_tree(Attempt *attempt, Tree tree);
+// Runs all of them in the test's folder, in whichever shell its suite asks for.
+ShellResult attempt_run(Attempt *attempt);
+// The same as shell_begin and shell_finish, for a caller that picks the pipelines.
+Shell *attempt_begin_steps(Attempt *attempt, PipelineList steps);
+ShellResult attempt_finish_steps(Attempt *attempt, Shell *shell, int status);

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "os/file.h"
 #include "plan/case_builds.h"
-#include "plan/commands.h"
+#include "slot/split.h"
 #include "suite/frameworks.h"
 
 void cases_place_build(Arena *arena, Source *source, const Device *device) {
@@ -15,13 +15,6 @@ void cases_place_build(Arena *arena, Source *source, const Device *device) {
     source->paths.temp =
         str_printf(arena, "%.*s.%s-%.8s.tmp", (int)(temp.len - strlen(".tmp")), temp.ptr,
                    device->backend, hash_hex(hash_of(str_of(device->kind))).text);
-}
-
-bool cases_are_named(Clauses commands) {
-    VEC_EACH (command, &commands)
-        if (str_has(command->text, STR(MARK_CASE)))
-            return true;
-    return false;
 }
 
 bool cases_is_built(const Test *test) {
@@ -39,17 +32,34 @@ static void add_error(Attempt *attempt, ShellResult *result, Ending ending, cons
     result->reason = NULL;
 }
 
-// Whether the case's report can go nowhere but to the log: it has no option, pipe or redirection.
-static bool reports_to_log(Clauses commands) {
-    VEC_EACH (command, &commands) {
-        Str text = str_trim(command->text);
-        if (str_ends(text, STR(MARK_CASE)))
-            return !str_has(text, STR(">")) && !str_has(text, STR(" -"));
+static bool has_option_or_output(const CommandLine *line) {
+    VEC_EACH (pipeline, &line->pipelines) {
+        VEC_EACH (command, &pipeline->commands) {
+            VEC_EACH (redirect, &command->redirects)
+                if (redirect->fd > 0)
+                    return true;
+            VEC_EACH (word, &command->words)
+                if (word->text[0] == '-')
+                    return true;
+        }
     }
     return false;
 }
 
-ShellResult cases_run_one(Attempt *attempt, Clauses commands) {
+// Whether the case's report can go nowhere but to the log: it has no option, pipe or redirection.
+static bool reports_to_log(const Tree *tree) {
+    VEC_EACH (line, &tree->lines) {
+        if (!line->pipelines.count || line->is_compound)
+            continue;
+        const Command *last = VEC_LAST(&VEC_LAST(&line->pipelines)->commands);
+        const Node *node = syntax_bare_node(VEC_LAST(&last->words));
+        if (node && node->kind == NODE_CASE)
+            return !has_option_or_output(line);
+    }
+    return false;
+}
+
+ShellResult cases_run_one(Attempt *attempt, const Phases *phases) {
     Arena *arena = attempt->lease->arena;
     const Test *test = attempt->source->test;
     Framework framework = test->config->framework;
@@ -58,16 +68,14 @@ ShellResult cases_run_one(Attempt *attempt, Clauses commands) {
         add_error(attempt, &result, ENDED_MALFORMED, test->test_case->trouble.ptr);
         return result;
     }
-    if (!test->test_case->name)
-        return attempt_run(attempt, commands);
-    Str args =
-        str_of(words_quote(arena, framework_select(arena, framework, test->test_case->name)));
-    bool logged = reports_to_log(commands);
-    VEC_EACH (command, &commands)
-        command->text = str_replace(arena, command->text, STR(MARK_CASE), args);
-    result = attempt_run(attempt, commands);
-    Ending ending =
-        framework_judge(arena, framework, result.ending, result.log, logged, &result.reason);
+    const char *name = test->test_case->name;
+    if (name)
+        attempt->case_words = framework_select(arena, framework, name);
+    result = test->test_case->prebuilt ? attempt_run(attempt) : split_run(attempt, phases, NULL);
+    if (!name)
+        return result;
+    Ending ending = framework_judge(arena, framework, result.ending, result.log,
+                                    reports_to_log(&attempt->tree), &result.reason);
     if (ending != result.ending && ending != ENDED_SELF_SKIPPED)
         add_error(attempt, &result, ending, result.reason);
     result.ending = ending;
@@ -76,38 +84,47 @@ ShellResult cases_run_one(Attempt *attempt, Clauses commands) {
 
 typedef struct Asking {
     Attempt *attempt;
-    Clauses commands;
+    const char *file; // for the program's answer
+    Phases phases;
     ShellResult last;
 } Asking;
 
 // What follows %{case} is about a case's output, so it is left out.
-static bool ask_program(void *context, Words args, Str *out) {
-    Asking *asking = context;
-    Arena *arena = asking->attempt->lease->arena;
-    const char *file = str_printf(arena, "%s.cases", asking->attempt->source->paths.temp);
-    Clauses commands = {0};
-    VEC_EACH (command, &asking->commands) {
-        size_t at = str_find(command->text, STR(MARK_CASE));
-        VEC_PUSH(arena, &commands, *command);
-        if (at == STR_NONE)
-            continue;
-        VEC_LAST(&commands)->text =
-            str_of(str_printf(arena, "%.*s%s > %s", (int)at, command->text.ptr,
-                              words_quote(arena, args), words_quote(arena, WORDS(file))));
-        break;
+static Phases up_to_case(Arena *arena, const Phases *phases, const char *file) {
+    Phases cut = *phases;
+    cut.pieces.count = 0;
+    VEC_EACH (piece, &phases->pieces) {
+        Piece kept = *piece;
+        bool is_last = nodes_find(piece->pipeline->nodes, NODE_BIT(NODE_CASE));
+        if (is_last) {
+            Pipeline *asking = ARENA_NEW(arena, Pipeline);
+            *asking = tree_cut_pipeline(arena, piece->line, piece->pipeline, NODE_CASE, file);
+            kept.pipeline = asking;
+        }
+        VEC_PUSH(arena, &cut.pieces, kept);
+        if (is_last)
+            break;
     }
-    folder_remove(file, NULL);
-    asking->last = attempt_run(asking->attempt, commands);
-    Ending ending = asking->last.ending;
-    bool crashed = str_starts(asking->last.log, STR("Exit Code: -"));
-    return (ending == ENDED_PASSED || ending == ENDED_FAILED || ending == ENDED_SELF_SKIPPED) &&
-           !crashed && file_read(arena, file, MAX_SOURCE_BYTES, out, NULL);
+    return cut;
 }
 
-ShellResult cases_list(Attempt *attempt, Clauses commands) {
+static bool ask_program(void *context, Words args, Str *out) {
+    Asking *asking = context;
+    Attempt *attempt = asking->attempt;
+    folder_remove(asking->file, NULL);
+    attempt->case_words = args;
+    asking->last = split_run(attempt, &asking->phases, NULL);
+    Ending ending = asking->last.ending;
+    return (ending == ENDED_PASSED || ending == ENDED_FAILED || ending == ENDED_SELF_SKIPPED) &&
+           asking->last.status >= 0 &&
+           file_read(attempt->lease->arena, asking->file, MAX_SOURCE_BYTES, out, NULL);
+}
+
+ShellResult cases_list(Attempt *attempt, const Phases *phases) {
     Arena *arena = attempt->lease->arena;
     const Test *test = attempt->source->test;
-    Asking asking = {attempt, commands};
+    const char *file = str_printf(arena, "%s.cases", attempt->source->paths.temp);
+    Asking asking = {attempt, file, up_to_case(arena, phases, file)};
     TestCases cases = {0};
     if (!framework_list(arena, test->config, (Lister){&asking, ask_program}, &cases))
         cases.count = 0;

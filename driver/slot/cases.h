@@ -1,5 +1,6 @@
-// Catch2 and GoogleTest files in a run. The job of a source builds it and lists its cases, which
-// then take its place and run in a second round. suite/cases.h has the rest.
+// Catch2 and GoogleTest files, in the slot's process. The job of a source builds it and lists its
+// cases, which then take its place and run in the coordinator's next round. suite/cases.h has the
+// rest.
 #pragma once
 
 #include "plan/phases.h"
@@ -7,11 +8,9 @@
 
 // Gives a source a %t for each kind of device, since all its builds must last for the second round.
 void cases_place_build(Arena *arena, Source *source, const Device *device);
-// Whether the commands had %{case}.
-bool cases_are_named(Clauses commands);
 // Whether the test is a case or a prebuilt program, which has nothing left to build.
 bool cases_is_built(const Test *test);
-// Runs the run phase of a built test.
-ShellResult cases_run_one(Attempt *attempt, Clauses commands);
+// Runs the run phase of a built test, or all of a prebuilt one.
+ShellResult cases_run_one(Attempt *attempt, const Phases *phases);
 // Runs the run phase of a source just far enough to set `attempt->cases`.
-ShellResult cases_list(Attempt *attempt, Clauses commands);
+ShellResult cases_list(Attempt *attempt, const Phases *phases);

@@ -9,9 +9,8 @@
 #include "slot/attempt.h"
 #include "slot/cases.h"
 #include "slot/health.h"
+#include "slot/split.h"
 #include "suite/cases.h"
-
-#include <limits.h>
 
 typedef struct Runner {
     Arena *arena;
@@ -44,13 +43,13 @@ static Target target_of(const Run *run, Arena *arena, const Job *job) {
 }
 
 // Whether the commands name something, such as %{device.id}, in which twins differ.
-static bool differ_by_twin(Runner *runner, Clauses commands) {
+static bool differ_by_twin(Runner *runner, RunLines commands) {
     Devices twins = twins_of(runner->run, runner->job);
     if (twins.count < 2 || runner->run->options->mode == MODE_BUILD_ONLY)
         return false;
     Target other = runner->target;
     other.device = *VEC_LAST(&twins);
-    Clauses others = {0};
+    RunLines others;
     Diag repeated = {0};
     bool differ = !commands_expand(runner->arena, &runner->source, &other, &others, &repeated) ||
                   others.count != commands.count;
@@ -61,7 +60,7 @@ static bool differ_by_twin(Runner *runner, Clauses commands) {
 }
 
 // A twin is chosen as late as can be: when the first command needs it, or else here.
-static bool expand(Runner *runner, Clauses *commands) {
+static bool expand(Runner *runner, RunLines *commands) {
     diag_release(&runner->diag);
     runner->diag = (Diag){.strict = source_is_strict(runner->run, runner->source.test)};
     if (!commands_expand(runner->arena, &runner->source, &runner->target, commands, &runner->diag))
@@ -71,12 +70,11 @@ static bool expand(Runner *runner, Clauses *commands) {
     lease_release(runner->lease, SUSPECT_NOTHING);
     Target bound = runner->target;
     bound.device = runner->lease->devices.items[0];
-    *commands = (Clauses){0};
     return commands_expand(runner->arena, &runner->source, &bound, commands, &runner->diag);
 }
 
 // In a read-only tree, the tests that write nothing there can still run.
-static bool make_output_folder(Runner *runner, Clauses commands) {
+static bool make_output_folder(Runner *runner, RunLines commands) {
     const Config *config = runner->source.test->config;
     const char *folder = path_folder(runner->arena, runner->source.paths.temp);
     bool needed = config->shell || !file_is_folder(runner->source.paths.folder);
@@ -93,120 +91,105 @@ static ShellResult malformed(Runner *runner) {
     return (ShellResult){ENDED_MALFORMED, runner->diag.first_error_line, log};
 }
 
-// Runs more commands after those that gave `result`, and joins their logs.
-static void run_more(Attempt *attempt, Clauses commands, ShellResult *result) {
-    Arena *arena = attempt->lease->arena;
-    ShellResult earlier = *result;
-    *result = attempt_run(attempt, commands);
-    VEC_APPEND(arena, &result->warnings, &earlier.warnings);
-    result->stuck |= earlier.stuck;
-    Buf log = {0};
-    buf_add(&log, earlier.log);
-    buf_add(&log, result->log);
-    result->log = buf_finish(&log, arena);
+// A framework's cases run in jobs of their own, which know nothing of how the build went.
+static Phases sort_phases(Runner *runner, const Attempt *attempt, bool statuses_lost) {
+    statuses_lost |= tree_find(&attempt->tree, NODE_BIT(NODE_CASE)) != NULL;
+    return phases_sort(runner->arena, runner->source.test->config, &attempt->tree,
+                       statuses_lost ? STATUSES_LOST : STATUSES_KEPT);
 }
 
-static ShellResult build_only(Runner *runner, Attempt *attempt, const Phases *phases) {
-    Build build;
+static ShellResult build_only(Runner *runner, Attempt *attempt) {
+    Build *build = ARENA_NEW(runner->arena, Build);
     if (!bundle_begin(runner->run->options->bundle, runner->arena, &runner->source, attempt->device,
-                      &build, &runner->diag))
+                      build, &runner->diag))
         return malformed(runner);
-    attempt->artifacts = build.folder;
-    ShellResult result = {ENDED_PASSED};
-    for (size_t i = 0; i < phases->legs.count && result.ending == ENDED_PASSED; i++) {
-        const Leg *leg = &phases->legs.items[i];
-        if (i && !bundle_store_leg(runner->arena, &build, leg->build_place, &runner->diag))
-            return malformed(runner);
-        run_more(attempt, leg->build, &result);
-    }
-    if (result.ending != ENDED_INTERRUPTED &&
-        !bundle_store(runner->arena, &build, &result, &runner->diag))
-        return malformed(runner);
-    if (result.ending == ENDED_PASSED && attempt->not_built) {
-        result.ending = ENDED_NOT_BUILT;
-        result.reason = "not built: only the device's own compiler can, so it travels as source";
-    }
-    return result;
+    Phases phases = sort_phases(runner, attempt, false);
+    runner->has_run_lines = phases.runs;
+    return split_build(attempt, &phases, build);
 }
 
-// A test that failed to build, or that only builds, has the verdict of its build.
-static ShellResult run_only(Runner *runner, Attempt *attempt, const Phases *phases, bool lists) {
-    Build build;
-    ShellResult result;
+static ShellResult list_from_bundle(Runner *runner, Attempt *attempt, const Phases *phases,
+                                    Build *build) {
+    ShellResult built;
+    if (!bundle_open(runner->arena, build, &built, &runner->diag) ||
+        (built.ending == ENDED_PASSED &&
+         !bundle_restore(runner->arena, build, NULL, &runner->diag)))
+        return malformed(runner);
+    return built.ending == ENDED_PASSED ? cases_list(attempt, phases) : built;
+}
+
+static ShellResult run_only(Runner *runner, Attempt *attempt, bool lists) {
+    Phases phases = sort_phases(runner, attempt, false);
+    // With `REQUIRES: run-mode` a test is never built, and has only run lines.
+    if (attempt->tree.error.text.len ||
+        (!phases.builds && runner->source.test->config->unmarked_lines_build))
+        return attempt_run(attempt);
+    Build *build = ARENA_NEW(runner->arena, Build);
     if (!bundle_find(runner->run->options->bundle, runner->arena, &runner->source, attempt->device,
-                     &build, &runner->diag) ||
-        !bundle_open(runner->arena, &build, &result, &runner->diag))
+                     build, &runner->diag))
         return malformed(runner);
-    attempt->artifacts = build.folder;
-    if (result.ending != ENDED_PASSED)
-        return result;
-    if (lists || !phases->run.count) {
-        if (!bundle_restore(runner->arena, &build, INT_MAX, &runner->diag))
-            return malformed(runner);
-        return phases->run.count ? cases_list(attempt, phases->run) : result;
+    if (bundle_is_version_1(build)) {
+        phases = sort_phases(runner, attempt, true);
+        bundle_list_old_launches(runner->arena, build, attempt->launches.uses);
     }
-    result = (ShellResult){ENDED_PASSED};
-    VEC_EACH (leg, &phases->legs) {
-        if (!leg->run.count || result.ending != ENDED_PASSED)
-            continue;
-        if (!bundle_restore(runner->arena, &build, leg->run_place, &runner->diag))
-            return malformed(runner);
-        run_more(attempt, leg->run, &result);
-    }
-    return result;
+    return lists ? list_from_bundle(runner, attempt, &phases, build)
+                 : split_run(attempt, &phases, build);
 }
 
-static ShellResult build_and_list(Attempt *attempt, const Phases *phases) {
-    ShellResult built = attempt_run(attempt, phases->build);
-    return built.ending == ENDED_PASSED ? cases_list(attempt, phases->run) : built;
+static ShellResult build_and_list(Runner *runner, Attempt *attempt) {
+    Phases phases = sort_phases(runner, attempt, true);
+    ShellResult built = split_build(attempt, &phases, NULL);
+    return built.ending == ENDED_PASSED ? cases_list(attempt, &phases) : built;
+}
+
+static bool runs_a_program(RunLines commands) {
+    VEC_EACH (command, &commands)
+        if (nodes_find(command->nodes, NODES_OF_PROGRAMS))
+            return true;
+    return false;
 }
 
 // Whether `%if` leaves nothing to run on this device, as it does not on another of the test's.
-static bool is_passed_over(Runner *runner, Clauses commands) {
-    if (!runner->source.test->config->shared_build || phases_use_device(commands) ||
+static bool is_passed_over(Runner *runner, RunLines commands) {
+    if (!runner->source.test->config->shared_build || runs_a_program(commands) ||
         runner->run->options->mode == MODE_BUILD_ONLY)
         return false;
     bool elsewhere = false;
     VEC_EACH (device, &runner->target.all) {
         Target other = {(*device)->backend, *device, runner->target.all};
-        Clauses theirs = {0};
+        RunLines theirs;
         Diag unheard = {0};
         commands_expand(runner->arena, &runner->source, &other, &theirs, &unheard);
         diag_release(&unheard);
-        elsewhere |= phases_use_device(theirs);
+        elsewhere |= runs_a_program(theirs);
     }
     return elsewhere;
 }
 
 static ShellResult make_attempt(Runner *runner, Attempt *attempt) {
     const Test *test = runner->source.test;
-    lease_begin(runner->lease, job_timeout(runner->run, test));
-    Clauses commands = {0};
+    lease_begin(runner->lease, attempt->timeout);
+    RunLines commands;
     if (!expand(runner, &commands) || !make_output_folder(runner, commands))
         return malformed(runner);
     plan_add_warnings(runner->arena, &runner->diag, &attempt->warnings);
-    Phases phases = phases_of_build(runner->arena, commands);
-    bool lists = test->config->framework && cases_are_named(commands);
-    // The failure that is expected of this device may be that of an unfiltered line.
-    bool unfiltered = runner->job == runner->job->plan->jobs || runner->job->expected_to_fail;
-    if (test->config->suite->backends.count || lists || test->test_case)
-        phases = phases_split(runner->arena, test->config, commands, unfiltered);
     runner->passed_over = is_passed_over(runner, commands);
-    runner->has_run_lines = phases.run.count > 0;
-    const TestCase *built = cases_is_built(test) ? test->test_case : NULL;
-    if (built && runner->run->options->mode != MODE_BUILD_ONLY)
-        return cases_run_one(attempt, built->prebuilt ? phases.whole : phases.run);
-    switch (runner->run->options->mode) {
-    case MODE_BUILD_ONLY:
-        return build_only(runner, attempt, &phases);
-    case MODE_RUN_ONLY:
-        // With `REQUIRES: run-mode` a test is never built, and has only run lines.
-        return phases.build.count || !test->config->unmarked_lines_build
-                   ? run_only(runner, attempt, &phases, lists)
-                   : attempt_run(attempt, phases.run);
-    default:
-        return lists ? build_and_list(attempt, &phases) : attempt_run(attempt, phases.whole);
+    Tree tree = tree_parse(runner->arena, test->config, commands);
+    // The failure that is expected of this device may be that of an unfiltered line.
+    if (runner->job != runner->job->plan->jobs && !runner->job->expected_to_fail)
+        phases_drop_unfiltered(&tree);
+    attempt_set_tree(attempt, tree);
+    RunMode mode = runner->run->options->mode;
+    if (mode == MODE_BUILD_ONLY)
+        return build_only(runner, attempt);
+    if (cases_is_built(test)) {
+        Phases phases = sort_phases(runner, attempt, true);
+        return cases_run_one(attempt, &phases);
     }
+    bool lists = tree_find(&tree, NODE_BIT(NODE_CASE)) != NULL;
+    if (mode == MODE_RUN_ONLY)
+        return run_only(runner, attempt, lists);
+    return lists ? build_and_list(runner, attempt) : attempt_run(attempt);
 }
 
 static void add_warnings(Runner *runner, Words warnings) {
@@ -251,7 +234,8 @@ static JobEnd run_with_retries(Runner *runner) {
     StrList attempts = {0};
     runner->warnings = (Words){0};
     for (int retry = 0;; retry++) {
-        Attempt attempt = {runner->lease, &runner->source, runner->target.device};
+        Attempt attempt = {runner->lease, &runner->source, runner->target.device,
+                           job_timeout(runner->run, runner->source.test)};
         ShellResult shell = make_attempt(runner, &attempt);
         if (runner->passed_over && shell.ending == ENDED_PASSED) {
             shell.ending = ENDED_SELF_SKIPPED;
@@ -259,25 +243,27 @@ static JobEnd run_with_retries(Runner *runner) {
         }
         add_warnings(runner, shell.warnings);
         add_warnings(runner, attempt.warnings);
+        add_warnings(runner, attempt.launches.warnings);
         if (runner->lease->denied)
             shell.ending = ENDED_INTERRUPTED;
         if (shell.ending == ENDED_FAILED && retry < allowed_retries(runner)) {
             VEC_PUSH(runner->arena, &attempts, shell.log);
             continue;
         }
-        bool launch_failed = shell.line && attempt.line && attempt.launch_line == shell.line;
+        const Launches *launches = &attempt.launches;
+        bool launch_failed = launches->failed_line && launches->last_run_line == shell.line;
         Verdict verdict = judge(runner, &shell, retry > 0);
-        return (JobEnd){
-            .result = {.verdict = verdict,
-                       .attempts = attempts,
-                       .warnings = runner->warnings,
-                       .reason = shell.reason,
-                       .output = shell.log,
-                       .attempts_allowed = allowed_retries(runner) + 1,
-                       .line = launch_failed ? attempt.line : own_line(runner, shell.line)},
-            .ending = shell.ending,
-            .stuck = shell.stuck,
-            .cases = attempt.cases};
+        return (JobEnd){.result = {.verdict = verdict,
+                                   .attempts = attempts,
+                                   .warnings = runner->warnings,
+                                   .reason = shell.reason,
+                                   .output = shell.log,
+                                   .attempts_allowed = allowed_retries(runner) + 1,
+                                   .line = launch_failed ? launches->failed_line
+                                                         : own_line(runner, shell.line)},
+                        .ending = shell.ending,
+                        .stuck = shell.stuck,
+                        .cases = attempt.cases};
     }
 }
 
@@ -330,7 +316,7 @@ JobEnd job_run(Lease *lease, const Job *job) {
     double start = clock_now();
     Runner runner = {lease->arena, lease->run, job, lease};
     runner.target = target_of(runner.run, runner.arena, job);
-    JobEnd end = {{.verdict = VERDICT_UNRESOLVED}, ENDED_MALFORMED};
+    JobEnd end = {{.verdict = verdict_of((Judgement){ENDED_MALFORMED})}, ENDED_MALFORMED};
     if (source_load(runner.arena, job->plan->test, &runner.source, &runner.diag)) {
         cases_place_build(runner.arena, &runner.source, runner.target.device);
         if (runner.run->options->mode == MODE_RUN_ONLY)
@@ -350,12 +336,13 @@ static const char *run_recovery(Lease *lease, const Test *test, const Device *de
     Source source = {test, test_paths(arena, test)};
     Clause command = test->config->recover;
     VEC_PUSH(arena, &source.script.steps, (Step){STEP_RUN, command.loc, .text = command.text});
-    Clauses commands = {0};
+    RunLines commands;
     Diag diag = {0};
     commands_expand(arena, &source, &(Target){device->backend, device}, &commands, &diag);
     diag_release(&diag);
     double deadline = clock_now() + JOB_RECOVERY_SECONDS;
-    ShellJob job = {commands,
+    Tree tree = tree_parse(arena, test->config, commands);
+    ShellJob job = {&tree,
                     test->config,
                     test->config->env,
                     test->config->suite->source_root,

@@ -60,7 +60,7 @@ static const char *expanded(const char *preset, const char *device, const char *
     VEC_PUSH(&arena, &expansion.device_substitutions, (Substitution){"%{run}", "go"});
     VEC_PUSH(&arena, &expansion.device_substitutions, (Substitution){"%{build}", "%{cc} %s"});
     VEC_PUSH(&arena, &expansion.device_substitutions, (Substitution){"%{cc}", "cc"});
-    Clauses commands = {0};
+    RunLines commands;
     assert_true(script_expand(&arena, &script, &expansion, &commands, &(Diag){0}));
     Words lines = {0};
     VEC_EACH (command, &commands)

@@ -29,7 +29,7 @@ static void a_path_stays_one_word(void **state) {
         Diag diag = {0};
         const char *path = random_path(&seed, &arena);
         Script script;
-        Clauses commands = {0};
+        RunLines commands;
         CommandLine line;
         assert_true(script_parse(&arena, "t", text, &config, &script, &diag));
         assert_true(script_expand(&arena, &script, &(Expansion){&config, {path, "/", "/t"}},

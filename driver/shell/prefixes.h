@@ -1,4 +1,4 @@
-// `not`, `not --crash` and `!` in front of a command.
+// What may stand in front of a command: `env`, NAME=value, `not`, `not --crash` and `!`.
 #pragma once
 
 #include "base/env.h"
@@ -6,8 +6,13 @@
 typedef enum Negation { NEGATION_BANG, NEGATION_NOT, NEGATION_CRASH } Negation;
 typedef VEC(Negation) Negations; // outermost first
 
-// Takes one from the front of the arguments, if they start with one.
-bool negation_take(Arena *arena, Words *argv, Negations *negations);
+typedef enum Prefix { PREFIX_NONE, PREFIX_ENV, PREFIX_ASSIGNMENT, PREFIX_NEGATION } Prefix;
+
+// Takes one from the front of the arguments, `env` with all that belongs to it, and applies it.
+Prefix prefix_take(Arena *arena, Words *argv, Env *env, Negations *negations);
+// Whether the word is NAME=value.
+bool is_assignment(const char *word);
+
 bool negation_expects_crash(Negations negations);
 // Spares a program that is expected to crash its crash report, as LLVM's `not` does.
 void negation_quiet_crash(Arena *arena, Env *env);

@@ -1,0 +1,27 @@
+// What a build holds for each %{launch} of its test.
+#pragma once
+
+#include "bundle/bundle.h"
+#include "launch/report.h"
+#include "shell/launch_uses.h"
+
+typedef struct BuiltLaunch {
+    const char *artifact; // what it was built into; NULL if it is left to be built when it runs
+    Words folders;        // where the folder that it was built in may be on this machine
+    bool failed;          // there is no artifact after all, and `report` says why
+    LaunchReport report;
+} BuiltLaunch;
+
+// The file that the launch is to be built into.
+const char *bundle_artifact(Arena *arena, const Build *build, const LaunchUse *use);
+// Records how that ended in the folder `cwd`. A compile error may be what a test expects, so it
+// travels like any other outcome.
+bool bundle_store_launch(Arena *arena, const Build *build, const LaunchUse *use, const char *cwd,
+                         const LaunchReport *report, Diag *diag);
+void bundle_leave_launch(const Build *build, const LaunchUse *use);
+
+// Completes the migration of a record of version 1, which had no list of launches.
+void bundle_list_old_launches(Arena *arena, const Build *build, LaunchUses uses);
+// It is an error if the build was made from a line with other launches.
+bool bundle_find_launch(Arena *arena, const Build *build, const LaunchUse *use, BuiltLaunch *built,
+                        Diag *diag);

@@ -1,0 +1,49 @@
+// The channel of a launch that runs in a process of its own: behind another program, or under an
+// external shell. Its exit status would be lost on the way, or inverted, so it reports here.
+//
+// A channel is a file, which any wrapper lets through. The slot writes an order into it, and each
+// process that the node starts appends a note when it begins and another when it ends.
+#pragma once
+
+#include "bundle/bundle_launches.h"
+#include "slot/launcher.h"
+
+// `gpulit --launch CHANNEL OPTION...` is that process. See cli/wrapped_launch.c.
+#define CHANNEL_COMMAND "--launch"
+
+// What only the command that starts a launch knows.
+typedef struct LaunchCall {
+    Words options;
+    Env env;
+    const char *cwd;
+} LaunchCall;
+
+typedef struct ChannelOrder {
+    LaunchRequest request;
+    bool is_wrapped;
+    // Under --run-only, the launch's build, and the options that the text gave it.
+    BuiltLaunch built;
+    Words options;
+} ChannelOrder;
+
+typedef struct ChannelNote {
+    bool ended;
+    LaunchCall call;     // if it has begun
+    LaunchReport report; // if it has ended
+} ChannelNote;
+typedef VEC(ChannelNote) ChannelNotes;
+
+typedef struct LaunchChannel {
+    const char *path;
+    size_t taken; // bytes
+} LaunchChannel;
+
+// In the slot's process. The file is removed when the arena is released.
+bool channel_open(Arena *arena, const char *folder, const ChannelOrder *order,
+                  LaunchChannel *channel, Diag *diag);
+// The notes that have come since the last call.
+bool channel_take_notes(Arena *arena, LaunchChannel *channel, ChannelNotes *notes, Diag *diag);
+
+// In the launch's process.
+bool channel_read_order(Arena *arena, const char *path, ChannelOrder *order, Diag *diag);
+bool channel_add_note(const char *path, const ChannelNote *note, Diag *diag);

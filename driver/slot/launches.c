@@ -1,0 +1,228 @@
+#include "slot/launches.h"
+
+#include "base/path.h"
+#include "os/process.h"
+
+#include <signal.h>
+
+void launches_begin(Launches *launches, const Tree *tree) {
+    Arena *arena = launches->lease->arena;
+    launches->uses = launch_uses(arena, launches->source->test->config, tree);
+    launches->states = ARENA_ARRAY(arena, LaunchState, launches->uses.count);
+}
+
+static LaunchState *state_of(const Launches *launches, const LaunchUse *use) {
+    return &launches->states[use - launches->uses.items];
+}
+
+const LaunchState *launches_state(const Launches *launches, const LaunchUse *use) {
+    return state_of(launches, use);
+}
+
+static bool only_builds(const Launches *launches) {
+    return launches->lease->run->options->mode == MODE_BUILD_ONLY;
+}
+
+// `artifact` is NULL for a launch that is built and run at once.
+static LaunchRequest request_for(const Launches *launches, const LaunchCall *call,
+                                 const char *artifact) {
+    Lease *lease = launches->lease;
+    const Run *run = lease->run;
+    return (LaunchRequest){
+        .path = launches->source->paths.source,
+        .format = launches->source->test->config->launch_format,
+        .options = call->options,
+        .env = call->env,
+        .cwd = call->cwd,
+        .device = lease->holding ? lease->devices.items[0] : launches->device,
+        .deadline = &lease->deadline,
+        .cache = run->cache,
+        .isolate = run->options->isolate,
+        .mode = artifact ? run->options->mode : MODE_FULL,
+        .artifact = artifact,
+    };
+}
+
+// The launch's place in the bundle, if the run has one.
+static bool find_build(const Launches *launches, Arena *arena, const LaunchUse *use,
+                       BuiltLaunch *built, Diag *diag) {
+    *built = (BuiltLaunch){0};
+    if (only_builds(launches))
+        built->artifact = bundle_artifact(arena, launches->build, use);
+    else if (launches->build)
+        return bundle_find_launch(arena, launches->build, use, built, diag);
+    return true;
+}
+
+static LaunchReport malformed(Arena *arena, Diag *diag) {
+    return (LaunchReport){ENDED_MALFORMED, .err = buf_finish(&diag->text, arena)};
+}
+
+static LaunchReport launch_with_workers(Launches *launches, Arena *arena, const LaunchUse *use,
+                                        const LaunchCall *call) {
+    Diag diag = {0};
+    BuiltLaunch built;
+    if (!find_build(launches, arena, use, &built, &diag))
+        return malformed(arena, &diag);
+    if (built.failed)
+        return built.report;
+    LaunchRequest request = request_for(launches, call, built.artifact);
+    Lender lender = lease_lender(launches->lease);
+    LaunchReport report = launcher_run(arena, &request, &lender);
+    if (only_builds(launches) &&
+        !bundle_store_launch(arena, launches->build, use, call->cwd, &report, &diag))
+        return malformed(arena, &diag);
+    return report;
+}
+
+static Suspicion suspicion_of(const LaunchReport *report) {
+    if (report->ending == ENDED_TIMED_OUT)
+        return SUSPECT_TIMEOUT;
+    if (report->ending == ENDED_DEVICE_LOST)
+        return SUSPECT_LOSS;
+    return report->faulted ? SUSPECT_FAULT : SUSPECT_NOTHING;
+}
+
+static void keep(Launches *launches, const LaunchUse *use, const LaunchReport *report) {
+    Arena *arena = launches->lease->arena;
+    LaunchState *state = state_of(launches, use);
+    state->ending = report->ending;
+    state->line = report->line;
+    state->reason = report->reason ? str_dup(arena, str_of(report->reason)) : NULL;
+    Words warnings = words_copy(arena, report->warnings);
+    VEC_APPEND(arena, &launches->warnings, &warnings);
+    launches->last_run_line = use->line->source.loc.line;
+    launches->failed_line = report->line;
+}
+
+// A build goes on after any launch, since the run phase may never come to that one.
+static bool ends_script(const Launches *launches, Ending ending) {
+    if (only_builds(launches))
+        return ending == ENDED_TIMED_OUT || ending == ENDED_INTERRUPTED;
+    return ending != ENDED_PASSED && ending != ENDED_FAILED;
+}
+
+bool launches_is_builtin(const Launches *launches, const Node *node) {
+    const LaunchUse *use = launch_use_of(launches->uses, node);
+    // --build-only runs a launch alone, without its wrappers.
+    return !launches->source->test->config->shell && (!use->is_wrapped || only_builds(launches));
+}
+
+int launches_builtin(Launches *launches, ShellCall *call) {
+    const LaunchUse *use = launch_use_of(launches->uses, call->node);
+    LaunchReport report = launch_with_workers(
+        launches, call->arena, use, &(LaunchCall){words_from(call->argv, 1), call->env, call->cwd});
+    lease_release(launches->lease, suspicion_of(&report));
+    keep(launches, use, &report);
+    buf_add(&call->out, report.out);
+    buf_add(&call->err, report.err);
+    if (launches->lease->denied)
+        call->ending = ENDED_INTERRUPTED;
+    else if (ends_script(launches, report.ending))
+        call->ending = report.ending;
+    call->reason = report.reason;
+    if (report.signal)
+        return -report.signal;
+    return report.ending != ENDED_PASSED && report.ending != ENDED_NOT_BUILT;
+}
+
+static void end_with_error(Shell *shell, const LaunchUse *use, Ending ending, Diag *diag) {
+    shell_note(shell, buf_str(&diag->text));
+    shell_end(shell, ending, use->line->source.loc.line, NULL);
+    diag_release(diag);
+}
+
+static bool open_channel(Launches *launches, const LaunchUse *use, Diag *diag) {
+    Arena *arena = launches->lease->arena;
+    ChannelOrder order = {.is_wrapped = use->is_wrapped, .options = use->options};
+    Diag lacking = {0};
+    // That is an error only if the script comes to this launch.
+    if (!find_build(launches, arena, use, &order.built, &lacking))
+        order = (ChannelOrder){.built = {.failed = true, .report = malformed(arena, &lacking)}};
+    order.request = request_for(launches, &(LaunchCall){0}, order.built.artifact);
+    return channel_open(arena, path_folder(arena, launches->source->paths.temp), &order,
+                        &state_of(launches, use)->channel, diag);
+}
+
+Words launches_command(Launches *launches, Shell *shell, const Node *node) {
+    Arena *arena = launches->lease->arena;
+    const LaunchUse *use = launch_use_of(launches->uses, node);
+    if (!use)
+        return (Words){0};
+    Diag diag = {0};
+    if (!only_builds(launches) && !lease_acquire(launches->lease))
+        shell_end(shell, ENDED_INTERRUPTED, use->line->source.loc.line, NULL);
+    else if (!open_channel(launches, use, &diag))
+        end_with_error(shell, use, ENDED_MALFORMED, &diag);
+    else
+        return words_copy(arena, WORDS(process_self(arena), CHANNEL_COMMAND,
+                                       state_of(launches, use)->channel.path));
+    return (Words){0};
+}
+
+// True if the note has ended the script.
+static bool take_note(Launches *launches, Shell *shell, const LaunchUse *use, ChannelNote *note) {
+    LaunchState *state = state_of(launches, use);
+    ++*(note->ended ? &state->ended : &state->begun);
+    if (only_builds(launches))
+        note->report = launch_with_workers(launches, launches->lease->arena, use, &note->call);
+    else if (!note->ended)
+        return false;
+    const LaunchReport *report = &note->report;
+    keep(launches, use, report);
+    if (suspicion_of(report) > launches->suspicion)
+        launches->suspicion = suspicion_of(report);
+    bool ends = ends_script(launches, report->ending);
+    // Why the script ends belongs in the log, wherever the command's output was meant to go.
+    if (only_builds(launches) || (ends && (use->output_kept || use->is_hidden)))
+        shell_note(shell, report->err);
+    if (ends)
+        shell_end(shell, report->ending, use->line->source.loc.line, report->reason);
+    return ends;
+}
+
+// Under `not`, a wrapper's failure passes for the launch's. It may not where the launch crashed, or
+// where the wrapper never got as far as starting it.
+static void check_wrapper(Shell *shell, const LaunchUse *use, const LaunchState *state) {
+    Negations outer = use->negations;
+    outer.count = use->outer_negations;
+    const char *cause = NULL;
+    if (outer.count && !state->begun && !use->is_hidden)
+        cause = "the program in front of %{launch} ended without starting it";
+    else if (state->ended < state->begun && negation_apply(outer, -SIGKILL) &&
+             !negation_apply(outer, 1))
+        cause = "%{launch} crashed or was killed, which `not` does not invert";
+    if (!cause)
+        return;
+    Diag diag = {0};
+    diag_report_error(&diag, use->line->source.loc, "%s", cause);
+    end_with_error(shell, use, ENDED_FAILED, &diag);
+}
+
+static bool collect(Launches *launches, Shell *shell, const LaunchUse *use) {
+    ChannelNotes notes = {0};
+    Diag diag = {0};
+    if (!channel_take_notes(launches->lease->arena, &state_of(launches, use)->channel, &notes,
+                            &diag)) {
+        end_with_error(shell, use, ENDED_MALFORMED, &diag);
+        return true;
+    }
+    VEC_EACH (note, &notes)
+        if (take_note(launches, shell, use, note))
+            return true;
+    return false;
+}
+
+// Earlier channels are read too, since a launch may run in the background, or in a function of an
+// external shell that a later line calls.
+void launches_collect(Launches *launches, Shell *shell, const Pipeline *pipeline) {
+    VEC_EACH (use, &launches->uses) {
+        const LaunchState *state = state_of(launches, use);
+        if (!state->channel.path)
+            continue;
+        if (collect(launches, shell, use))
+            return;
+        if (use->pipeline == pipeline && !shell_has_ended(shell))
+            check_wrapper(shell, use, state);
+    }
+}
