@@ -8,10 +8,12 @@
 #include "launch/registry.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "plan/commands.h"
 #include "slot/launcher.h"
+#include "suite/discover.h"
 
-// Automake's status for a skip, which gpulit's own suites take as one too.
-enum { EXIT_SKIPPED = 77 };
+#include <errno.h>
+#include <stdlib.h>
 
 typedef struct LaunchOptions {
     const char *selector, *format;
@@ -63,6 +65,51 @@ static const Device *choose_device(Arena *arena, const char *path, const char *s
     return NULL;
 }
 
+// SOURCE: and COMPILER: use the substitutions and compilers of the file's suite. A file that is in
+// none has those of the back ends' presets. Any other script runs whatever lit.yml says.
+static bool load_source(Arena *arena, const LaunchRequest *request, Source *source, Diag *diag) {
+    Diag unheard = {0};
+    const LaunchScript *script =
+        launch_script_parse(arena, request->path, request->text, request->format, &unheard);
+    diag_release(&unheard);
+    *source = (Source){.suffix = path_suffix(request->path)};
+    if (!script || (!script->source_name.text.len && !script->compiler.text.len))
+        return true;
+    Discovery discovery = {&(SuiteOptions){.exec_root = NULL}, MODE_FULL};
+    const Test *test =
+        discover_file(arena, &discovery, request->path, backends_for(arena, ""), diag);
+    if (!test)
+        return false;
+    // DEFINE lines are read, and the file needs no RUN line.
+    Config *config = ARENA_NEW(arena, Config);
+    Test *copy = ARENA_NEW(arena, Test);
+    *config = *test->config;
+    config->run = (Clauses){0};
+    VEC_PUSH(arena, &config->run, (Clause){STR("%{launch}"), {request->path}});
+    *copy = (Test){config, test->path, test->file};
+    return source_load(arena, copy, source, diag);
+}
+
+static void remove_folder(void *path) {
+    folder_remove(path, NULL);
+}
+
+static bool use_suite(Arena *arena, const Source *source, LaunchRequest *request, Diag *diag) {
+    const char *temp = getenv("TMPDIR");
+    char *folder = str_printf(arena, "%s/gpulit-XXXXXX", temp ? temp : P_tmpdir);
+    if (!mkdtemp(folder))
+        return diag_error(diag, (Loc){folder, 0}, "cannot make the folder: %s", strerror(errno));
+    arena_defer(arena, remove_folder, folder);
+    request->scratch = path_join(arena, file_absolute(arena, folder), "launch");
+    request->compilers = source->test->config->compilers;
+    Clause path = source->launch_source;
+    Target target = {request->device->backend, request->device};
+    if (path.text.len && !commands_expand_text(arena, source, &target, &path, diag))
+        return false;
+    request->source = str_dup(arena, path.text);
+    return true;
+}
+
 static int launch_file(Arena *arena, const LaunchOptions *options, Words words, Diag *diag) {
     const double deadline = NO_DEADLINE;
     LaunchRequest request = {.path = file_absolute(arena, words.items[0]),
@@ -72,31 +119,23 @@ static int launch_file(Arena *arena, const LaunchOptions *options, Words words, 
                              .cwd = file_absolute(arena, "."),
                              .deadline = &deadline,
                              .unguarded = options->no_guards};
-    if (!file_read_text(arena, request.path, MAX_SOURCE_BYTES, &request.text, diag))
+    Source source;
+    if (!file_read_text(arena, request.path, MAX_SOURCE_BYTES, &request.text, diag) ||
+        !load_source(arena, &request, &source, diag))
         return EXIT_USAGE;
-    Clause source = launch_script_source(arena, request.path, request.text, request.format);
-    const char *suffix = path_suffix(source.text.len ? source.text.ptr : request.path);
-    request.device = choose_device(arena, request.path, suffix, options->selector, diag);
+    request.device = choose_device(arena, request.path, source.suffix, options->selector, diag);
     if (!request.device)
         return EXIT_INCOMPLETE;
+    if (source.test && !use_suite(arena, &source, &request, diag))
+        return EXIT_USAGE;
     LaunchReport report = launcher_run(arena, &request, NULL);
     VEC_EACH (warning, &report.warnings)
         buf_printf(&diag->text, "%s\n", *warning);
     buf_add(&diag->text, report.err);
-    switch (report.ending) {
-    case ENDED_PASSED:
-        return EXIT_WELL;
-    case ENDED_FAILED:
-        return EXIT_TEST_FAILED;
-    case ENDED_MALFORMED:
-        return EXIT_USAGE;
-    case ENDED_SELF_SKIPPED:
+    if (report.ending == ENDED_SELF_SKIPPED)
         diag_warning(diag, (Loc){request.path, 0}, "unsupported on %s: %s", request.device->id,
                      report.reason);
-        return EXIT_SKIPPED;
-    default:
-        return EXIT_INCOMPLETE;
-    }
+    return exit_status_of_launch(report.ending);
 }
 
 int command_launch(Arena *arena, Words args) {

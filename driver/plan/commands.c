@@ -22,11 +22,12 @@ static bool defines(const Config *config, const char *key) {
     return false;
 }
 
-static void add_toolchains(Arena *arena, const Test *test, const char *backend,
+static void add_toolchains(Arena *arena, const Source *source, const char *backend,
                            Expansion *expansion) {
+    const Test *test = source->test;
     Words options = words_copy(arena, WORDS(""));
     VEC_EACH (toolchain, &test->config->toolchains) {
-        if (!device_toolchain_fits(toolchain, test, backend))
+        if (!device_toolchain_fits(toolchain, source, backend))
             continue;
         VEC_EACH (substitution, &toolchain->substitutions)
             add(arena, &expansion->device_substitutions, substitution->key, substitution->value);
@@ -102,7 +103,7 @@ static Expansion expansion_for(Arena *arena, const Source *source, const Target 
     if (config->framework)
         add_case_keys(arena, source, &expansion);
     if (target->backend)
-        add_toolchains(arena, source->test, target->backend, &expansion);
+        add_toolchains(arena, source, target->backend, &expansion);
     if (target->device)
         add_properties(arena, target, list);
     else if (target->backend)
@@ -137,10 +138,10 @@ LaunchUses commands_possible_launches(Arena *arena, const Source *source, const 
     return launch_uses(arena, source->test->config, &tree);
 }
 
-Words commands_pin(Arena *arena, const Test *test, const char *backend, Devices devices) {
+Words commands_pin(Arena *arena, const Source *source, const char *backend, Devices devices) {
     Env env = {devices.count ? pin_join(arena, devices) : (Words){0}};
-    VEC_EACH (toolchain, &test->config->toolchains)
-        if (device_toolchain_fits(toolchain, test, backend))
+    VEC_EACH (toolchain, &source->test->config->toolchains)
+        if (device_toolchain_fits(toolchain, source, backend))
             VEC_EACH (entry, &toolchain->environment)
                 env_put(arena, &env, *entry);
     return env.entries;

@@ -22,4 +22,4 @@ bool commands_expand_text(Arena *arena, const Source *source, const Target *targ
 // The launches that the test has on some device of the back end, whichever way each %if goes.
 LaunchUses commands_possible_launches(Arena *arena, const Source *source, const char *backend);
 // What %{run} adds to the environment on these devices, which are held together; or on none.
-Words commands_pin(Arena *arena, const Test *test, const char *backend, Devices devices);
+Words commands_pin(Arena *arena, const Source *source, const char *backend, Devices devices);

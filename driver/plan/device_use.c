@@ -1,6 +1,5 @@
 #include "plan/device_use.h"
 
-#include "base/path.h"
 #include "script/expr.h"
 #include "script/nodes.h"
 
@@ -100,16 +99,16 @@ bool device_needed(Run *run, Arena *arena, const Source *source) {
     return false;
 }
 
-Words device_backends(Arena *arena, const Test *test) {
+Words device_backends(Arena *arena, const Source *source) {
     Words backends = {0};
-    VEC_EACH (toolchain, &test->config->toolchains) {
-        if (words_has(toolchain->suffixes, path_suffix(test->file)))
+    VEC_EACH (toolchain, &source->test->config->toolchains) {
+        if (words_has(toolchain->suffixes, source->suffix))
             words_add_once(arena, &backends, toolchain->backend);
     }
-    return backends.count ? backends : test->config->suite->backends;
+    return backends.count ? backends : source->test->config->suite->backends;
 }
 
-bool device_toolchain_fits(const Toolchain *toolchain, const Test *test, const char *backend) {
+bool device_toolchain_fits(const Toolchain *toolchain, const Source *source, const char *backend) {
     return strcmp(toolchain->backend, backend) == 0 &&
-           (!toolchain->suffixes.count || words_has(toolchain->suffixes, path_suffix(test->file)));
+           (!toolchain->suffixes.count || words_has(toolchain->suffixes, source->suffix));
 }

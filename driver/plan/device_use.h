@@ -7,7 +7,7 @@
 
 // True if it uses a device's substitution, or its conditions mention a device's feature.
 bool device_needed(Run *run, Arena *arena, const Source *source);
-// The back ends whose toolchains name the file's suffix; if none does, all of the suite's.
-Words device_backends(Arena *arena, const Test *test);
+// The back ends whose toolchains name Source.suffix; if none does, all of the suite's.
+Words device_backends(Arena *arena, const Source *source);
 // Whether the toolchain applies to this file on this back end.
-bool device_toolchain_fits(const Toolchain *toolchain, const Test *test, const char *backend);
+bool device_toolchain_fits(const Toolchain *toolchain, const Source *source, const char *backend);

@@ -9,7 +9,7 @@
 static Words backends_of(Run *run, Arena *arena, const Source *source) {
     Words backends = {0};
     if (device_needed(run, arena, source))
-        return device_backends(arena, source->test);
+        return device_backends(arena, source);
     VEC_PUSH(arena, &backends, NULL);
     return backends;
 }

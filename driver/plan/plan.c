@@ -176,7 +176,7 @@ static bool plan_without_device(Planner *planner, Words backends) {
 
 static bool plan_devices(Planner *planner) {
     const Test *test = planner->plan.test;
-    Words backends = device_backends(planner->arena, test);
+    Words backends = device_backends(planner->arena, &planner->source);
     // Under --each-device a test of several devices still needs its whole pool.
     bool whole_pools = !planner->run->options->each_device || planner->plan.devices != 1;
     for (int lane = 0; lane < (int)planner->run->lanes.count; lane++) {

@@ -62,7 +62,7 @@ static Words pinning_prefix(Attempt *attempt, Shell *shell, const Node *node) {
         return (Words){0};
     }
     Words words = words_copy(lease->arena, WORDS("env"));
-    Words pin = commands_pin(lease->arena, attempt->source->test, attempt->device->backend,
+    Words pin = commands_pin(lease->arena, attempt->source, attempt->device->backend,
                              node->kind == NODE_RUN ? lease->devices : (Devices){0});
     VEC_APPEND(lease->arena, &words, &pin);
     return words;

@@ -1,4 +1,4 @@
-// Whether a card that is in doubt still works.
+// Whether a card still works, after a test faulted, hung or failed on it.
 #pragma once
 
 #include "slot/launcher.h"

@@ -252,7 +252,7 @@ static JobEnd run_with_retries(Runner *runner) {
         }
         const Launches *launches = &attempt.launches;
         bool launch_failed = launches->failed_line && launches->last_run_line == shell.line;
-        Verdict verdict = judge(runner, &shell, retry > 0);
+        Verdict verdict = judge(runner, &shell, retry > 0 || launches->retried);
         return (JobEnd){.result = {.verdict = verdict,
                                    .attempts = attempts,
                                    .warnings = runner->warnings,
@@ -333,7 +333,7 @@ JobEnd job_run(Lease *lease, const Job *job) {
 // The command finds the card in %{device.NAME}, and in GPULIT_DEVICE, _UUID and _PCI.
 static const char *run_recovery(Lease *lease, const Test *test, const Device *device) {
     Arena *arena = lease->arena;
-    Source source = {test, test_paths(arena, test)};
+    Source source = {test, test_paths(arena, test), .suffix = path_suffix(test->file)};
     Clause command = test->config->recover;
     VEC_PUSH(arena, &source.script.steps, (Step){STEP_RUN, command.loc, .text = command.text});
     RunLines commands;

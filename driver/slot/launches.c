@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "os/process.h"
+#include "plan/commands.h"
 
 #include <signal.h>
 
@@ -23,18 +24,43 @@ static bool only_builds(const Launches *launches) {
     return launches->lease->run->options->mode == MODE_BUILD_ONLY;
 }
 
+// A substitution that is not defined stays in the path, where the error about the file shows it.
+static const char *source_path(const Launches *launches, const Device *device) {
+    Arena *arena = launches->lease->arena;
+    Clause path = launches->source->launch_source;
+    if (!path.text.len || !device)
+        return NULL;
+    Diag unheard = {0};
+    commands_expand_text(arena, launches->source, &(Target){device->backend, device}, &path,
+                         &unheard);
+    diag_release(&unheard);
+    return str_dup(arena, path.text);
+}
+
+// Beside %t and not starting with it, so that it does not travel in a bundle.
+static const char *scratch_for(const Launches *launches, const LaunchUse *use) {
+    const char *temp = launches->source->paths.temp;
+    return str_printf(launches->lease->arena, "%.*s.launch-%d-%d",
+                      (int)(strlen(temp) - strlen(path_suffix(temp))), temp, use->node.command,
+                      use->node.number);
+}
+
 // `artifact` is NULL for a launch that is built and run at once.
-static LaunchRequest request_for(const Launches *launches, const LaunchCall *call,
-                                 const char *artifact) {
+static LaunchRequest request_for(const Launches *launches, const LaunchUse *use,
+                                 const LaunchCall *call, const char *artifact) {
     Lease *lease = launches->lease;
     const Run *run = lease->run;
+    const Device *device = lease->holding ? lease->devices.items[0] : launches->device;
     return (LaunchRequest){
         .path = launches->source->paths.source,
         .format = launches->source->test->config->launch_format,
+        .source = source_path(launches, device),
         .options = call->options,
+        .compilers = launches->source->test->config->compilers,
         .env = call->env,
         .cwd = call->cwd,
-        .device = lease->holding ? lease->devices.items[0] : launches->device,
+        .device = device,
+        .scratch = scratch_for(launches, use),
         .deadline = &lease->deadline,
         .cache = run->cache,
         .isolate = run->options->isolate,
@@ -66,7 +92,7 @@ static LaunchReport launch_with_workers(Launches *launches, Arena *arena, const 
         return malformed(arena, &diag);
     if (built.failed)
         return built.report;
-    LaunchRequest request = request_for(launches, call, built.artifact);
+    LaunchRequest request = request_for(launches, use, call, built.artifact);
     Lender lender = lease_lender(launches->lease);
     LaunchReport report = launcher_run(arena, &request, &lender);
     if (only_builds(launches) &&
@@ -91,6 +117,7 @@ static void keep(Launches *launches, const LaunchUse *use, const LaunchReport *r
     state->reason = report->reason ? str_dup(arena, str_of(report->reason)) : NULL;
     Words warnings = words_copy(arena, report->warnings);
     VEC_APPEND(arena, &launches->warnings, &warnings);
+    launches->retried |= report->retried;
     launches->last_run_line = use->line->source.loc.line;
     launches->failed_line = report->line;
 }
@@ -139,7 +166,7 @@ static bool open_channel(Launches *launches, const LaunchUse *use, Diag *diag) {
     // That is an error only if the script comes to this launch.
     if (!find_build(launches, arena, use, &order.built, &lacking))
         order = (ChannelOrder){.built = {.failed = true, .report = malformed(arena, &lacking)}};
-    order.request = request_for(launches, &(LaunchCall){0}, order.built.artifact);
+    order.request = request_for(launches, use, &(LaunchCall){0}, order.built.artifact);
     return channel_open(arena, path_folder(arena, launches->source->paths.temp), &order,
                         &state_of(launches, use)->channel, diag);
 }

@@ -25,6 +25,7 @@ typedef struct Launches {
     const Build *build;  // the one being made or run, or NULL
 
     Words warnings;
+    bool retried;        // one of them passed only in a fresh worker
     Suspicion suspicion; // the worst that a channel has reported, until the cards are given back
     int last_run_line;   // of the last launch
     int failed_line;     // of the directive at which that failed, or 0

@@ -1,10 +1,42 @@
 #include "suite/source.h"
 
+#include "base/path.h"
+#include "launch/launch_script.h"
+#include "script/expand.h"
 #include "suite/cases.h"
 
+// In a file with no launch script, SOURCE: may be a remark or a prefix of FileCheck's.
+static bool may_launch(const Source *source) {
+    bool launches = str_has(source->text, STR("LAUNCH:"));
+    VEC_EACH (step, &source->script.steps)
+        launches |= str_has(step->text, STR("%{launch}"));
+    return launches;
+}
+
+// A path that depends on the device can have any suffix, and then narrows nothing.
+static const char *suffix_of_launch_source(Arena *arena, const Source *source) {
+    const Config *config = source->test->config;
+    Expansion expansion = {
+        .config = config, .paths = source->paths, .features = {&config->features}};
+    Clause path = source->launch_source;
+    Diag unheard = {0};
+    bool known = !str_has(path.text, STR("%if")) &&
+                 script_expand_text(arena, &source->script, &expansion, &path, &unheard);
+    diag_release(&unheard);
+    return known ? path_suffix(str_dup(arena, path.text)) : "";
+}
+
 bool source_load(Arena *arena, const Test *test, Source *source, Diag *diag) {
-    *source = (Source){.test = test, .paths = test_paths(arena, test)};
-    return cases_load_script(arena, test, &source->text, &source->script, diag);
+    *source =
+        (Source){.test = test, .paths = test_paths(arena, test), .suffix = path_suffix(test->file)};
+    if (!cases_load_script(arena, test, &source->text, &source->script, diag))
+        return false;
+    if (test->config->suite->backends.count && may_launch(source))
+        source->launch_source = launch_script_source(arena, source->paths.source, source->text,
+                                                     test->config->launch_format);
+    if (source->launch_source.text.len)
+        source->suffix = suffix_of_launch_source(arena, source);
+    return true;
 }
 
 Clauses source_conditions(Arena *arena, const Source *source) {

@@ -9,7 +9,9 @@ typedef struct Source {
     TestPaths paths;
     Str text;
     Script script;
-    Features built_with; // under --run-only: the building machine's, such as its compilers
+    Clause launch_source; // the path after SOURCE:, as written; no text if there is none
+    const char *suffix;   // which chooses its toolchains: that path's, or else the file's own
+    Features built_with;  // under --run-only: the building machine's, such as its compilers
 } Source;
 
 // A preset's feature for a machine that builds, which a bundle's other machine is not.

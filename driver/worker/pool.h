@@ -10,7 +10,7 @@
 typedef struct WorkerPool WorkerPool;
 
 typedef enum WorkerRole {
-    WORKER_COMPILER, // needs no slot of the device, and serves all its twins
+    WORKER_COMPILER, // needs no seat on the card, and serves all its twins
     WORKER_DEVICE,
     WORKER_PROBE, // has no device yet, and later becomes the first worker of one
 } WorkerRole;
