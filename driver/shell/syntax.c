@@ -233,6 +233,9 @@ static int find_redirection(Str text) {
 static bool take_redirection(Parser *parser, int row, Command *command) {
     Str number = str_slice(parser->rest, 0, leading_digits(parser->rest));
     parser->rest = str_from(parser->rest, number.len);
+    // A here-string's word is read as a file's name would be.
+    if (parser->external && str_starts(parser->rest, STR("<<<")))
+        parser->rest = str_from(parser->rest, strlen("<<"));
     const char *name = lacking_at(parser->rest);
     if (name)
         return refuse(parser, str_printf(parser->arena, "the internal shell has no %s", name));

@@ -1,0 +1,4 @@
+name: sample
+use: [cuda]
+suffixes: [.t, .cu]
+cached_programs: [printf]
