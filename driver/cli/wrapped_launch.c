@@ -6,6 +6,8 @@
 #include "os/signals.h"
 #include "slot/channel.h"
 
+#include <unistd.h>
+
 int exit_status_of_launch(Ending ending) {
     switch (ending) {
     case ENDED_PASSED:
@@ -89,10 +91,13 @@ static int carry_out(Arena *arena, const char *channel, Words options, Diag *dia
     int status = show(&order, &end.report, diag);
     if (!channel_add_note(channel, &end, diag))
         return EXIT_INCOMPLETE;
-    if (end.report.signal) {
-        diag_flush(diag);
+    diag_flush(diag);
+    fflush(NULL);
+    if (end.report.signal)
         signals_die(end.report.signal);
-    }
+    // After a fault, kernels may still be at work on this process's memory.
+    if (end.report.faulted)
+        _exit(status);
     return status;
 }
 

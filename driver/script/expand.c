@@ -210,7 +210,7 @@ static bool expand_once(Expander *expander, Clause *line) {
 static bool expand_until_stable(Expander *expander, Clause *line) {
     int limit = expander->config->recursion_limit;
     Str written = str_trim(line->text);
-    for (int round = 0; round <= limit; round++) {
+    for (int pass = 0; pass <= limit; pass++) {
         Str before = line->text;
         if (!expand_once(expander, line))
             return false;

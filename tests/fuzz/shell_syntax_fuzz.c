@@ -11,9 +11,11 @@ static void echo(Arena *arena, const Command *command) {
     buf_release(&call.out);
 }
 
-// As if substitutions had made a node of each %{launch}.
+// As if substitutions had made a node of each %{launch}. They give no text with NUL.
 static RunLine with_nodes(Arena *arena, Str text) {
     RunLine line = {text};
+    if (str_has(text, STR("\0")))
+        return line;
     for (size_t at = 0; at < text.len; at++)
         if (str_starts(str_from(text, at), STR("%{launch}")))
             VEC_PUSH(arena, &line.nodes, (Node){NODE_LAUNCH, 0, (int)line.nodes.count + 1, at});

@@ -18,7 +18,7 @@ name: s
 use: [cuda]
 suffixes: [.ptx, .cu]
 cached_programs: [compile]
-pass_environment: [CUDA_STAND_IN_*, ASAN_OPTIONS, TRACE]
+pass_environment: [CUDA_STAND_IN_*, TRACE]
 substitutions:
   "%{compile}": sh ${here}/compile %{s:basename}
 """
@@ -120,9 +120,7 @@ class Run:
             stdout=subprocess.DEVNULL,
             check=False,
         )
-        tests = {
-            test["name"].split()[-1]: test for test in json.loads(report.read_text())["tests"]
-        }
+        tests = {test["name"].split()[-1]: test for test in json.loads(report.read_text())["tests"]}
         self.verdicts = {name: test["code"] for name, test in tests.items()}
         self.reasons = {name: test["devices"][0].get("reason", "") for name, test in tests.items()}
         self.started_kernels = "start " in kernels.read_text()
