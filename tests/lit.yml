@@ -20,6 +20,7 @@ environment:
 tools:
   python3: {substitute: false}
   nvcc: {else_in: /usr/local/cuda/bin, feature: true, substitute: false}
+  clang-format: {feature: true, substitute: false}
 substitutions:
   "%{gpulit}": {path: "${build_folder}/gpulit"}
   "%{built}": {path: "${build_folder}"}

@@ -25,6 +25,10 @@
 // Call this before changing or removing the items of a vector that may be a copy.
 #define VEC_OWN(arena, vec) (VEC_OWNS_ITEMS(vec) ? (void)0 : VEC_GROW(arena, vec))
 
+// Initialises a vector that is a constant.
+#define CONSTANT_LIST(Item, ...)                                                                   \
+    { (Item[]){__VA_ARGS__}, sizeof((Item[]){__VA_ARGS__}) / sizeof(Item) }
+
 // Appends a value.
 #define VEC_PUSH(arena, vec, ...)                                                                  \
     (VEC_OWNS_ITEMS(vec) && (vec)->count < (vec)->capacity ? (void)0 : VEC_GROW(arena, vec),       \

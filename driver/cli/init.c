@@ -6,9 +6,10 @@
 #include "cli/commands.h"
 #include "os/file.h"
 
+// A dot-file is kept without its dot, or tools would obey it in config/init/ too.
 static bool write_file(Arena *arena, const char *folder, const char *name, Diag *diag) {
     Str text;
-    BUG_UNLESS(embedded_find(path_join(arena, "init", name), &text));
+    BUG_UNLESS(embedded_find(path_join(arena, "init", name + (*name == '.')), &text));
     const char *path = path_clean(arena, path_join(arena, folder, name));
     if (file_exists(path)) {
         printf("kept %s\n", path);
@@ -30,18 +31,22 @@ static bool start_suite(Arena *arena, const char *folder, Diag *diag) {
     if (file_exists(config))
         return diag_error(diag, (Loc){config, 0}, "a suite is here already; nothing was changed");
     if (!write_file(arena, folder, "first.cl", diag) ||
-        !write_file(arena, folder, "first.cu", diag) || !write_file(arena, folder, "lit.yml", diag))
+        !write_file(arena, folder, "first.cu", diag) ||
+        !write_file(arena, folder, ".clang-format", diag) ||
+        !write_file(arena, folder, "lit.yml", diag))
         return false;
     printf("run it with: %s\n", words_quote(arena, WORDS("gpulit", folder)));
     return true;
 }
 
 int command_init(Arena *arena, Words args) {
-    Usage usage = {"gpulit init",
-                   "usage: gpulit init [DIR]\n\n"
-                   "Starts a suite in DIR, or here: a lit.yml, and a first kernel test in OpenCL\n"
-                   "and in CUDA. It replaces no file.\n",
-                   (ArgGroup[]){{0}}};
+    Usage usage = {
+        "gpulit init",
+        "usage: gpulit init [DIR]\n\n"
+        "Starts a suite in DIR, or here: a lit.yml, and a first kernel test in OpenCL\n"
+        "and in CUDA, with a .clang-format that leaves directives alone. It replaces no\n"
+        "file.\n",
+        (ArgGroup[]){{0}}};
     Words folders = {0};
     int status;
     if (!args_parse(arena, &usage, args, &folders, &status))

@@ -54,10 +54,6 @@ struct Compiler {
     Ending (*compile)(const Compiler *, Compilation *, Program *);
 };
 
-// For the lists in a Compiler or a Backend, which are constants.
-#define CONSTANT_LIST(Item, ...)                                                                   \
-    { (Item[]){__VA_ARGS__}, sizeof((Item[]){__VA_ARGS__}) / sizeof(Item) }
-
 // Compiles, and writes the log and any error to the Diag. A program that may be cached gets inputs.
 Ending compiler_run(const Compiler *compiler, Compilation *compilation, Program *program);
 // Writes a compiler's or a loader's log to the Diag, with an error after it for ENDED_FAILED.

@@ -156,6 +156,7 @@ static void hear(const Loop *loop, Arena *arena, Slot *slot) {
         slot_lend_worker(loop->slots, slot, arena, &message);
         break;
     case SAY_PUT_WORKER:
+    case SAY_BURY_WORKER:
         slot_return_worker(loop->slots, slot, &message);
         break;
     case SAY_ATTEMPT:

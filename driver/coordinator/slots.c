@@ -175,17 +175,29 @@ void slot_lend_worker(const Slots *slots, Slot *slot, Arena *arena, Message *req
     slot_renew_backstop(slot);
 }
 
-static void end_loan(const Slots *slots, Slot *slot, int *loan, bool reusable) {
-    if (!worker_pool_put(slots->workers, *loan, reusable) && slot->holding)
-        slot->stuck_worker = true;
+static Exit end_loan(const Slots *slots, Slot *slot, int *loan, bool reusable) {
+    Exit exit = {0};
+    if (reusable)
+        worker_pool_put(slots->workers, *loan);
+    else
+        exit = worker_pool_end(slots->workers, *loan);
+    slot->stuck_worker |= exit.timed_out && slot->holding;
     *loan = slot->loans.items[--slot->loans.count];
+    return exit;
 }
 
 void slot_return_worker(const Slots *slots, Slot *slot, Message *request) {
     int worker = (int)message_take_int(request);
+    Exit exit = {0};
     VEC_EACH (loan, &slot->loans)
         if (*loan == worker)
-            end_loan(slots, slot, loan, message_take_int(request));
+            exit = end_loan(slots, slot, loan, message_take_int(request));
+    if (request->type != SAY_BURY_WORKER)
+        return;
+    Buf body = {0};
+    message_put_int(&body, exit.status);
+    message_send(slot->socket, SAY_BURIED, buf_str(&body), -1);
+    buf_release(&body);
 }
 
 void slot_interrupt(Slot *slot, Scheduler *scheduler) {

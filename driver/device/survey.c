@@ -24,9 +24,10 @@ double survey_seconds(Diag *diag) {
     return 60;
 }
 
-static void report_silence(Arena *arena, const char *backend, const Answer *answer, Diag *diag) {
+static void report_silence(Arena *arena, const char *backend, const Answer *answer, Exit exit,
+                           Diag *diag) {
     diag_warning(diag, NOWHERE, "the probe of %s %s, so its devices are left out",
-                 backend_find(backend)->library, client_silence(arena, answer));
+                 backend_find(backend)->library, client_silence(arena, answer, exit));
     for (Str rest = answer->err, line; str_next_line(&rest, &line);)
         diag_hint(diag, "%.*s", STR_ARG(line));
     if (answer->ending == ENDED_TIMED_OUT)
@@ -52,11 +53,15 @@ void survey_backends(Arena *arena, WorkerPool *pool, Words backends, Env env, De
     VEC_EACH (probing, &probings) {
         Answer answer = client_await(arena, &probing->client, deadline, -1, diag);
         client_finish(arena, &probing->client);
-        if (!answer.answered)
-            report_silence(arena, probing->backend, &answer, diag);
         Devices found = answer.answered ? protocol_take_devices(arena, &answer.rest) : (Devices){0};
         VEC_APPEND(arena, devices, &found);
-        worker_pool_put(workers, probing->worker.id, found.count > 0);
+        if (found.count) {
+            worker_pool_put(workers, probing->worker.id);
+            continue;
+        }
+        Exit exit = worker_pool_end(workers, probing->worker.id);
+        if (!answer.answered)
+            report_silence(arena, probing->backend, &answer, exit, diag);
     }
     if (!pool)
         worker_pool_release(workers);

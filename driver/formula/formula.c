@@ -58,6 +58,7 @@ static const Formula *make(FormulaParser *parser, int arity, Formula fields) {
         if (!operand)
             return NULL;
         fields.uses_launch |= operand->uses_launch;
+        fields.spells_nan |= operand->spells_nan;
         if (operand->depth >= fields.depth)
             fields.depth = operand->depth + 1;
     }
@@ -72,7 +73,8 @@ static const Formula *make(FormulaParser *parser, int arity, Formula fields) {
 
 const Formula *formula_of_number(Arena *arena, Number number) {
     Formula *formula = ARENA_NEW(arena, Formula);
-    *formula = (Formula){FORMULA_NUMBER, .number = number};
+    *formula =
+        (Formula){FORMULA_NUMBER, .spells_nan = isnan(number_real(number)), .number = number};
     return formula;
 }
 
@@ -94,7 +96,9 @@ static const Formula *make_choice(FormulaParser *parser, const Formula *conditio
 static const Formula *make_cast(FormulaParser *parser, FormulaKind kind, Str type,
                                 const Formula *operand) {
     const char *name = str_dup(parser->arena, type);
-    return make(parser, 1, (Formula){kind, .name = name, .operands = {operand}});
+    return make(
+        parser, 1,
+        (Formula){kind, .spells_nan = kind == FORMULA_BITS, .name = name, .operands = {operand}});
 }
 
 // An expression, and the token that must follow it.
@@ -166,8 +170,7 @@ BufferName *formula_find_buffer(FormulaParser *parser, Str name) {
 }
 
 // With no subscript, a buffer stands for its element `i`.
-static const Formula *parse_element(FormulaParser *parser, FormulaKind kind, Str name,
-                                    size_t slot) {
+static const Formula *parse_element(FormulaParser *parser, Str name, Formula element) {
     const Formula *index = NULL;
     if (scanner_accept(&parser->scanner, "["))
         index = parse_until(parser, "]");
@@ -175,16 +178,27 @@ static const Formula *parse_element(FormulaParser *parser, FormulaKind kind, Str
         index = make(parser, 0, (Formula){FORMULA_INDEX});
     else
         return refuse(parser, "'%.*s' is a buffer, and needs an index here", STR_ARG(name));
-    return make(parser, 1, (Formula){kind, .slot = slot, .operands = {index}});
+    element.operands[0] = index;
+    return make(parser, 1, element);
 }
 
-static const Formula *parse_initial(FormulaParser *parser) {
+// After `initial(` or `now(`.
+static const Formula *parse_moment(FormulaParser *parser, FormulaKind kind) {
     Str name = scanner_take(&parser->scanner);
     BufferName *buffer = formula_find_buffer(parser, name);
     if (!buffer || !scanner_expect(&parser->scanner, ")"))
         return NULL;
-    buffer->initial_is_used = true;
-    return parse_element(parser, FORMULA_INITIAL, name, buffer->slot);
+    buffer->initial_is_used |= kind == FORMULA_INITIAL;
+    return parse_element(parser, name,
+                         (Formula){kind, .is_on_purpose = true, .place = buffer->place});
+}
+
+static const Formula *parse_initial(FormulaParser *parser) {
+    return parse_moment(parser, FORMULA_INITIAL);
+}
+
+static const Formula *parse_now(FormulaParser *parser) {
+    return parse_moment(parser, FORMULA_ELEMENT);
 }
 
 static const Formula *parse_sum(FormulaParser *parser) {
@@ -197,8 +211,8 @@ static const Formula *parse_sum(FormulaParser *parser) {
         return NULL;
     VEC_PUSH(parser->arena, &parser->sums, str_dup(parser->arena, index));
     const Formula *term = parse_until(parser, ")");
-    size_t slot = parser->sums.count--;
-    return make(parser, 3, (Formula){FORMULA_SUM, .slot = slot, .operands = {from, to, term}});
+    size_t place = parser->sums.count--;
+    return make(parser, 3, (Formula){FORMULA_SUM, .place = place, .operands = {from, to, term}});
 }
 
 static const Formula *parse_random(FormulaParser *parser) {
@@ -216,7 +230,18 @@ static const Formula *parse_random(FormulaParser *parser) {
 static const struct {
     const char *name;
     const Formula *(*parse)(FormulaParser *);
-} special_forms[] = {{"initial", parse_initial}, {"sum", parse_sum}, {"random", parse_random}};
+} special_forms[] = {
+    {"initial", parse_initial}, {"now", parse_now}, {"sum", parse_sum}, {"random", parse_random}};
+
+bool formula_can_start(const FormulaParser *parser, Str token) {
+    bool is_form = false;
+    for (size_t i = 0; i < COUNT_OF(special_forms); i++)
+        is_form |= str_is(token, special_forms[i].name);
+    return is_form || token_is_number(token) || str_is(token, "(") || str_is(token, "i") ||
+           str_starts(token, STR("device.")) || str_starts(token, STR("launch.")) ||
+           formula_names_number(parser, token) || map_get(&parser->buffers, token) ||
+           (token_is_name(token) && operation_find(token, 0));
+}
 
 static const Formula *parse_function(FormulaParser *parser, const Operation *operation) {
     Formula call = {FORMULA_OPERATION, .operation = operation};
@@ -253,19 +278,19 @@ static const Formula *parse_call(FormulaParser *parser, Str name) {
 }
 
 static const Formula *parse_name(FormulaParser *parser, Str name) {
-    size_t slot = find_last(parser->sums, name);
-    if (slot != STR_NONE)
-        return make(parser, 0, (Formula){FORMULA_INDEX, .slot = slot + 1});
+    size_t place = find_last(parser->sums, name);
+    if (place != STR_NONE)
+        return make(parser, 0, (Formula){FORMULA_INDEX, .place = place + 1});
     if (str_is(name, "i")) {
         return parser->has_index ? make(parser, 0, (Formula){FORMULA_INDEX})
                                  : refuse(parser, "the index i belongs in a buffer's values");
     }
-    slot = find_last(parser->loops, name);
-    if (slot != STR_NONE)
-        return make(parser, 0, (Formula){FORMULA_LOOP, .slot = slot});
+    place = find_last(parser->loops, name);
+    if (place != STR_NONE)
+        return make(parser, 0, (Formula){FORMULA_LOOP, .place = place});
     const BufferName *buffer = map_get(&parser->buffers, name);
     if (buffer)
-        return parse_element(parser, FORMULA_ELEMENT, name, buffer->slot);
+        return parse_element(parser, name, (Formula){FORMULA_ELEMENT, .place = buffer->place});
     bool of_launch = str_skip(&name, STR("launch."));
     if (of_launch || str_skip(&name, STR("device."))) {
         return make(parser, 0,
@@ -274,7 +299,9 @@ static const Formula *parse_name(FormulaParser *parser, Str name) {
     }
     const Number *constant = find_constant(name);
     if (constant)
-        return make(parser, 0, (Formula){FORMULA_NUMBER, .number = *constant});
+        return make(parser, 0,
+                    (Formula){FORMULA_NUMBER, .spells_nan = isnan(number_real(*constant)),
+                              .number = *constant});
     Words known = buffer_names(parser);
     VEC_APPEND(parser->arena, &known, &parser->loops);
     formula_unknown(parser, "name", name, known);

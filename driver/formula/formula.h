@@ -7,17 +7,17 @@
 
 typedef enum FormulaKind {
     FORMULA_NUMBER,
-    FORMULA_LOOP,    // a FOR's name; `slot` says which
+    FORMULA_LOOP,    // a FOR's name; `place` says which
     FORMULA_DEVICE,  // device.NAME
     FORMULA_LAUNCH,  // launch.NAME
-    FORMULA_INDEX,   // slot 0 is `i`, and the rest count the enclosing sums
-    FORMULA_ELEMENT, // of the buffer in `slot`, as it is now
+    FORMULA_INDEX,   // place 0 is `i`, and the rest count the enclosing sums
+    FORMULA_ELEMENT, // of the buffer in `place`, as it is now
     FORMULA_INITIAL, // the same, as it was declared
     FORMULA_CAST,    // to the type in `name`
     FORMULA_BITS,    // as_TYPE: the same bits, read as the type in `name`
     FORMULA_OPERATION,
     FORMULA_CHOICE, // condition, then, else
-    FORMULA_SUM,    // from, to, term; its index is in `slot`
+    FORMULA_SUM,    // from, to, term; its index is in `place`
     FORMULA_RANDOM, // low, high, seed
 } FormulaKind;
 
@@ -26,9 +26,11 @@ struct Formula {
     FormulaKind kind;
     int depth;
     bool uses_launch;
+    bool spells_nan;    // it has the word `nan`, or makes a value of bits
+    bool is_on_purpose; // an element written as now(x)
     Number number;
     const char *name;
-    size_t slot;
+    size_t place;
     const Operation *operation;
     const Formula *operands[3]; // NULL after the last
 };
@@ -36,8 +38,9 @@ typedef VEC(const Formula *) Formulas;
 
 // A buffer that expressions may name.
 typedef struct BufferName {
-    size_t slot;
+    size_t place;
     bool initial_is_used;
+    bool is_watched; // which launches change it matters
 } BufferName;
 
 typedef struct FormulaParser {
@@ -63,5 +66,7 @@ Str formula_take_name(Arena *arena, Scanner *scanner);
 bool formula_names_type(const FormulaParser *parser, Str name);
 // Whether the name is a constant or a FOR's name.
 bool formula_names_number(const FormulaParser *parser, Str name);
+// Whether an expression can start with the token.
+bool formula_can_start(const FormulaParser *parser, Str token);
 // Reports an unknown name of some sort, with the nearest known one. False.
 bool formula_unknown(FormulaParser *parser, const char *sort, Str name, Words known);

@@ -24,6 +24,7 @@ typedef struct BufferView {
     bool poisoned; // it began as `poison`
     uint64_t poison;
     PoisonWatch *watch;
+    bool was_given_nan; // its declaration has a NaN that no arithmetic made
 } BufferView;
 
 typedef struct Scope Scope;
@@ -34,8 +35,9 @@ struct Scope {
     const Device *device;
     bool packs_triples; // a vector of three takes the room of three
     Bindings bindings;
-    size_t unasked; // lanes evaluated since `may_go_on` was last asked
-    int64_t terms;  // that sums have added up for this directive
+    size_t unasked;      // lanes evaluated since `may_go_on` was last asked
+    int64_t terms;       // that sums have added up for this directive
+    bool read_given_nan; // set when an expression reads a NaN from such a buffer
     // Both are NULL before there is a device to run on.
     bool (*view)(Scope *, size_t buffer, bool initial, BufferView *view);
     bool (*launch_property)(Scope *, const char *name, int64_t *value);

@@ -63,11 +63,11 @@ static Term *bind_number(Binder *binder, const Formula *formula) {
 }
 
 static Term *bind_index(Binder *binder, const Formula *formula) {
-    return new_term(binder, (Term){FORMULA_INDEX, SCALAR_INT, binder->indices[formula->slot]});
+    return new_term(binder, (Term){FORMULA_INDEX, SCALAR_INT, binder->indices[formula->place]});
 }
 
 static Term *bind_loop(Binder *binder, const Formula *formula) {
-    const Binding *binding = &binder->scope->bindings.items[formula->slot];
+    const Binding *binding = &binder->scope->bindings.items[formula->place];
     if (!binding->is_word)
         return constant(binder, binding->number);
     (void)scope_error(binder->scope, "%s is '%s', which is not a number", binding->name,
@@ -102,7 +102,7 @@ static Term *bind_launch(Binder *binder, const Formula *formula) {
 static Term *bind_element(Binder *binder, const Formula *formula, Term term) {
     Scope *scope = binder->scope;
     if (!is_integer(binder, term.operands[0], "an index") || !is_running(scope) ||
-        !scope->view(scope, formula->slot, formula->kind == FORMULA_INITIAL, &term.view))
+        !scope->view(scope, formula->place, formula->kind == FORMULA_INITIAL, &term.view))
         return NULL;
     term.kind = FORMULA_ELEMENT;
     term.type = term.view.type.scalar;
@@ -160,7 +160,7 @@ static Term *bind_sum(Binder *binder, const Formula *formula, Term term) {
         !is_integer(binder, term.operands[1], "the end of a sum"))
         return NULL;
     term.index = ARENA_ARRAY(binder->arena, Cell, binder->options.lanes);
-    binder->indices[formula->slot] = term.index;
+    binder->indices[formula->place] = term.index;
     term.operands[2] = bind(binder, formula->operands[2]);
     if (!term.operands[2])
         return NULL;

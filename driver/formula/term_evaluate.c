@@ -41,6 +41,8 @@ static bool read_elements(Term *term, Lanes lanes) {
         term->lanes[lane].bits = bits;
     }
     scalars_decode(view.type.scalar, term->lanes, lanes.count);
+    for (size_t lane = 0; view.was_given_nan && lane < lanes.count; lane++)
+        lanes.scope->read_given_nan |= lanes.on[lane] && isnan(term->lanes[lane].real);
     return true;
 }
 

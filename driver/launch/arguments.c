@@ -23,9 +23,9 @@ static Pairing pair_up(Execution *execution, const Geometry *geometry, size_t in
     return pairing;
 }
 
-static const BufferPlan *plan_of_buffer(const Execution *execution, size_t slot) {
+static const BufferPlan *plan_of_buffer(const Execution *execution, size_t place) {
     VEC_EACH (directive, &execution->section->directives) {
-        if (directive->kind == DIRECTIVE_BUFFER && directive->buffer.use->slot == slot)
+        if (directive->kind == DIRECTIVE_BUFFER && directive->buffer.use->place == place)
             return &directive->buffer;
     }
     BUG("an argument names no buffer");
@@ -60,9 +60,9 @@ static const Layout *layout_of(const Pairing *pairing) {
 }
 
 // Stand-ins for what is not known before the script runs. Only the types of the results are used.
-static bool typical_view(Scope *scope, size_t slot, bool initial, BufferView *view) {
+static bool typical_view(Scope *scope, size_t place, bool initial, BufferView *view) {
     (void)initial;
-    return scope_type(scope, plan_of_buffer((Execution *)scope, slot)->type, &view->type);
+    return scope_type(scope, plan_of_buffer((Execution *)scope, place)->type, &view->type);
 }
 
 static bool typical_property(Scope *scope, const char *name, int64_t *value) {
@@ -95,14 +95,33 @@ static bool own_type(const Pairing *pairing, ElementType *type) {
     return bound && scope_type(&pairing->execution->scope, name, type);
 }
 
+// A list or a bare number would be sent as the bytes of a vector or of an int, whatever is inside
+// the parameter. A value with a type written out is the user's own choice of bytes.
+static bool check_guess(const Pairing *pairing) {
+    const Formulas *items = &pairing->operand->items;
+    Scope *scope = &pairing->execution->scope;
+    FormulaKind kind = items->items[0]->kind;
+    bool is_struct = pairing->param->kind == TYPE_STRUCT;
+    if (items->count == 1 && (!is_struct || kind == FORMULA_CAST || kind == FORMULA_BITS))
+        return true;
+    (void)scope_error(scope, "%s is %s, and the parameter %s", pairing->label,
+                      items->count > 1 ? "a list" : "a number",
+                      is_struct ? "is a struct" : "may be a struct");
+    diag_hint(
+        scope->diag,
+        "to fill it with the bytes of a scalar or a vector, name that type: float(1), int2(1, 2)");
+    return false;
+}
+
 static bool value_type(const Pairing *pairing, ElementType *type) {
     const Operand *operand = pairing->operand;
     Scope *scope = &pairing->execution->scope;
     ElementType declared = {0};
     bool known = type_to_element(pairing->param, layout_of(pairing), &declared);
     *type = declared;
-    if (operand->kind == OPERAND_TYPED ? !scope_type(scope, operand->type, type)
-                                       : !known && !own_type(pairing, type))
+    if (operand->kind == OPERAND_TYPED
+            ? !scope_type(scope, operand->type, type)
+            : !known && !(check_guess(pairing) && own_type(pairing, type)))
         return false;
     if (operand->items.count != 1 && operand->items.count != type->width)
         return scope_error(scope, "%s has %zu components, and needs %u", pairing->label,

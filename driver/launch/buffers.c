@@ -4,6 +4,8 @@
 #include "base/hash.h"
 #include "launch/values.h"
 
+#include <math.h>
+
 #include <stdlib.h>
 
 enum { LEAST_GUARD = 1024, SMALL_BUFFER = 65536 };
@@ -21,15 +23,31 @@ static void make_guards(const Execution *execution, const Buffer *buffer, char *
     }
 }
 
+static bool has_nan(const ValueStream *stream, Scalar type) {
+    for (size_t lane = 0; lane < stream->count; lane++)
+        if (isnan(scalar_decode(type, stream->bits[lane]).real))
+            return true;
+    return false;
+}
+
+static Hash hash_contents(const Buffer *buffer) {
+    return hash_of((Str){buffer->view.bytes, buffer->size});
+}
+
 static bool fill(Execution *execution, const BufferPlan *plan, Buffer *buffer) {
     const ElementType type = buffer->view.type;
     char *contents = buffer->copy + buffer->guard;
     Slice all = {0, 1, buffer->view.count};
     ValueStream stream;
+    Scope *scope = &execution->scope;
+    bool spells_nan = values_spell_nan(&plan->values, scope);
+    scope->read_given_nan = false;
     bool filled = value_stream_init(&stream, &execution->scope, &plan->values, &buffer->view, all);
     while (filled && stream.done < all.count && (filled = value_stream_next(&stream))) {
         for (size_t lane = 0; lane < stream.count; lane++)
             element_store(type, contents, stream.index[lane].bits, stream.bits[lane]);
+        if (scalar_is_real(type.scalar) && (spells_nan || scope->read_given_nan))
+            buffer->view.was_given_nan |= has_nan(&stream, type.scalar);
     }
     value_stream_release(&stream);
     return filled;
@@ -51,7 +69,7 @@ static bool allocate(Execution *execution, const BufferPlan *plan, Buffer *buffe
 
 bool buffer_declare(Execution *execution, const BufferPlan *plan) {
     Scope *scope = &execution->scope;
-    Buffer *buffer = &execution->buffers[plan->use->slot];
+    Buffer *buffer = &execution->buffers[plan->use->place];
     ElementType type;
     size_t count = 0;
     if (!scope_type(scope, plan->type, &type) ||
@@ -81,6 +99,9 @@ bool buffer_declare(Execution *execution, const BufferPlan *plan) {
     make_guards(execution, buffer, buffer->copy, buffer->copy + buffer->guard + buffer->size);
     if (!fill(execution, plan, buffer))
         return false;
+    buffer->is_watched = plan->use->is_watched;
+    if (buffer->is_watched)
+        buffer->contents = hash_contents(buffer);
     if (plan->use->initial_is_used)
         buffer->initial = str_copy(&execution->arena, (Str){buffer->view.bytes, buffer->size}).ptr;
     return execution_call(execution,
@@ -132,7 +153,51 @@ static bool read_part(Execution *execution, Buffer *buffer, size_t offset, size_
 
 static bool read_back(Execution *execution, Buffer *buffer) {
     buffer->stale = false;
-    return read_part(execution, buffer, 0, buffer->size + 2 * buffer->guard);
+    if (!read_part(execution, buffer, 0, buffer->size + 2 * buffer->guard))
+        return false;
+    Hash contents = buffer->is_watched ? hash_contents(buffer) : buffer->contents;
+    if (!hash_eq(contents, buffer->contents))
+        VEC_PUSH(&execution->arena, &buffer->changers, buffer->user);
+    buffer->contents = contents;
+    return true;
+}
+
+static bool refresh(Execution *execution, Buffer *buffer) {
+    return !buffer->stale || (read_back(execution, buffer) && check_guards(execution, buffer));
+}
+
+bool buffers_before_launch(Execution *execution, const LaunchPlan *launch) {
+    VEC_EACH (operand, &launch->operands) {
+        if (operand->kind == OPERAND_BUFFER && execution->buffers[operand->buffer].is_watched &&
+            !refresh(execution, &execution->buffers[operand->buffer]))
+            return false;
+    }
+    return true;
+}
+
+bool buffers_check_inputs(Execution *execution, const ExpectPlan *expect) {
+    const Buffer *checked = &execution->buffers[expect->buffer];
+    const Directive *writer =
+        checked->changers.count ? *VEC_LAST(&checked->changers) : checked->user;
+    VEC_EACH (read, &expect->inputs) {
+        Buffer *input = &execution->buffers[read->buffer];
+        const char *name = input->view.name;
+        if (!refresh(execution, input))
+            return false;
+        VEC_EACH (changer, &input->changers) {
+            if (*changer != writer || writer > &execution->section->directives.items[read->at])
+                continue;
+            (void)scope_failure(
+                &execution->scope,
+                "the kernel changed its input %s, which the wanted values are computed from", name);
+            diag_hint(execution->scope.diag,
+                      "if the launch on line %d is meant to, write initial(%s) for its values as "
+                      "declared, or now(%s) for those that the kernel left",
+                      writer->loc.line, name, name);
+            return false;
+        }
+    }
+    return true;
 }
 
 // The same watch in both runs of the section.
@@ -157,9 +222,9 @@ static PoisonWatch *watch_for(Execution *execution, const BufferView *view) {
     return watch;
 }
 
-bool buffer_view(Scope *scope, size_t slot, bool initial, BufferView *view) {
+bool buffer_view(Scope *scope, size_t place, bool initial, BufferView *view) {
     Execution *execution = (Execution *)scope;
-    Buffer *buffer = &execution->buffers[slot];
+    Buffer *buffer = &execution->buffers[place];
     if (!buffer->view.name)
         return scope_error(scope, "a buffer depends on this launch, whose sizes depend on a buffer "
                                   "that does not exist yet");
@@ -168,7 +233,7 @@ bool buffer_view(Scope *scope, size_t slot, bool initial, BufferView *view) {
         view->bytes = buffer->initial;
         return true;
     }
-    if (buffer->stale && (!read_back(execution, buffer) || !check_guards(execution, buffer)))
+    if (!refresh(execution, buffer))
         return false;
     if (view->poisoned && buffer->user)
         view->watch = watch_for(execution, view);
@@ -177,8 +242,8 @@ bool buffer_view(Scope *scope, size_t slot, bool initial, BufferView *view) {
 
 bool buffers_check_guards(Execution *execution) {
     bool intact = true;
-    for (size_t slot = 0; slot < execution->section->buffer_count; slot++) {
-        Buffer *buffer = &execution->buffers[slot];
+    for (size_t place = 0; place < execution->section->buffer_count; place++) {
+        Buffer *buffer = &execution->buffers[place];
         if (!buffer->stale || !buffer->guard)
             continue;
         // A transfer has a fixed cost, so one of a small buffer beats two of its guards.

@@ -1,6 +1,7 @@
 // One run of one section of a script, with one combination's FOR values.
 #pragma once
 
+#include "base/hash.h"
 #include "launch/combinations.h"
 #include "launch/report.h"
 
@@ -15,6 +16,10 @@ typedef struct Buffer {
     RuntimeEvent *event;   // that launch's, where queues are used
     int queue;
     const char *taken_as; // that launch's parameter type, if it is not the buffer's
+    // For a buffer that is watched:
+    bool is_watched;
+    Hash contents;                   // when it was last read
+    VEC(const Directive *) changers; // the launches after which those differed
 } Buffer;
 
 // A launch's kernel and sizes. Each is zero until it is known.

@@ -211,22 +211,12 @@ static bool read_property(Execution *execution, Property property, int axis, siz
     return true;
 }
 
-static bool takes_buffer(const Directive *directive, size_t slot) {
-    if (directive->kind != DIRECTIVE_LAUNCH)
-        return false;
-    VEC_EACH (operand, &directive->launch.operands) {
-        if (operand->kind == OPERAND_BUFFER && operand->buffer == slot)
-            return true;
-    }
-    return false;
-}
-
 // A BUFFER refers to the first launch that takes it, so that it can be sized for that launch.
 static bool look_ahead(Execution *execution) {
     const Directive *buffer = execution->directive,
                     *end = VEC_LAST(&execution->section->directives) + 1;
     const Directive *launch = buffer;
-    while (launch < end && !takes_buffer(launch, buffer->buffer.use->slot))
+    while (launch < end && !directive_takes(launch, buffer->buffer.use->place))
         launch++;
     if (launch == end || (execution->geometry && execution->geometry->directive == launch))
         return true;

@@ -40,7 +40,19 @@ static bool has_directive(const LaunchScript *script, DirectiveKind kind) {
 }
 
 bool launch_script_checks(const LaunchScript *script) {
-    return has_directive(script, DIRECTIVE_EXPECT);
+    return script->checks || script->format->may_only_build;
+}
+
+bool launch_script_demand_check(const LaunchScript *script, Diag *diag) {
+    if (launch_script_checks(script))
+        return true;
+    const Directive *last = VEC_LAST(&script->sections.items[0].directives);
+    while (last->kind != DIRECTIVE_LAUNCH)
+        last--;
+    diag_report_error(diag, last->loc, "this launch script checks nothing that a kernel has done");
+    diag_hint(diag, "add an EXPECT: after the launch, or pipe %%{launch} into FileCheck; `EXPECT: "
+                    "runs` says that ending without a fault is enough");
+    return false;
 }
 
 // Within a queue, order is the queue's own. Across queues, a launch waits for the last one that
@@ -63,7 +75,8 @@ static bool launch(Execution *execution, const Directive *directive) {
     Geometry *geometry = ARENA_NEW(&execution->arena, Geometry);
     RuntimeEvent *event = NULL;
     if (!geometry_find_kernel(execution, directive, geometry) ||
-        !geometry_measure(execution, geometry) || !arguments_make(execution, geometry))
+        !geometry_measure(execution, geometry) || !arguments_make(execution, geometry) ||
+        !buffers_before_launch(execution, &directive->launch))
         return false;
     order_after_users(execution, &directive->launch, &geometry->dispatch);
     Ending ending =

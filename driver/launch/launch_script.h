@@ -21,5 +21,7 @@ Ending launch_script_match(Arena *arena, const LaunchScript *script, const Devic
 // The same, and then carries out the directives. Messages go to the runtime's Diag.
 Ending launch_script_run(Arena *arena, const LaunchScript *script, const Device *device,
                          Runtime *runtime, LaunchReport *report);
-// Whether it has an EXPECT.
+// Whether a wrong kernel can make it fail, or it says that running is enough.
 bool launch_script_checks(const LaunchScript *script);
+// The same, with an error if not.
+bool launch_script_demand_check(const LaunchScript *script, Diag *diag);

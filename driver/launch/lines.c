@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-static const char *const keywords[KEYWORD_COUNT] = {
-    "BUFFER:", "LAUNCH:", "EXPECT:", "FOR:", "SOURCE:", "COMPILER:"};
+const char *const lines_keywords[KEYWORD_COUNT] = {"BUFFER", "LAUNCH", "EXPECT",
+                                                   "FOR",    "SOURCE", "COMPILER"};
 
 typedef struct LineReader {
     Str rest;
@@ -25,7 +25,11 @@ static size_t find_comment(Str line) {
     return STR_NONE;
 }
 
-static Str without_marks(Str text) {
+Str lines_comment(Str line) {
+    return str_from(line, find_comment(line));
+}
+
+Str lines_without_marks(Str text) {
     while (text.len && text.ptr[0] && strchr("/*#;! \t", text.ptr[0]))
         text = str_from(text, 1);
     return text;
@@ -33,10 +37,12 @@ static Str without_marks(Str text) {
 
 // Takes the comment marks and the keyword off the front of the line, if it has one there.
 static bool take_keyword(Str *line, Keyword *keyword) {
-    Str text = without_marks(*line);
+    Str text = lines_without_marks(*line);
     for (Keyword each = 0; text.len && each < KEYWORD_COUNT; each++) {
-        if (text.ptr[0] == keywords[each][0] && str_skip(&text, str_of(keywords[each]))) {
-            *line = text;
+        Str rest = text;
+        if (text.ptr[0] == lines_keywords[each][0] &&
+            str_skip(&rest, str_of(lines_keywords[each])) && str_skip(&rest, STR(":"))) {
+            *line = rest;
             *keyword = each;
             return true;
         }
@@ -44,35 +50,27 @@ static bool take_keyword(Str *line, Keyword *keyword) {
     return false;
 }
 
-static bool starts_directive(Str *line, Keyword *keyword) {
+bool lines_start_directive(Str *line, Keyword *keyword) {
     if (take_keyword(line, keyword))
         return true;
     *line = str_from(*line, find_comment(*line));
     return take_keyword(line, keyword);
 }
 
-// Whether a comment's first label is an EXPECT with a comparison, and so was meant as one.
-static bool hides_expect(Str comment) {
-    Str before, after;
-    if (!str_cut(comment, ':', &before, &after) || !str_has(after, STR("==")))
-        return false;
-    before = without_marks(before);
-    return str_ends(before, STR(" EXPECT")) || str_is(before, "EXPECT") || str_is(before, "Expect");
+static Str without_comment_end(Str text) {
+    text = str_trim(text);
+    return str_ends(text, STR("*/")) ? str_trim_right(str_slice(text, 0, text.len - 2)) : text;
 }
 
-static bool check_comment(Str comment, Loc loc, Diag *diag) {
-    return !hides_expect(comment) || diag_doubt(diag, loc,
-                                                "this EXPECT: is not checked; it must be in "
-                                                "capitals, and start the line's first comment");
+Str lines_without_remark(Str text) {
+    text = without_comment_end(text);
+    return str_trim_right(str_slice(text, 0, find_comment(text)));
 }
 
 // Appends the text before any remark or the end of a block comment. True if it ends in `\`.
 static bool add_piece(Buf *body, Str piece) {
-    piece = str_trim(piece);
-    if (str_ends(piece, STR("*/")))
-        piece = str_trim_right(str_slice(piece, 0, piece.len - 2));
-    bool continues = str_ends(piece, STR("\\"));
-    piece = str_trim_right(str_slice(piece, 0, find_comment(piece)));
+    bool continues = str_ends(without_comment_end(piece), STR("\\"));
+    piece = lines_without_remark(piece);
     if (str_ends(piece, STR("\\"))) {
         continues = true;
         piece.len--;
@@ -98,6 +96,18 @@ static bool next_piece(LineReader *reader, Keyword keyword, Str mark, Str *piece
     return !str_has(mark, STR("//"));
 }
 
+bool lines_next_remark(const DirectiveLine *directive, Str *rest, Str *text) {
+    LineReader reader = {*rest};
+    Str line, ahead = *rest;
+    Keyword keyword;
+    if (!str_next_line(&ahead, &line) || take_keyword(&line, &keyword) ||
+        !next_piece(&reader, directive->keyword, directive->mark, text))
+        return false;
+    *rest = reader.rest;
+    *text = lines_without_remark(*text);
+    return text->len > 0;
+}
+
 bool lines_find_directives(Arena *arena, const char *path, Str text, DirectiveLines *lines,
                            Diag *diag) {
     LineReader reader = {text, {path}};
@@ -105,25 +115,22 @@ bool lines_find_directives(Arena *arena, const char *path, Str text, DirectiveLi
         reader.loc.line++;
         DirectiveLine found = {.body.loc = reader.loc};
         Str piece = line;
-        if (!starts_directive(&piece, &found.keyword)) {
-            if (!check_comment(piece, reader.loc, diag))
-                return false;
+        if (!lines_start_directive(&piece, &found.keyword))
             continue;
-        }
-        if (!check_comment(str_from(piece, find_comment(piece)), reader.loc, diag))
-            return false;
-        size_t before = piece.ptr - line.ptr - strlen(keywords[found.keyword]);
-        Str mark = str_trim(str_slice(line, 0, before));
+        size_t before = piece.ptr - line.ptr - strlen(lines_keywords[found.keyword]) - 1;
+        found.mark = str_trim(str_slice(line, 0, before));
         Buf body = {0};
         bool whole = true;
         while (whole && add_piece(&body, piece))
-            whole = next_piece(&reader, found.keyword, mark, &piece);
+            whole = next_piece(&reader, found.keyword, found.mark, &piece);
         found.body.text = str_trim(buf_finish(&body, arena));
         if (!whole) {
             return diag_error(diag, found.body.loc,
-                              "this %s ends in '\\', but nothing continues it",
-                              keywords[found.keyword]);
+                              "this %s: ends in '\\', but nothing continues it",
+                              lines_keywords[found.keyword]);
         }
+        found.last_line = reader.loc.line;
+        found.after = reader.rest;
         VEC_PUSH(arena, lines, found);
     }
     return true;

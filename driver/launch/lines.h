@@ -13,9 +13,15 @@ typedef enum Keyword {
     KEYWORD_COUNT,
 } Keyword;
 
+// Without their colons.
+extern const char *const lines_keywords[KEYWORD_COUNT];
+
 typedef struct DirectiveLine {
     Keyword keyword;
     Clause body; // continuations joined, remarks removed
+    Str mark;    // what stands before the keyword
+    int last_line;
+    Str after; // the rest of the file
 } DirectiveLine;
 typedef VEC(DirectiveLine) DirectiveLines;
 
@@ -23,3 +29,15 @@ typedef VEC(DirectiveLine) DirectiveLines;
 // CHECK lines may mention one.
 bool lines_find_directives(Arena *arena, const char *path, Str text, DirectiveLines *lines,
                            Diag *diag);
+
+// Takes all up to the colon off the line, if it is a directive's first.
+bool lines_start_directive(Str *line, Keyword *keyword);
+// Takes the next line off `rest`, if it goes on with the directive's comment and is neither empty
+// nor a directive. Gives its text.
+bool lines_next_remark(const DirectiveLine *directive, Str *rest, Str *text);
+// From the first `//` or `/*` outside a string; empty if there is none.
+Str lines_comment(Str line);
+// Without the comment marks and blanks at its start.
+Str lines_without_marks(Str text);
+// Without a remark or the end of a block comment at its end.
+Str lines_without_remark(Str text);

@@ -64,6 +64,13 @@ typedef struct LaunchPlan {
     Formulas shared, sub_group, grf, queue;  // one
 } LaunchPlan;
 
+// A buffer that values are computed from.
+typedef struct InputRead {
+    size_t buffer;
+    size_t at; // the place of the directive that reads it
+} InputRead;
+typedef VEC(InputRead) InputReads;
+
 typedef struct ExpectPlan {
     size_t buffer;
     const Formula *from, *to, *step; // NULL where left out
@@ -72,6 +79,8 @@ typedef struct ExpectPlan {
     Formulas ulp, abs, rel;
     bool ulp_of_wanted; // see Tolerance.gaps_of_wanted
     bool must_differ;
+    bool nan_equal;
+    InputReads inputs; // the launch that writes the checked buffer must leave these as they are
 } ExpectPlan;
 
 typedef enum DirectiveKind { DIRECTIVE_BUFFER, DIRECTIVE_LAUNCH, DIRECTIVE_EXPECT } DirectiveKind;
@@ -85,6 +94,9 @@ typedef struct Directive {
         ExpectPlan expect;
     };
 } Directive;
+
+// Whether it is a launch with that buffer among its arguments.
+bool directive_takes(const Directive *directive, size_t buffer);
 
 // Directives that share buffers: all of a launch script, or one [test] of piglit's.
 typedef struct Section {
@@ -133,6 +145,7 @@ struct LaunchScript {
     Clause source_name;     // after SOURCE:, as written. Whoever builds it replaces those two
     Clause compiler;        // after COMPILER:
     Clause required_kernel; // it must exist, even if nothing launches it
+    bool checks; // something in it can fail for what a kernel did, or it says `EXPECT: runs`
     VEC(Loop) loops;
     VEC(Section) sections;
 };

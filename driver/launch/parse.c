@@ -3,6 +3,8 @@
 #include "base/bounds.h"
 #include "base/path.h"
 #include "launch/lines.h"
+#include "launch/slips.h"
+#include "launch/soundness.h"
 
 typedef struct Reader {
     Arena *arena;
@@ -18,6 +20,7 @@ typedef struct Setting {
     size_t most; // comma-separated values
     Formulas *values;
     LocalRule *local_rule; // for the one that may be `max`
+    bool *is_equal;        // for the one that takes only `equal`
 } Setting;
 
 #define refuse(reader, ...) diag_error((reader)->scanner->diag, (reader)->scanner->loc, __VA_ARGS__)
@@ -91,6 +94,9 @@ static bool read_values(Reader *reader, Values *values) {
 
 static bool read_setting(Reader *reader, const Setting *setting) {
     Scanner *scanner = reader->scanner;
+    if (setting->is_equal)
+        return *setting->is_equal =
+                   scanner_expect(scanner, "=") && scanner_expect(scanner, "equal");
     if (setting->values->count || (setting->local_rule && *setting->local_rule != LOCAL_GIVEN))
         return refuse(reader, "%s= is given twice", setting->name);
     if (!scanner_expect(scanner, "="))
@@ -158,7 +164,7 @@ static bool read_buffer(Reader *reader, Directive *directive) {
                 (!scanner_accept(reader->scanner, "=") || read_values(reader, &buffer->values));
     // Declared even after a mistake, so that its uses add no messages of their own.
     buffer->use = ARENA_NEW(reader->arena, BufferName);
-    buffer->use->slot = reader->section.buffer_count++;
+    buffer->use->place = reader->section.buffer_count++;
     map_put(reader->arena, &reader->formulas.buffers, str_of(buffer->name), buffer->use);
     return read;
 }
@@ -191,7 +197,7 @@ static bool read_operand(Reader *reader, Operand *operand) {
     const BufferName *buffer = map_get(&reader->formulas.buffers, token);
     ElementType type;
     if (buffer && !str_is(second, "[") && !str_is(second, "(")) {
-        *operand = (Operand){OPERAND_BUFFER, buffer->slot};
+        *operand = (Operand){OPERAND_BUFFER, buffer->place};
         scanner_take(scanner);
         return true;
     }
@@ -280,20 +286,22 @@ static bool read_wanted(Reader *reader, Values *values) {
     Scanner start = *reader->scanner;
     return read_values(reader, values) &&
            (!looks_like_two_checks(reader, start) ||
-            diag_doubt(start.diag, start.loc,
+            diag_error(start.diag, start.loc,
                        "all that follows the first == is one wanted value; give each check an "
                        "EXPECT of its own, or put the value in parentheses"));
 }
 
 static bool read_expect(Reader *reader, Directive *directive) {
     ExpectPlan *expect = &directive->expect;
-    const Setting settings[] = {
-        {"ulp", 1, &expect->ulp}, {"abs", 1, &expect->abs}, {"rel", 1, &expect->rel}};
+    const Setting settings[] = {{"ulp", 1, &expect->ulp},
+                                {"abs", 1, &expect->abs},
+                                {"rel", 1, &expect->rel},
+                                {"nan", .is_equal = &expect->nan_equal}};
     const BufferName *buffer =
         formula_find_buffer(&reader->formulas, scanner_take(reader->scanner));
     if (!buffer)
         return false;
-    expect->buffer = buffer->slot;
+    expect->buffer = buffer->place;
     return (!scanner_accept(reader->scanner, "[") || read_slice(reader, expect)) &&
            scanner_expect(reader->scanner, "==") && read_wanted(reader, &expect->values) &&
            read_settings(reader, settings, COUNT_OF(settings));
@@ -391,6 +399,8 @@ static bool read_line(Reader *reader, const DirectiveLine *line) {
     reader->scanner->rest = line->body.text;
     reader->scanner->loc = line->body.loc;
     bool read = false;
+    if (line->keyword == KEYWORD_EXPECT && str_is(line->body.text, "runs"))
+        return reader->script->checks = true;
     if (grammars[line->keyword].read_whole) {
         read = grammars[line->keyword].read_whole(reader);
     } else {
@@ -405,21 +415,54 @@ static bool read_line(Reader *reader, const DirectiveLine *line) {
                     scanner_unexpected(reader->scanner, "the end of the directive"));
 }
 
+// A copy of the reader takes the line, so that nothing stays declared.
+static bool accepts(void *context, Keyword keyword, Str body) {
+    const Reader *reader = context;
+    Arena arena = {0};
+    Diag unheard = {0};
+    LaunchScript script = *reader->script;
+    Reader copy = {&arena,
+                   reader->formulas,
+                   &copy.formulas.scanner,
+                   &script,
+                   {.buffer_count = reader->section.buffer_count}};
+    copy.formulas.arena = &arena;
+    copy.scanner->diag = &unheard;
+    script.source_name = script.compiler = (Clause){0};
+    bool accepted = read_line(&copy, &(DirectiveLine){keyword, {body}});
+    diag_release(&unheard);
+    arena_release(&arena);
+    return accepted;
+}
+
+static bool starts_value(void *context, Str token) {
+    return formula_can_start(&((const Reader *)context)->formulas, token);
+}
+
+static bool is_buffer(void *context, Str name) {
+    return map_get(&((const Reader *)context)->formulas.buffers, name);
+}
+
 static bool read_directives(Arena *arena, LaunchScript *script, Diag *diag) {
     enum { MOST_MISTAKES = 10 };
     Reader reader = {arena, {arena, {.diag = diag}}, &reader.formulas.scanner, script};
     DirectiveLines lines = {0};
     if (!lines_find_directives(arena, script->path, script->source, &lines, diag))
         return false;
+    const Grammar grammar = {&reader, accepts, starts_value, is_buffer};
     int mistakes = 0;
     for (int whole = 1; whole >= 0; whole--) {
         VEC_EACH (line, &lines) {
-            if ((grammars[line->keyword].read_whole != NULL) == whole && mistakes < MOST_MISTAKES)
+            if ((grammars[line->keyword].read_whole != NULL) == whole && mistakes < MOST_MISTAKES) {
+                mistakes += !slips_check_tail(line, &grammar, diag);
                 mistakes += !read_line(&reader, line);
+            }
         }
     }
+    mistakes += !slips_check_file(script->path, script->source, script->source_name.text.len > 0,
+                                  &grammar, diag);
     VEC_PUSH(arena, &script->sections, reader.section);
-    return !mistakes;
+    return !mistakes && soundness_examine(arena, script, script->sections.items, diag);
 }
 
 const ScriptFormat directives_format = {.name = "script", .read = read_directives};

@@ -63,6 +63,7 @@ struct Runtime {
     Layout layout;
     size_t alignment;   // a power of two; guards are a multiple of it
     bool chooses_local; // it can launch without a work-group size
+    bool is_strict;     // a likely mistake in the script is an error
     bool unguarded;     // buffers get no guards
 
     // `build` is an index into what launch_script_builds gave.

@@ -5,6 +5,7 @@
 #include "os/file.h"
 
 #include <errno.h>
+#include <math.h>
 
 // From the name, so that two buffers differ and a new directive changes neither.
 static uint64_t seed_of(const ValueStream *stream) {
@@ -123,4 +124,13 @@ bool value_stream_next(ValueStream *stream) {
 
 void value_stream_release(ValueStream *stream) {
     arena_release(&stream->arena);
+}
+
+bool values_spell_nan(const Values *values, const Scope *scope) {
+    if (values->kind != VALUES_FORMULA)
+        return values->kind != VALUES_POISON;
+    VEC_EACH (binding, &scope->bindings)
+        if (!binding->is_word && isnan(number_real(binding->number)))
+            return true;
+    return values->items.items[0]->spells_nan;
 }

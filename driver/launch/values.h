@@ -32,3 +32,7 @@ bool value_stream_init(ValueStream *stream, Scope *scope, const Values *values,
 // Makes the next batch. Call it while `done` is below the slice's count.
 bool value_stream_next(ValueStream *stream);
 void value_stream_release(ValueStream *stream);
+
+// Whether the values say outright that a NaN is meant: a list, a file, or an expression that spells
+// one. Otherwise a NaN comes out of arithmetic, or out of another buffer.
+bool values_spell_nan(const Values *values, const Scope *scope);

@@ -166,11 +166,15 @@ Exit process_wait(pid_t pid, double deadline) {
     return (Exit){WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), false};
 }
 
-bool process_kill(pid_t pid) {
+Exit process_end(pid_t pid) {
     BUG_UNLESS(pid > 1);
     kill(-pid, SIGKILL);
     kill(pid, SIGKILL);
-    return !process_wait(pid, clock_now() + KILL_WAIT).timed_out;
+    return process_wait(pid, clock_now() + KILL_WAIT);
+}
+
+bool process_kill(pid_t pid) {
+    return !process_end(pid).timed_out;
 }
 
 // Reads both pipes until they close, or until the child has ended and they are empty.

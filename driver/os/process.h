@@ -46,6 +46,8 @@ int process_exit_fd(pid_t pid);
 Exit process_wait(pid_t pid, double deadline);
 // Kills the child and its group. False if it outlives a bounded wait, stuck in the kernel.
 bool process_kill(pid_t pid);
+// The same, and says how it ended, which for a child that was dying already is not by our signal.
+Exit process_end(pid_t pid);
 // Runs a program to its end or the deadline, and collects its output. False with errno if it
 // could not start.
 bool process_run(Arena *arena, Spawn spawn, double deadline, Ran *ran);

@@ -53,7 +53,7 @@ static void lint_launch(Arena *arena, const Source *source, LaunchUses uses, Cla
         launch_script_parse(arena, source->paths.source, source->text, NULL, diag);
     bool judged = false;
     VEC_EACH (use, &uses)
-        judged |= launch_is_negated(use) || (use->output_kept && names_filecheck(commands));
+        judged |= launch_is_negated(use) || (use->output_read && names_filecheck(commands));
     if (script && !launch_script_checks(script) && !judged) {
         diag_doubt(diag, uses.items[0].line->source.loc, "this launch script checks nothing");
         diag_hint(diag, "add an EXPECT: line, or pipe %%{launch} into FileCheck");

@@ -82,7 +82,7 @@ static void search_inside(Search *search, const Word *word) {
     size_t start = word->varies ? str_find(whole, STR("$(")) : STR_NONE;
     if (start != STR_NONE && start < word->nodes.items[0].at) {
         text = str_from(whole, start + strlen("$("));
-        use->output_kept = true;
+        use->output_kept = use->output_read = true;
         use->failure_counts = false;
     }
     if (++search->depth > MOST_NESTED_SHELLS)
@@ -108,8 +108,12 @@ static void search_pipeline(Search *search, const Pipeline *pipeline, bool pipef
         bool is_last = command == VEC_LAST(&pipeline->commands);
         use->failure_counts &= is_last || pipefail;
         use->output_kept |= !is_last;
-        VEC_EACH (redirect, &command->redirects)
+        use->output_read |= !is_last;
+        VEC_EACH (redirect, &command->redirects) {
             use->output_kept |= redirect->fd > 0;
+            use->output_read |= redirect->fd > 0 && redirect->kind != REDIRECT_COPY &&
+                                strcmp(redirect->target.text, "/dev/null") != 0;
+        }
         read_prefixes(search, command, (size_t)(word - command->words.items));
         if (syntax_bare_node(word))
             read_options(search, command, word);
@@ -125,6 +129,10 @@ static void search_line(Search *search, const CommandLine *line) {
     bool found = false;
     use->failure_counts &= !line->is_compound;
     VEC_EACH (pipeline, &line->pipelines) {
+        // What follows the end of a loop or a group may take its output.
+        if (found && line->is_compound)
+            use->output_read |=
+                pipeline->commands.count > 1 || VEC_LAST(&pipeline->commands)->redirects.count;
         use->failure_counts &= !found || pipeline->joint == JOINT_AND;
         if (holds(pipeline->nodes, &use->node)) {
             found = true;

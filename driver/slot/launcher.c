@@ -80,7 +80,7 @@ static Ending read_script(Launch *launch, LaunchScript **script) {
     if (!text.ptr && !file_read_text(arena, request->path, MAX_SOURCE_BYTES, &text, &launch->diag))
         return ENDED_MALFORMED;
     *script = launch_script_parse(arena, request->path, text, request->format, &launch->diag);
-    if (!*script)
+    if (!*script || (request->must_check && !launch_script_demand_check(*script, &launch->diag)))
         return ENDED_MALFORMED;
     // A likely mistake in the script must show even if the test passes.
     diag_append(&launch->notes, &launch->diag);
@@ -152,6 +152,7 @@ static Ending run_in_worker(Launch *launch, const LaunchScript *script, Loan *lo
     Remote remote;
     Ending ending = remote_open(&remote, loan, task, launch->programs, &report->reason);
     remote.runtime.unguarded = launch->request->unguarded;
+    remote.runtime.is_strict = launch->request->is_strict;
     if (task->builds.items[0].must_fail)
         ending = invert_build(task->builds.items, ending, loan);
     else if (ending == ENDED_PASSED)

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "os/process.h"
 #include "plan/commands.h"
+#include "plan/plan.h"
 
 #include <signal.h>
 
@@ -63,6 +64,8 @@ static LaunchRequest request_for(const Launches *launches, const LaunchUse *use,
         .scratch = scratch_for(launches, use),
         .deadline = &lease->deadline,
         .cache = run->cache,
+        .must_check = !launch_is_negated(use) && !use->output_read,
+        .is_strict = source_is_strict(run, launches->source->test),
         .isolate = run->options->isolate,
         .mode = artifact ? run->options->mode : MODE_FULL,
         .artifact = artifact,

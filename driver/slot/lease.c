@@ -94,14 +94,26 @@ static bool take_worker(void *context, const WorkerWish *wish, Worker *worker, D
     return true;
 }
 
-static void put_worker(void *context, Worker *worker, bool reusable) {
+static Buf part_with(Worker *worker, bool reusable) {
     file_close(&worker->socket);
     Buf body = {0};
     message_put_int(&body, worker->id);
     message_put_int(&body, reusable);
+    return body;
+}
+
+static void put_worker(void *context, Worker *worker, bool reusable) {
+    Buf body = part_with(worker, reusable);
     tell(context, SAY_PUT_WORKER, &body);
 }
 
+static Exit bury_worker(void *context, Worker *worker) {
+    Buf body = part_with(worker, false);
+    Message answer;
+    return (Exit){ask(context, SAY_BURY_WORKER, &body, &answer) ? (int)message_take_int(&answer)
+                                                                : 0};
+}
+
 Lender lease_lender(Lease *lease) {
-    return (Lender){lease, acquire_device, take_worker, put_worker};
+    return (Lender){lease, acquire_device, take_worker, put_worker, bury_worker};
 }

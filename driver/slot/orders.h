@@ -12,12 +12,14 @@ typedef enum Say {
     SAY_GRANTED, // count, devices; none if it is denied
     SAY_RESUMED,
     SAY_WORKER, // an error or NULL, id, pid, uses; with its socket
+    SAY_BURIED, // the worker's exit status, or minus its signal
     // From a slot. Those that have an answer name it.
     SAY_ACQUIRE,     // whether it needs the same twins as before -> SAY_GRANTED
     SAY_RELEASE,     // a Suspicion
     SAY_RESUME,      // -> SAY_RESUMED
     SAY_TAKE_WORKER, // role, device, fresh, environment -> SAY_WORKER
     SAY_PUT_WORKER,  // id, reusable
+    SAY_BURY_WORKER, // the same, for one that has died -> SAY_BURIED
     SAY_ATTEMPT,     // a retry or repeat begins, with a whole timeout
     SAY_RESULT,      // a JobEnd
     SAY_CHECKED,     // what is wrong with the card, or NULL

@@ -19,9 +19,11 @@ typedef struct LaunchRequest {
     const double *deadline;
     Cache *cache;
     const char *scratch; // paths that begin with this are free for a compiler to use
-    bool isolate;        // no worker that it gets has served another launch, or will
-    bool is_card_check;  // one new worker does everything
-    bool unguarded;      // so that a sanitizer sees where buffers end
+    bool must_check; // nothing else looks at what it does: no `not`, and its output goes nowhere
+    bool is_strict;
+    bool isolate;       // no worker that it gets has served another launch, or will
+    bool is_card_check; // one new worker does everything
+    bool unguarded;     // so that a sanitizer sees where buffers end
     RunMode mode;
     const char *artifact; // the file that MODE_BUILD_ONLY writes and MODE_RUN_ONLY reads
 } LaunchRequest;

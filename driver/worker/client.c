@@ -93,8 +93,6 @@ static Ending wait_for_socket(Client *client, double deadline, int interrupt, Ca
 static void read_answer(Answer *answer, Diag *diag) {
     Message *message = &answer->rest;
     answer->ending = ENDED_FAILED;
-    if (message->type == ANSWER_CRASHED)
-        answer->signal = (int)message_take_int(message);
     if (message->type != ANSWER_DONE)
         return;
     uint64_t ending = (uint64_t)message_take_int(message);
@@ -142,10 +140,11 @@ Str client_finish(Arena *arena, Client *client) {
     return buf_finish(&client->out, arena);
 }
 
-const char *client_silence(Arena *arena, const Answer *answer) {
+const char *client_silence(Arena *arena, const Answer *answer, Exit exit) {
     if (answer->ending == ENDED_INTERRUPTED)
         return "was interrupted";
-    if (answer->signal || answer->ending == ENDED_TIMED_OUT)
-        return process_describe(arena, (Exit){-answer->signal, answer->ending == ENDED_TIMED_OUT});
-    return answer->reason ? answer->reason : "ended without an answer";
+    if (answer->ending == ENDED_MALFORMED)
+        return answer->reason;
+    return process_describe(arena,
+                            answer->ending == ENDED_TIMED_OUT ? (Exit){.timed_out = true} : exit);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/verdict.h"
+#include "os/process.h"
 #include "worker/questions.h"
 #include "worker/serve.h"
 
@@ -19,9 +20,8 @@ typedef struct Client {
 typedef struct Answer {
     Ending ending;
     const char *reason;
-    bool answered;     // otherwise the worker died, or is still at it
+    bool answered;     // otherwise the worker is still at it, or for ENDED_FAILED it died
     const char *fault; // why a worker that answered cannot be used again, or NULL
-    int signal;        // that ended the worker, if known
     Str err;           // what it printed on standard error
     Message rest;      // what the question gives
 } Answer;
@@ -35,5 +35,6 @@ void client_send(Client *client, WorkerMessage type, Buf *body, int fd);
 Answer client_await(Arena *arena, Client *client, double deadline, int interrupt, Diag *diag);
 // Gives what the worker printed on standard output. The socket stays open.
 Str client_finish(Arena *arena, Client *client);
-// "timed out", "was ended by signal 11 (Segmentation fault)": why there was no answer.
-const char *client_silence(Arena *arena, const Answer *answer);
+// "timed out", "was ended by signal 11 (Segmentation fault)": why there was no answer. `exit` is
+// how a worker that died has ended.
+const char *client_silence(Arena *arena, const Answer *answer, Exit exit);

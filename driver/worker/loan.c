@@ -16,13 +16,17 @@ bool loan_begin(Arena *arena, Loan *loan) {
 }
 
 static void note_silence(Loan *loan, const Answer *answer) {
+    Exit exit = {0};
+    loan->has_died = answer->ending == ENDED_FAILED;
+    if (loan->has_died) {
+        exit = loan->lender->bury_worker(loan->lender->context, &loan->worker);
+        // A library that gives up and exits counts as one that aborts.
+        loan->signal = exit.status < 0 ? -exit.status : SIGABRT;
+    }
     loan->cause = str_printf(loan->arena, "the %s for %s %s",
                              loan->wish.role == WORKER_COMPILER ? "compiler" : "worker",
-                             loan->wish.device->id, client_silence(loan->arena, answer));
+                             loan->wish.device->id, client_silence(loan->arena, answer, exit));
     diag_report_error(loan->diag, (Loc){loan->path, 0}, "%s", loan->cause);
-    // A worker that vanishes has crashed, even if it could not say by which signal.
-    if (answer->ending == ENDED_FAILED)
-        loan->signal = answer->signal ? answer->signal : SIGKILL;
 }
 
 Answer loan_ask(Loan *loan, Arena *arena, WorkerMessage type, Buf *body, int fd) {
@@ -60,7 +64,7 @@ bool loan_deserves_fresh_worker(const Loan *loan) {
 
 Str loan_end(Loan *loan, bool reusable) {
     Str out = client_finish(loan->arena, &loan->client);
-    if (loan->lender)
+    if (loan->lender && !loan->has_died)
         loan->lender->put_worker(loan->lender->context, &loan->worker,
                                  reusable && !loan->is_broken);
     return out;

@@ -12,6 +12,8 @@ typedef struct Lender {
     // The worker's socket is the lender's to close, in put_worker.
     bool (*take_worker)(void *context, const WorkerWish *wish, Worker *worker, Diag *diag);
     void (*put_worker)(void *context, Worker *worker, bool reusable);
+    // In place of that, for a worker that has died. Only its parent can learn how.
+    Exit (*bury_worker)(void *context, Worker *worker);
 } Lender;
 
 // Set the first five, and then call loan_begin.
@@ -29,7 +31,8 @@ typedef struct Loan {
     bool is_broken;
     Ending ending;     // of the question at which it broke
     const char *cause; // in words
-    int signal;        // if it crashed
+    bool has_died;
+    int signal; // if it crashed
 } Loan;
 
 bool loan_begin(Arena *arena, Loan *loan);

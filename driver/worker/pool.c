@@ -154,20 +154,25 @@ static void keep_within_limit(WorkerPool *pool, WorkerRole role) {
         dismiss(oldest);
 }
 
-bool worker_pool_put(WorkerPool *pool, int id, bool reusable) {
+static Member *lent_member(WorkerPool *pool, int id) {
     BUG_UNLESS((size_t)id < pool->members.count && pool->members.items[id].state == MEMBER_LENT);
-    Member *member = &pool->members.items[id];
-    if (reusable) {
-        member->state = MEMBER_IDLE;
-        member->returned = ++pool->returns;
-        if (member->role != WORKER_PROBE)
-            keep_within_limit(pool, member->role);
-        return true;
-    }
+    return &pool->members.items[id];
+}
+
+void worker_pool_put(WorkerPool *pool, int id) {
+    Member *member = lent_member(pool, id);
+    member->state = MEMBER_IDLE;
+    member->returned = ++pool->returns;
+    if (member->role != WORKER_PROBE)
+        keep_within_limit(pool, member->role);
+}
+
+Exit worker_pool_end(WorkerPool *pool, int id) {
+    Member *member = lent_member(pool, id);
+    Exit exit = process_end(member->worker.pid);
     file_close(&member->worker.socket);
-    bool ended = process_kill(member->worker.pid);
-    member->state = ended ? MEMBER_GONE : MEMBER_DYING;
-    return ended;
+    member->state = exit.timed_out ? MEMBER_DYING : MEMBER_GONE;
+    return exit;
 }
 
 static void await_dying(WorkerPool *pool) {

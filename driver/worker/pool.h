@@ -4,6 +4,7 @@
 #include "base/diag.h"
 #include "base/env.h"
 #include "model/device.h"
+#include "os/process.h"
 
 #include <sys/types.h>
 
@@ -34,8 +35,11 @@ typedef struct Worker {
 WorkerPool *worker_pool_new(Arena *arena, int limit);
 // An idle worker, or a newly started one. Never waits for it. The socket stays the pool's.
 bool worker_pool_take(WorkerPool *pool, const WorkerWish *wish, Worker *worker, Diag *diag);
-// Ends the loan, and the worker too unless it is `reusable`. False if it outlived KILL.
-bool worker_pool_put(WorkerPool *pool, int id, bool reusable);
+// Ends the loan, and keeps the worker for another.
+void worker_pool_put(WorkerPool *pool, int id);
+// Ends the loan and the worker, and says how that ended: by our KILL, unless it was dying already.
+// `timed_out` if it outlived KILL.
+Exit worker_pool_end(WorkerPool *pool, int id);
 // Ends the idle workers on a card, and waits a few seconds at most for them to go.
 void worker_pool_retire(WorkerPool *pool, int card);
 // In a forked child: closes the inherited sockets.

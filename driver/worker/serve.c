@@ -24,25 +24,6 @@ typedef struct Reply {
     Buf given; // what the question gives
 } Reply;
 
-// The asker is not this process's parent, and would not otherwise learn how it ended.
-static int crash_socket;
-static struct sigaction crash_actions[NSIG];
-
-static void report_crash(int number) {
-    int64_t body = number;
-    message_send(crash_socket, ANSWER_CRASHED, (Str){(const char *)&body, sizeof(body)}, -1);
-    sigaction(number, &crash_actions[number], NULL);
-    raise(number);
-}
-
-static void watch_for_crashes(int socket) {
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
-    crash_socket = socket;
-    for (size_t i = 0; i < COUNT_OF(crashes); i++)
-        sigaction(crashes[i], &(struct sigaction){.sa_handler = report_crash},
-                  &crash_actions[crashes[i]]);
-}
-
 static void answer_probe(Server *server, Arena *arena, Message *question, Reply *reply) {
     Devices devices = {0};
     backend_find(message_take_name(question))->probe(arena, &devices, &server->diag);
@@ -153,7 +134,6 @@ void worker_serve(Arena *arena, int socket) {
     fcntl(socket, F_SETFD, FD_CLOEXEC);
     // Between questions nobody reads what a driver's threads may print.
     signals_set(SIGPIPE, SIG_IGN);
-    watch_for_crashes(socket);
     Arena scratch = {0};
     for (Message question; !server->session.fault &&
                            message_receive(&scratch, socket, NO_DEADLINE, &question) == RECEIVED;) {

@@ -5,6 +5,8 @@
 #include "backend/opencl/opencl_input.h"
 #include "backend/opencl/opencl_probe.h"
 
+#include <errno.h>
+
 static bool is_device(Arena *arena, const OpenClApi *cl, cl_device_id id, const Device *device) {
     Str name = str_of(opencl_api_device_info(arena, cl, id, CL_DEVICE_NAME).ptr);
     Str uuid = opencl_api_device_info(arena, cl, id, CL_DEVICE_UUID_KHR);
@@ -48,6 +50,10 @@ static Ending open_context(Session *session) {
         return session_fault(session, true, OPENCL_LIBRARY " cannot be loaded");
     if (!find_device(session, opencl))
         return session_fault(session, true, "OpenCL no longer lists it");
+    Str name = opencl_api_device_info(session->arena, cl, opencl->device.id, CL_DEVICE_NAME);
+    if (str_starts(name, STR("Oclgrind")) &&
+        !oclgrind_open_log(session->libraries.arena, &opencl->oclgrind))
+        return session_fault(session, true, strerror(errno));
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                           (cl_context_properties)opencl->device.platform, 0};
     cl_int status;

@@ -2,6 +2,7 @@
 
 #include "backend/opencl/opencl_input.h"
 #include "backend/opencl/opencl_state.h"
+#include "backend/opencl/opencl_typedefs.h"
 #include "os/file.h"
 
 #include <string.h>
@@ -30,7 +31,6 @@ static Str build_log(Arena *arena, const OpenClState *opencl, cl_program handle)
     return str_trim(str_of(log));
 }
 
-// A typedef keeps its own name, which the script then does not know as a type.
 static const Type *describe_param(Arena *arena, const OpenClApi *cl, cl_kernel kernel,
                                   cl_uint index) {
     cl_kernel_arg_address_qualifier space;
@@ -99,6 +99,23 @@ static cl_int build_source(Session *session, OpenClInput *input, Program *progra
     return status;
 }
 
+// It takes a second build, since the names are known only after the first.
+static void resolve_typedefs(Session *session, OpenClInput input, Program *program) {
+    const OpenClState *opencl = session->state;
+    Words names = opencl_typedefs_find(session->arena, program);
+    if (!names.count)
+        return;
+    Buf source = {0};
+    Program probed = {0};
+    buf_puts(&source, input.source);
+    opencl_typedefs_add_probes(&source, names);
+    input.source = buf_finish(&source, session->arena).ptr;
+    if (build_source(session, &input, &probed) == CL_SUCCESS)
+        opencl_typedefs_resolve(session->arena, opencl, probed.loaded, names, program);
+    if (probed.loaded)
+        opencl->cl.ReleaseProgram(probed.loaded);
+}
+
 static Ending compile(const Compiler *compiler, Compilation *compilation, Program *program) {
     (void)compiler;
     Session *session = compilation->driver;
@@ -129,6 +146,7 @@ static Ending compile(const Compiler *compiler, Compilation *compilation, Progra
     VEC_EACH (name, &build->kernels)
         if (!program_kernel(program, *name))
             VEC_PUSH(arena, &program->kernels, describe_kernel(arena, cl, program->loaded, *name));
+    resolve_typedefs(session, input, program);
     return ENDED_PASSED;
 }
 

@@ -30,6 +30,9 @@ static Ending wait_for_launches(Session *session) {
                                 CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status, NULL);
     if (status < CL_SUCCESS)
         return fault(session, status);
+    // It stops reporting after a number of errors, so this process cannot judge another kernel.
+    if (oclgrind_has_errors(session, &opencl->oclgrind))
+        return session_fault(session, false, "Oclgrind reports the errors above");
     session->launches_pending = 0;
     return ENDED_PASSED;
 }

@@ -1,6 +1,7 @@
 // What the two halves of the OpenCL back end share: programs, and launches.
 #pragma once
 
+#include "backend/opencl/oclgrind.h"
 #include "backend/opencl/opencl_api.h"
 #include "backend/session.h"
 #include "base/bounds.h"
@@ -15,6 +16,7 @@ typedef struct OpenClState {
     OpenClDevice device;
     cl_context context;
     cl_command_queue queues[MAX_QUEUES + 1];
+    OclgrindLog oclgrind;
     size_t alignment;
     SubGroupQuery sub_group_info; // NULL if the device has no sub-groups
     VEC(cl_kernel) kernels;       // of the task's programs, which are unloaded together

@@ -175,7 +175,7 @@ static bool add_operand(Reader *reader, Section *section, LaunchPlan *launch) {
         buffer->name = str_printf(reader->arena, "arg%zu", index);
         buffer->values = input ? input->buffer.values : (Values){VALUES_POISON};
         buffer->use = ARENA_NEW(reader->arena, BufferName);
-        operand.buffer = buffer->use->slot = section->buffer_count++;
+        operand.buffer = buffer->use->place = section->buffer_count++;
     }
     VEC_PUSH(reader->arena, &launch->operands, operand);
     return true;

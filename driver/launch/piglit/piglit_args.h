@@ -6,7 +6,7 @@
 typedef struct PiglitArg {
     Loc loc;
     size_t index;
-    Operand operand;   // of a buffer or an image, all but the slot
+    Operand operand;   // of a buffer or an image, all but the place
     BufferPlan buffer; // for OPERAND_BUFFER
     ExpectPlan expect; // the tolerance, if any
     size_t size;       // of the buffer, in bytes

@@ -40,7 +40,7 @@ LAUNCH_SCRIPTS = {
     FILL.replace("fill", "absent") + "3": 1,
     FILL.replace("int", "itn") + "3": 1,
     "FOR: S in device.grf_sizes\n// " + FILL + "3": 1,
-    "LAUNCH: trap() global=1": 1,
+    "LAUNCH: trap() global=1\n// EXPECT: runs": 1,
 }
 KERNELS = {
     ".ptx": ".entry fill\n.entry trap\n",

@@ -4,26 +4,27 @@
 #include <inttypes.h>
 
 #define IDLE "LAUNCH: nothing() global=1\n"
+#define TOUCH "LAUNCH: touch(a) global=1\n"
 
 static void mismatches_are_described(void **state) {
     (void)state;
     static const Example examples[] = {
-        {IDLE "BUFFER: a short[3] = {1, -2, 3}\nEXPECT: a == i + 1", ENDED_FAILED,
+        {"BUFFER: a short[3] = {1, -2, 3}\n" TOUCH "EXPECT: a == i + 1", ENDED_FAILED,
          "t.cl:3: error: EXPECT failed: 1 of 3 elements of a differs\n"
          "  a[1]: got -2 (0xfffe), wanted 2 (0x0002), off by 4\n"},
-        {IDLE "BUFFER: a float[1] = 2\nEXPECT: a == 2 + 0x1p-21 ulp=1", ENDED_FAILED,
+        {"BUFFER: a float[1] = 2\n" TOUCH "EXPECT: a == 2 + 0x1p-21 ulp=1", ENDED_FAILED,
          "got 2 (0x40000000), wanted 2.00000048 (0x40000002), off by 2 ulp, abs 4.77e-07, rel "
          "2.38e-07\n"},
-        {IDLE "BUFFER: a int[1000] = i == 700 ? 9 : 1\nEXPECT: a == 0", ENDED_FAILED,
+        {"BUFFER: a int[1000] = i == 700 ? 9 : 1\n" TOUCH "EXPECT: a == 0", ENDED_FAILED,
          "... and 992 more\n  the worst is a[700]: got 9"},
-        {IDLE "BUFFER: a int[9] = i\nEXPECT: a[1:8:3] == {1, 4, 7}\nEXPECT: a[:2] == i\n"
-              "EXPECT: a[7:] == {7, 8,}\nEXPECT: a[4] == 4"},
-        {IDLE "BUFFER: a int2[2] = {{1, 2}, {3, 4}}\nEXPECT: a == i + 1"},
-        {IDLE "BUFFER: a int[1] = 100\nEXPECT: a == 103 abs=3\nEXPECT: a == 110 abs=1 rel=0.1"},
-        {IDLE "BUFFER: a long[1] = 1 << 60\nEXPECT: a == (1 << 60) + 1", ENDED_FAILED},
-        {IDLE "BUFFER: a float[1] = 1\nEXPECT: a == inf ulp=4G abs=inf rel=1", ENDED_FAILED},
-        {IDLE "BUFFER: a float[1] = 1\nEXPECT: a == nan ulp=4G abs=inf rel=1", ENDED_FAILED},
-        {IDLE "BUFFER: a float[3] = {-0.0, -nan, -inf}\nEXPECT: a == {0, nan, -inf}"},
+        {"BUFFER: a int[9] = i\n" TOUCH "EXPECT: a[1:8:3] == {1, 4, 7}\nEXPECT: a[:2] == i\n"
+         "EXPECT: a[7:] == {7, 8,}\nEXPECT: a[4] == 4"},
+        {"BUFFER: a int2[2] = {{1, 2}, {3, 4}}\n" TOUCH "EXPECT: a == i + 1"},
+        {"BUFFER: a int[1] = 100\n" TOUCH "EXPECT: a == 103 abs=3\nEXPECT: a == 110 abs=1 rel=0.1"},
+        {"BUFFER: a long[1] = 1 << 60\n" TOUCH "EXPECT: a == (1 << 60) + 1", ENDED_FAILED},
+        {"BUFFER: a float[1] = 1\n" TOUCH "EXPECT: a == inf ulp=4G abs=inf rel=1", ENDED_FAILED},
+        {"BUFFER: a float[1] = 1\n" TOUCH "EXPECT: a == nan ulp=4G abs=inf rel=1", ENDED_FAILED},
+        {"BUFFER: a float[3] = {-0.0, -nan, -inf}\n" TOUCH "EXPECT: a == {0, nan, -inf}"},
         {"BUFFER: a uchar[2] = 5\nLAUNCH: poke(a, 1, 6) global=1\nEXPECT: a == initial(a)[i] + i\n"
          "BUFFER: b int[2] = a[i] * 2\nEXPECT: b == {10, 12}"},
     };
@@ -55,7 +56,7 @@ static void unwritten_elements_never_pass(void **state) {
          "4 of 4 elements of a differ, 4 never written\n  a[0]: never written, wanted 0"},
         {UNWRITTEN("int") "EXPECT: a == 0 abs=1e30", ENDED_FAILED, "never written"},
         {UNWRITTEN("float") "EXPECT: a == nan", ENDED_FAILED, "never written"},
-        {UNWRITTEN("half") "EXPECT: a == a", ENDED_FAILED, "never written"},
+        {UNWRITTEN("half") "EXPECT: a == a + 0", ENDED_FAILED, "never written"},
         {UNWRITTEN("uchar") "EXPECT: a == b", ENDED_FAILED, "b[0] is read, but was never written"},
         {UNWRITTEN("int") "EXPECT: a == initial(a)", ENDED_FAILED, "never written"},
         {UNWRITTEN("int") "BUFFER: c int[4] = 0\nEXPECT: c == 0 * b[2]", ENDED_FAILED,
@@ -105,7 +106,7 @@ static void guards_catch_stray_writes(void **state) {
         {"BUFFER: a uchar[4]\nBUFFER: b uchar[4] = 1\nLAUNCH: copy(a, b) global=8\nEXPECT: a == 1",
          ENDED_FAILED, "past the end of a"},
         {"BUFFER: a int[4] = 0\nBUFFER: b int[1] = 0\nLAUNCH: poke(a, 16, 0) global=1\n"
-         "EXPECT: b == 1",
+         "LAUNCH: touch(b) global=1\nEXPECT: b == 1",
          ENDED_FAILED, "off by 1\nt.cl:3: error: out-of-bounds write"},
     };
     CHECK_SCRIPTS(examples);

@@ -13,7 +13,9 @@ struct RuntimeMemory {
 
 struct RuntimeKernel {
     const char *name;
-    const char *params; // "*" is a pointer, "@" local memory, "?8" eight bytes of no known type
+    const char
+        *params; // "*" is a pointer, "@" local memory, "?8" eight bytes of no known type, and
+                 // "{}" a struct of eight
     void (*run)(const Dispatch *);
     size_t required_local;
 };
@@ -45,6 +47,12 @@ static void run_copy(const Dispatch *dispatch) {
     }
 }
 
+static void run_wipe(const Dispatch *dispatch) {
+    for (size_t index = 0; index < 2; index++)
+        if (memory_at(dispatch, index)->size)
+            memset(memory_at(dispatch, index)->bytes, 0, memory_at(dispatch, index)->size);
+}
+
 static void run_poke(const Dispatch *dispatch) {
     const RuntimeMemory *to = memory_at(dispatch, 0);
     int at = 0;
@@ -56,6 +64,8 @@ static void run_poke(const Dispatch *dispatch) {
 static RuntimeKernel fake_kernels[] = {
     {"copy", "* *", run_copy}, // one byte for each work-item
     {"poke", "* int uchar", run_poke},
+    {"wipe", "* *", run_wipe},
+    {"record", "{}"},
     {"touch", "*"},
     {"pair", "* *"},
     {"nothing", ""},
@@ -68,6 +78,8 @@ static RuntimeKernel fake_kernels[] = {
 };
 
 static const Type *fake_param(Arena *arena, const char *text) {
+    if (text[0] == '{')
+        return type_new(arena, (Type){TYPE_STRUCT, .size = 8});
     if (text[0] == '?')
         return type_new(arena, (Type){TYPE_UNKNOWN, .size = text[1] - '0'});
     if (text[0] == '*' || text[0] == '@')

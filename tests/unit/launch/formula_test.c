@@ -11,7 +11,7 @@ static void check_value(const char *type, const char *formula, const char *liter
     Fake fake;
     fake_init(&fake);
     const char *script =
-        str_printf(&fake.arena, "BUFFER: a %s[1] = %s\nLAUNCH: nothing() global=1\nEXPECT: a == %s",
+        str_printf(&fake.arena, "BUFFER: a %s[1] = %s\nLAUNCH: touch(a) global=1\nEXPECT: a == %s",
                    type, formula, literal);
     check_example(&fake, (Example){script, ENDED_PASSED}, "t.cl", NULL);
 }
@@ -150,14 +150,14 @@ static void random_values_are_seeded(void **state) {
     (void)state;
     static const Example examples[] = {
         {"BUFFER: a int[5000] = random(-2, 3)\nBUFFER: n int[7] = sum(k, 0, 5000, a[k] == i - 3)\n"
-         "LAUNCH: nothing() global=1\nEXPECT: n == {0, 1000, 1000, 1000, 1000, 1000, 0} rel=0.1\n"
+         "LAUNCH: pair(a, n) global=1\nEXPECT: n == {0, 1000, 1000, 1000, 1000, 1000, 0} rel=0.1\n"
          "EXPECT: a[100::7] == random(-2, 3)"},
         {"BUFFER: a float[5000] = random(0, 1)\nBUFFER: m float[1] = sum(k, 0, 5000, a[k]) / 5000\n"
-         "LAUNCH: nothing() global=1\nEXPECT: m == 0.5 abs=0.02\nEXPECT: a == clamp(a, 0, 1)"},
+         "LAUNCH: pair(a, m) global=1\nEXPECT: m == 0.5 abs=0.02\nEXPECT: a == clamp(a, 0, 1)"},
         {"BUFFER: a long[9] = random(0, 1G)\nBUFFER: b long[9] = random(0, 1G)\n"
-         "LAUNCH: nothing() global=1\nEXPECT: a == b",
+         "LAUNCH: touch(a) global=1\nEXPECT: a == b",
          ENDED_FAILED, "9 of 9"},
-        {"BUFFER: a long[9] = random(0, 1G)\nLAUNCH: nothing() global=1\n"
+        {"BUFFER: a long[9] = random(0, 1G)\nLAUNCH: touch(a) global=1\n"
          "EXPECT: a == random(0, 1G, 7)",
          ENDED_FAILED, "9 of 9"},
     };

@@ -1,6 +1,7 @@
 #include "unit/launch/scripts.h"
 
 #define IDLE "LAUNCH: nothing() global=1\n"
+#define TOUCH "LAUNCH: touch(a) global=1\n"
 
 static void directives_are_found_in_comments(void **state) {
     (void)state;
@@ -14,13 +15,6 @@ static void directives_are_found_in_comments(void **state) {
         {"// LAUNCH: nothing() global=3 \\\nkernel void k();", ENDED_MALFORMED,
          "t.cl:1: error: this LAUNCH: ends in '\\', but nothing continues it"},
         {"// LAUNCH: nothing() global=3 \\\n// EXPECT: a == 1", ENDED_MALFORMED, "continues"},
-        {"// so EXPECT: a == 1\n" IDLE, ENDED_PASSED,
-         "t.cl:1: warning: this EXPECT: is not checked"},
-        {"// Expect: a == 1\n" IDLE, ENDED_PASSED, "t.cl:1: warning: this EXPECT: is not checked"},
-        {"// BUFFER: a int[1] // EXPECT: a == 1\n" IDLE, ENDED_PASSED,
-         "t.cl:1: warning: this EXPECT: is not checked"},
-        {"BUFFER: a int[2] = i\nEXPECT: a[0] == 0 && a[1] == 7\n" IDLE, ENDED_PASSED,
-         "t.cl:2: warning: all that follows the first == is one wanted value"},
         {"// BUFFER: a int[1]", ENDED_MALFORMED, "has no LAUNCH"},
     };
     CHECK_SCRIPTS(examples);
@@ -42,12 +36,12 @@ static void malformed_directives_are_named(void **state) {
         {IDLE "BUFFER: a int[2] = 1 2", ENDED_MALFORMED, "the end of the directive before '2'"},
         {IDLE "BUFFER: a int[2] = file(\"absent.npy\")", ENDED_MALFORMED, "cannot read"},
         {IDLE "EXPECT: a == 1\nBUFFER: a int[1]", ENDED_MALFORMED, "unknown buffer 'a'"},
-        {IDLE "BUFFER: a int[4] = 0\nEXPECT: a = 0", ENDED_MALFORMED, "expected '=='"},
-        {IDLE "BUFFER: a int[4] = 0\nEXPECT: a[2:2] == 1", ENDED_MALFORMED, "is empty"},
-        {IDLE "BUFFER: a int[4] = 0\nEXPECT: a[2:5] == 0", ENDED_MALFORMED, "is outside"},
-        {IDLE "BUFFER: a int[4] = 0\nEXPECT: a[::0] == 0", ENDED_MALFORMED, "the step is 0"},
-        {IDLE "BUFFER: a int[4] = 0\nEXPECT: a == 0 abs=-1", ENDED_MALFORMED, "zero or more"},
-        {IDLE "BUFFER: a int[4] = 0\nEXPECT: a == 0 ulps=1", ENDED_MALFORMED, "mean 'ulp'"},
+        {"BUFFER: a int[4] = 0\n" TOUCH "EXPECT: a = 0", ENDED_MALFORMED, "expected '=='"},
+        {"BUFFER: a int[4] = 0\n" TOUCH "EXPECT: a[2:2] == 1", ENDED_MALFORMED, "is empty"},
+        {"BUFFER: a int[4] = 0\n" TOUCH "EXPECT: a[2:5] == 0", ENDED_MALFORMED, "is outside"},
+        {"BUFFER: a int[4] = 0\n" TOUCH "EXPECT: a[::0] == 0", ENDED_MALFORMED, "the step is 0"},
+        {"BUFFER: a int[4] = 0\n" TOUCH "EXPECT: a == 0 abs=-1", ENDED_MALFORMED, "zero or more"},
+        {"BUFFER: a int[4] = 0\n" TOUCH "EXPECT: a == 0 ulps=1", ENDED_MALFORMED, "mean 'ulp'"},
         {"LAUNCH: nothing()", ENDED_MALFORMED, "needs global="},
         {"LAUNCH: nothing global=(1)", ENDED_MALFORMED, "kernel(arguments)"},
         {"LAUNCH: nothing() global=1 global=1", ENDED_MALFORMED, "given twice"},
@@ -147,7 +141,7 @@ static void loops_multiply(void **state) {
          "nothing() global=16 local=16\nnothing() global=48 local=16\n]"},
         {"FOR: T in float\nFOR: N in 8\nLAUNCH: scale<T, N>((T)1 / N) global=1", 0,
          "scale<float, 8>(3e000000)"},
-        {"FOR: T in short, uchar\nBUFFER: a T[1] = -1\n" IDLE "EXPECT: a == a[0] < 0 ? -1 : 0",
+        {"FOR: T in short, uchar\nBUFFER: a T[1] = -1\n" TOUCH "EXPECT: a == a[0] < 0 ? -1 : 0",
          ENDED_FAILED, "with T=uchar\n"},
         {"LAUNCH: nothing() global=launch.local local=max grf=128\n"
          "LAUNCH: nothing() global=launch.local local=max grf=256",

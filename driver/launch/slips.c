@@ -1,0 +1,232 @@
+#include "launch/slips.h"
+
+#include "base/words.h"
+#include "formula/scanner.h"
+
+#include <ctype.h>
+#include <string.h>
+
+// A formatter wraps a long directive over no more lines than this.
+enum { MOST_TAIL_LINES = 8, MOST_SLIPS = 10 };
+
+static const Words options = CONSTANT_LIST(const char *, "global", "local", "cluster", "shared",
+                                           "sub_group", "grf", "queue", "ulp", "abs", "rel", "nan");
+
+// Whether the text starts as only the rest of a directive does, whatever prose follows it. A list
+// in prose may start with a hyphen or a star, so those are not enough.
+static bool starts_like_tail(Str text, const Grammar *grammar) {
+    Scanner scanner = {text};
+    Str first = scanner_take(&scanner), second = scanner_take(&scanner);
+    if (words_has_str(options, first))
+        return str_is(second, "=") && text.ptr[first.len] == '=' &&
+               grammar->starts_value(grammar->context, scanner_peek(&scanner));
+    Words operators = WORDS("+", "/", "%", "&", "|", "^", "?", "&&", "||", "<<", ">>");
+    return words_has_str(operators, first) && grammar->starts_value(grammar->context, second);
+}
+
+bool slips_check_tail(const DirectiveLine *line, const Grammar *grammar, Diag *diag) {
+    Buf joined = {0};
+    Str rest = line->after, piece;
+    bool wrapped = false;
+    for (int count = 0; !wrapped && count < MOST_TAIL_LINES; count++) {
+        if (!lines_next_remark(line, &rest, &piece))
+            break;
+        if (!count)
+            buf_add(&joined, line->body.text);
+        buf_printf(&joined, " %.*s", STR_ARG(piece));
+        wrapped = (!count && starts_like_tail(piece, grammar)) ||
+                  grammar->accepts(grammar->context, line->keyword, buf_str(&joined));
+    }
+    buf_release(&joined);
+    if (!wrapped)
+        return true;
+    diag_report_error(diag, (Loc){line->body.loc.file, line->last_line + 1},
+                      "this reads as the rest of the %s above, and would be left out of it",
+                      lines_keywords[line->keyword]);
+    diag_hint(diag, "end the line above with '\\' to continue it; if this is only a remark, put an "
+                    "empty comment line before it");
+    return false;
+}
+
+typedef struct Search {
+    Str text;
+    bool is_prose;
+    const Grammar *grammar;
+    Diag *diag;
+    Loc loc;
+    Str after; // the rest of the file
+} Search;
+
+static bool is_word_byte(char byte) {
+    return isalnum((unsigned char)byte) || byte == '_' || byte == '-';
+}
+
+static Str leading_word(Str text) {
+    size_t len = 0;
+    while (len < text.len && is_word_byte(text.ptr[len]))
+        len++;
+    return str_slice(text, 0, len);
+}
+
+static bool is_capitals(Str word) {
+    for (size_t i = 0; i < word.len; i++)
+        if (islower((unsigned char)word.ptr[i]))
+            return false;
+    return word.len > 0;
+}
+
+// Spaces that are not ASCII come with text that was pasted from a web page.
+static Str without_odd_spaces(Str text) {
+    while (text.len && ((unsigned char)text.ptr[0] > 127 || isspace((unsigned char)text.ptr[0])))
+        text = str_from(text, 1);
+    return text;
+}
+
+// Whether a RUN line names the word, as it does a prefix of FileCheck's.
+static bool is_check_prefix(const Search *search, Str word) {
+    Str stem, ending;
+    str_cut(word, '-', &stem, &ending);
+    for (Str rest = search->text, line; str_next_line(&rest, &line);) {
+        size_t at = str_find(line, STR("check-prefix"));
+        if (at != STR_NONE && str_has(str_from(line, at), stem))
+            return true;
+    }
+    return false;
+}
+
+// Whether a body starts as the keyword's do, even if it is cut short or has a mistake.
+static bool has_shape(const Search *search, Keyword keyword, Str body) {
+    const Grammar *grammar = search->grammar;
+    Scanner scanner = {body};
+    Str first = scanner_take(&scanner), second = scanner_take(&scanner);
+    switch (keyword) {
+    case KEYWORD_EXPECT:
+        return (token_is_name(first) && str_is(second, "==")) ||
+               (grammar->is_buffer(grammar->context, first) && str_is(second, "["));
+    case KEYWORD_LAUNCH:
+        return token_is_name(first) && str_has(body, STR("(")) && str_has(body, STR("global="));
+    case KEYWORD_BUFFER:
+        return token_is_name(first) && token_is_name(second) &&
+               str_is(scanner_peek(&scanner), "[") && !grammar->is_buffer(grammar->context, first);
+    case KEYWORD_FOR:
+        return token_is_name(first) && is_capitals(first) && str_is(second, "in");
+    default:
+        return false;
+    }
+}
+
+// One slip must leave a body that is a directive's. The more slips, the less like prose it must be.
+static bool was_meant(const Search *search, Keyword keyword, Str word, bool has_colon, Str body) {
+    const Grammar *grammar = search->grammar;
+    bool capitals = is_capitals(word), names_file = keyword >= KEYWORD_SOURCE;
+    if (!capitals && (!has_colon || names_file))
+        return false;
+    bool valid = grammar->accepts(grammar->context, keyword, body);
+    if (!capitals && keyword == KEYWORD_FOR)
+        return valid && has_shape(search, keyword, body);
+    if (!has_colon && keyword == KEYWORD_COMPILER)
+        return false;
+    return (valid || (capitals && has_colon && has_shape(search, keyword, body))) &&
+           !is_check_prefix(search, word);
+}
+
+static bool check_first_word(const Search *search, Str text) {
+    text = without_odd_spaces(text);
+    Str word = leading_word(text), body = without_odd_spaces(str_from(text, word.len));
+    bool has_colon = str_skip(&body, STR(":")) || str_skip(&body, STR(";")) ||
+                     str_starts(str_from(text, word.len), STR("\xef\xbc\x9a"));
+    if (word.len < 3 || (!has_colon && !is_capitals(word)))
+        return true;
+    const char *nearest =
+        words_nearest((Words){(const char **)lines_keywords, KEYWORD_COUNT}, word);
+    Keyword keyword = 0;
+    while (keyword < KEYWORD_COUNT && lines_keywords[keyword] != nearest)
+        keyword++;
+    if (!nearest || !was_meant(search, keyword, word, has_colon, lines_without_remark(body)))
+        return true;
+    diag_report_error(search->diag, search->loc,
+                      "this line is nearly a directive, and would be passed over");
+    diag_hint(
+        search->diag,
+        "write '%s:' in capitals and plain ASCII; if it is only a remark, put it in `backticks`",
+        nearest);
+    return false;
+}
+
+static bool is_quoted(Str before) {
+    size_t backticks = 0;
+    for (size_t i = 0; i < before.len; i++)
+        backticks += before.ptr[i] == '`';
+    return backticks % 2 || (before.len && strchr("\"'", before.ptr[before.len - 1]));
+}
+
+// A formatter may have joined a directive to the comment above it, and cut it anywhere.
+static bool is_joined(const Search *search, Keyword keyword, Str text) {
+    const char *name = lines_keywords[keyword];
+    for (size_t at = 0, found; (found = str_find(str_from(text, at), str_of(name))) != STR_NONE;) {
+        Str before = str_slice(text, 0, at + found);
+        at += found + strlen(name);
+        Str body = str_from(text, at);
+        if (!before.len || isalnum((unsigned char)before.ptr[before.len - 1]) ||
+            !str_skip(&body, STR(":")) || is_quoted(before))
+            continue;
+        Buf both = {0};
+        Str rest = search->after, next;
+        buf_add(&both, body);
+        for (int count = 0; count < MOST_TAIL_LINES && str_next_line(&rest, &next); count++)
+            buf_printf(&both, " %.*s", STR_ARG(lines_without_marks(next)));
+        bool joined = has_shape(search, keyword, buf_str(&both)) ||
+                      (keyword != KEYWORD_COMPILER &&
+                       search->grammar->accepts(search->grammar->context, keyword, str_trim(body)));
+        buf_release(&both);
+        if (joined)
+            return true;
+    }
+    return false;
+}
+
+static bool check_middle(const Search *search, Str text) {
+    Keyword keyword = 0;
+    if (!str_has(text, STR(":")))
+        return true;
+    while (keyword < KEYWORD_COUNT && !is_joined(search, keyword, text))
+        keyword++;
+    // The words of a command, or of a pattern for FileCheck, are not ours.
+    Str label = leading_word(text);
+    if (keyword == KEYWORD_COUNT ||
+        (str_starts(str_from(text, label.len), STR(":")) &&
+         (words_has_str(WORDS("RUN", "DEFINE", "REDEFINE"), label) ||
+          str_starts(label, STR("CHECK")) || is_check_prefix(search, label))))
+        return true;
+    diag_report_error(search->diag, search->loc,
+                      "this %s: does not start its comment, and would be passed over",
+                      lines_keywords[keyword]);
+    diag_hint(search->diag,
+              "give it a line of its own; if it is only a remark, put it in `backticks`");
+    return false;
+}
+
+static bool check_line(const Search *search, Str line) {
+    Str comment = lines_comment(line), rest = line;
+    Keyword keyword;
+    // Of a directive, only the remark after it can hide another.
+    if (lines_start_directive(&rest, &keyword))
+        return check_middle(search, lines_comment(rest));
+    Str whole = lines_without_marks(line);
+    // Inside a block comment a line may have a star, or no mark at all.
+    bool is_marked = whole.ptr != str_trim_left(line).ptr;
+    Str text = search->is_prose || is_marked || !comment.len ? whole : lines_without_marks(comment);
+    return check_first_word(search, text) && check_middle(search, text);
+}
+
+bool slips_check_file(const char *path, Str text, bool is_prose, const Grammar *grammar,
+                      Diag *diag) {
+    Search search = {text, is_prose, grammar, diag, {path}};
+    int slips = 0;
+    for (Str rest = text, line; slips < MOST_SLIPS && str_next_line(&rest, &line);) {
+        search.loc.line++;
+        search.after = rest;
+        slips += !check_line(&search, line);
+    }
+    return !slips;
+}
