@@ -17,8 +17,13 @@ Hash hash_of(Str bytes);
 void hash_add(Hash *hash, Str field);
 void hash_add_int(Hash *hash, uint64_t field);
 void hash_add_words(Hash *hash, Words words);
+// Of a text's lines, so that a checkout with other line ends has the same. Zero for an empty text.
+Hash hash_of_lines(Str text);
 bool hash_eq(Hash a, Hash b);
+bool hash_is_zero(Hash hash);
 HashHex hash_hex(Hash hash);
+// False unless the text is exactly what hash_hex gives.
+bool hash_parse(Str hex, Hash *hash);
 
 // The next number of the seeded sequence (SplitMix64) whose state is given.
 uint64_t random_next(uint64_t *state);

@@ -37,12 +37,8 @@ static const char *target_of(Arena *arena, const Device *device) {
     return NULL;
 }
 
-// A checkout on another machine may have other line ends.
 static const char *source_hash(Arena *arena, const Source *source) {
-    Hash hash = {0};
-    for (Str rest = source->text, line; str_next_line(&rest, &line);)
-        hash_add(&hash, line);
-    return str_printf(arena, "%s", hash_hex(hash).text);
+    return str_printf(arena, "%s", hash_hex(hash_of_lines(source->text)).text);
 }
 
 bool bundle_begin(const char *bundle, Arena *arena, const Source *source, const Device *device,

@@ -69,6 +69,7 @@ static void report_test(Ledger *ledger, const TestEntry *entry) {
     const Plan *plan = entry->plan;
     Arena arena = {0};
     TestResult result = plan_blank_result(&arena, plan->test);
+    result.text_hash = plan->text_hash;
     VEC_APPEND(&arena, &result.devices, &plan->cells);
     Str *listed = ARENA_ARRAY(&arena, Str, (size_t)plan->job_count);
     double elapsed = 0;

@@ -41,7 +41,8 @@ typedef struct TestResult {
     Verdict verdict;
     double elapsed;
     VEC(DeviceResult) devices; // one or more, unless it is EXCLUDED
-    bool unreached;            // the run stopped before it, so the console only counts it
+    Hash text_hash; // hash_of_lines of its file; zero for a prebuilt program, or if it was not read
+    bool unreached; // the run stopped before it, so the console only counts it
 } TestResult;
 
 typedef enum RunMode { MODE_FULL, MODE_DRY_RUN, MODE_BUILD_ONLY, MODE_RUN_ONLY } RunMode;

@@ -220,6 +220,8 @@ Plan plan_test(Run *run, Arena *arena, Test *test) {
     *plan = (Plan){.test = test, .jobs = ARENA_ARRAY(arena, Job, run->lanes.count + 1)};
     Clause disabled = test->config->disabled;
     if (disabled.text.ptr) {
+        // Only for its hash: what is wrong with a test that is switched off does not matter.
+        source_load(arena, test, &planner.source, &planner.diag);
         add_skip(&planner, NONE,
                  str_printf(arena, "its folder is switched off (%s:%d): %.*s", disabled.loc.file,
                             disabled.loc.line, STR_ARG(disabled.text)),
@@ -233,6 +235,7 @@ Plan plan_test(Run *run, Arena *arena, Test *test) {
         cell->output = str_copy(arena, buf_str(&planner.diag.text));
         cell->line = planner.diag.first_error_line;
     }
+    plan->text_hash = hash_of_lines(planner.source.text);
     diag_release(&planner.diag);
     return *plan;
 }

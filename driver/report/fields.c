@@ -67,6 +67,11 @@ void fields_add_flag(Buf *out, const char *key, bool flag) {
     buf_puts(out, "true");
 }
 
+void fields_add_hash(Buf *out, const char *key, Hash hash) {
+    if (!hash_is_zero(hash))
+        fields_add_name(out, key, hash_hex(hash).text);
+}
+
 void fields_refuse(Fields *fields, const char *key) {
     if (!fields->bad)
         fields->bad = key ? key : "an item of a list";
@@ -128,4 +133,12 @@ double fields_seconds(Fields *fields, const json_t *object, const char *key) {
 bool fields_flag(Fields *fields, const json_t *object, const char *key) {
     const json_t *value = fields_get(fields, object, key, JSON_TRUE);
     return json_is_true(value);
+}
+
+Hash fields_hash(Fields *fields, const json_t *object, const char *key) {
+    Str hex = fields_text(fields, object, key);
+    Hash hash = {0};
+    if (hex.ptr && !hash_parse(hex, &hash))
+        fields_refuse(fields, key);
+    return hash;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buf.h"
-#include "base/words.h"
+#include "base/hash.h"
 
 #include <jansson.h>
 
@@ -15,10 +15,11 @@ void fields_add_count(Buf *out, const char *key, size_t count);
 void fields_add_seconds(Buf *out, const char *key, double seconds);
 // Opens an object or a list with `bracket`. The caller closes it.
 void fields_open(Buf *out, const char *key, char bracket);
-// These leave out what is NULL, empty or false.
+// These leave out what is NULL, empty, zero or false.
 void fields_add_name(Buf *out, const char *key, const char *name);
 void fields_add_words(Buf *out, const char *key, Words words);
 void fields_add_flag(Buf *out, const char *key, bool flag);
+void fields_add_hash(Buf *out, const char *key, Hash hash);
 
 // A member that is absent or null reads as NULL, empty or 0. So does one of the wrong type or out
 // of range, and `bad` then names the first such.
@@ -36,3 +37,4 @@ Words fields_words(Fields *fields, const json_t *object, const char *key);
 int fields_count(Fields *fields, const json_t *object, const char *key);
 double fields_seconds(Fields *fields, const json_t *object, const char *key);
 bool fields_flag(Fields *fields, const json_t *object, const char *key);
+Hash fields_hash(Fields *fields, const json_t *object, const char *key);

@@ -108,6 +108,8 @@ static void join_result(Merger *merger, const TestResult *result, const size_t *
         *joined = (TestResult){result->suite, result->path, result->source, result->origin};
         map_put(arena, &merger->merged->tests, name, joined);
     }
+    bool same_text = !joined->devices.count || hash_eq(joined->text_hash, result->text_hash);
+    joined->text_hash = same_text ? result->text_hash : (Hash){0};
     int last = -1;
     VEC_EACH (device, &result->devices) {
         device->run = (int)positions[device->run];

@@ -67,6 +67,7 @@ void record_add_result(Buf *out, Arena *scratch, const TestResult *result, Runs 
     fields_add_name(out, "suite", result->suite);
     fields_add_name(out, "source", result->source);
     fields_add_name(out, "origin", result->origin);
+    fields_add_hash(out, "text_hash", result->text_hash);
     fields_open(out, "devices", '[');
     VEC_EACH (device, &result->devices)
         add_device_result(out, device, result->devices.count > 1);
@@ -171,7 +172,8 @@ static void read_name(Fields *fields, const json_t *object, TestResult *result) 
 
 TestResult record_read_result(Fields *fields, const json_t *object) {
     TestResult result = {.source = fields_name(fields, object, "source"),
-                         .origin = fields_name(fields, object, "origin")};
+                         .origin = fields_name(fields, object, "origin"),
+                         .text_hash = fields_hash(fields, object, "text_hash")};
     read_name(fields, object, &result);
     Verdict verdict = read_verdict(fields, object);
     const json_t *devices = fields_get(fields, object, "devices", JSON_ARRAY);
@@ -202,15 +204,6 @@ static RunMode read_mode(Fields *fields, const json_t *object) {
     return MODE_FULL;
 }
 
-static Hash read_hash(Fields *fields, const json_t *object, const char *key) {
-    Str hex = str_of(required_name(fields, object, key));
-    Hash hash = {strtoull(str_from(hex, 16).ptr, NULL, 16),
-                 strtoull(str_dup(fields->arena, str_slice(hex, 0, 16)), NULL, 16)};
-    if (!str_is(hex, hash_hex(hash).text))
-        fields_refuse(fields, key);
-    return hash;
-}
-
 static Devices read_devices(Fields *fields, const json_t *object) {
     const json_t *list = fields_get(fields, object, "devices", JSON_ARRAY);
     Devices devices = {0};
@@ -233,7 +226,7 @@ RunRecord record_read_run(Fields *fields, const json_t *object) {
         .mode = read_mode(fields, object),
         .shard = fields_count(fields, object, "shard"),
         .shard_count = fields_count(fields, object, "shard_count"),
-        .list_hash = read_hash(fields, object, "list_hash"),
+        .list_hash = fields_hash(fields, object, "list_hash"),
         .list_count = (size_t)fields_count(fields, object, "list_count"),
         .discovered = (size_t)fields_count(fields, object, "discovered"),
         .selected = (size_t)fields_count(fields, object, "selected"),
@@ -241,6 +234,7 @@ RunRecord record_read_run(Fields *fields, const json_t *object) {
         .started = fields_seconds(fields, object, "started"),
         .devices = read_devices(fields, object),
     };
+    required_name(fields, object, "list_hash");
     if (info.shard > info.shard_count || (info.shard_count && !info.shard))
         fields_refuse(fields, "shard");
     return (RunRecord){
