@@ -17,11 +17,11 @@ python_linters='ruff==0.12.12 mypy==1.17.1'
 
 packages_of() {
     case $1 in
-    build) echo gcc libc6-dev libpcre2-dev libyaml-dev libjansson-dev libxxhash-dev ;;
+    build) echo gcc g++ libc6-dev libpcre2-dev libyaml-dev libjansson-dev libxxhash-dev ;;
     run) echo ocl-icd-opencl-dev opencl-c-headers pocl-opencl-icd ;;
     test) echo libcmocka-dev python3 ;;
     peers)
-        echo g++ llvm-19-tools piglit catch2 libgtest-dev oclgrind intel-opencl-icd libze-dev \
+        echo llvm-19-tools piglit catch2 libgtest-dev oclgrind intel-opencl-icd libze-dev \
             chromium slurmctld slurmd slurm-client munge libxml2-utils
         ;;
     clang) echo clang libclang-rt-dev ;;

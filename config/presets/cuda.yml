@@ -8,6 +8,18 @@ toolchains:
     suffixes: [.cu, .cuh, .ptx, .cubin, .fatbin]
     substitutions:
       "%{build}": ${nvcc:-nvcc} -arch=%{device.arch} ${nvcc_flags} %s
+compilers:
+  nvcc:
+    suffixes: [.cu, .cuh]
+    language: cuda
+    gives: cubin
+    command: >-
+      ${nvcc:-nvcc} -cubin -maxrregcount=%{grf} ${nvcc_flags} %{options} %{source} -o %{output}
+    defaults:
+      - {add: "-arch=%{device.arch}", unless: [-arch, --gpu-architecture, -gencode, --generate-code]}
+    advice: >-
+      install the CUDA toolkit and a host compiler that it supports, or name the toolkit's folder
+      with -D cuda_path=FOLDER
 when:
   # Workers load NVRTC from $CUDA_PATH first, and take its headers from beside it. One that the user
   # has put on LD_LIBRARY_PATH gives way only to a toolkit that is named.

@@ -8,8 +8,6 @@
 #include <ctype.h>
 #include <limits.h>
 
-typedef enum OptionKind { NAMES_FOLDER, NAMES_HEADER, NAMES_OTHER_FILE } OptionKind;
-
 // A flag comes before those that it starts with.
 static const struct {
     const char *flag;
@@ -30,11 +28,6 @@ static const struct {
     {"-load", NAMES_OTHER_FILE},
 };
 
-typedef struct PathOption {
-    OptionKind kind;
-    size_t word, offset; // where among the options its path starts
-} PathOption;
-
 typedef struct Tracer {
     Arena *arena;
     Words folders;
@@ -46,8 +39,7 @@ typedef struct Tracer {
     Includes found;
 } Tracer;
 
-// Finds the next option from `*at` on that names a path, and moves past it.
-static bool next_path_option(Words options, size_t *at, PathOption *option) {
+bool includes_next_option(Words options, size_t *at, PathOption *option) {
     while (*at < options.count) {
         Str word = str_of(options.items[(*at)++]), rest = word;
         size_t i = 0;
@@ -66,7 +58,7 @@ static bool next_path_option(Words options, size_t *at, PathOption *option) {
 Words includes_move_options(Arena *arena, Words options, const char *root) {
     Words moved = words_copy(arena, options);
     PathOption option;
-    for (size_t at = 0; next_path_option(options, &at, &option);) {
+    for (size_t at = 0; includes_next_option(options, &at, &option);) {
         const char *word = options.items[option.word];
         if (word[option.offset] == '/')
             moved.items[option.word] = str_printf(arena, "%.*s%s%s", (int)option.offset, word, root,
@@ -228,7 +220,7 @@ static void read_options(Tracer *tracer, const char *cwd, Words options) {
     Arena *arena = tracer->arena;
     Words headers = {0};
     PathOption option;
-    for (size_t at = 0; next_path_option(options, &at, &option);) {
+    for (size_t at = 0; includes_next_option(options, &at, &option);) {
         const char *path = options.items[option.word] + option.offset;
         if (option.kind == NAMES_FOLDER)
             words_add_once(arena, &tracer->folders, path_join(arena, cwd, path));

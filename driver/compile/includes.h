@@ -27,3 +27,13 @@ Includes includes_trace(Arena *arena, const Task *task, const KernelBuild *build
                         Words system_folders);
 // The options, with `root` before each absolute path of a header or a folder of them.
 Words includes_move_options(Arena *arena, Words options, const char *root);
+
+typedef enum OptionKind { NAMES_FOLDER, NAMES_HEADER, NAMES_OTHER_FILE } OptionKind;
+
+typedef struct PathOption {
+    OptionKind kind;
+    size_t word, offset; // where among the options its path starts
+} PathOption;
+
+// Finds the next option from `*at` on that names a path, and moves past it.
+bool includes_next_option(Words options, size_t *at, PathOption *option);

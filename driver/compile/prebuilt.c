@@ -1,5 +1,8 @@
 #include "compile/prebuilt.h"
 
+#include "compile/cuda/binary.h"
+#include "compile/cuda/catalog.h"
+
 // The driver refuses bytes past ASCII even in comments.
 static Str as_ascii(Arena *arena, Str source) {
     char *text = str_dup(arena, source);
@@ -9,14 +12,24 @@ static Str as_ascii(Arena *arena, Str source) {
     return (Str){text, source.len};
 }
 
-static Ending take_as_it_is(const Compiler *compiler, Compilation *compilation, Program *program) {
+Ending prebuilt_read(Compilation *compilation, Format format, Str bytes, Program *program) {
     const KernelBuild *build = compilation->build;
     Arena *arena = compilation->arena;
-    program->binary =
-        compiler->format == FORMAT_PTX ? as_ascii(arena, build->source) : build->source;
+    program->binary = format == FORMAT_PTX ? as_ascii(arena, bytes) : bytes;
+    CudaContents contents = cuda_binary_read(arena, program->binary, compilation->task->device);
+    // The driver is not told a program's size, and would read past its end.
+    if (contents.is_cut_short) {
+        diag_report_error(compilation->diag, (Loc){build->path, 0}, "the %s is cut short",
+                          format_names[format]);
+        return ENDED_MALFORMED;
+    }
     VEC_EACH (name, &build->kernels)
-        VEC_PUSH(arena, &program->kernels, (ProgramKernel){*name, *name});
+        VEC_PUSH(arena, &program->kernels, catalog_find(arena, &contents, *name));
     return ENDED_PASSED;
+}
+
+static Ending take_as_it_is(const Compiler *compiler, Compilation *compilation, Program *program) {
+    return prebuilt_read(compilation, compiler->format, compilation->build->source, program);
 }
 
 #define PREBUILT(word, its_format)                                                                 \

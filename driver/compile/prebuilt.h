@@ -4,3 +4,6 @@
 #include "compile/compiler.h"
 
 extern const Compiler prebuilt_ptx, prebuilt_cubin, prebuilt_fatbin;
+
+// Makes a program of such bytes, with what they tell of the kernels that the build launches.
+Ending prebuilt_read(Compilation *compilation, Format format, Str bytes, Program *program);

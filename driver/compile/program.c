@@ -32,6 +32,8 @@ void program_put(Buf *body, const Program *program) {
         message_put_name(body, kernel->symbol);
         message_put_name(body, kernel->problem);
         message_put_int(body, kernel->is_overloaded);
+        for (int axis = 0; axis < 3; axis++)
+            message_put_int(body, (int64_t)kernel->required_local[axis]);
         message_put_int(body, kernel->params_known);
         message_put_int(body, (int64_t)kernel->params.count);
         VEC_EACH (param, &kernel->params)
@@ -58,6 +60,8 @@ static ProgramKernel take_kernel(Arena *arena, Message *message, int format) {
     kernel.symbol = message_take_name(message);
     kernel.problem = message_take_name(message);
     kernel.is_overloaded = format > 1 && message_take_int(message);
+    for (int axis = 0; format > 1 && axis < 3; axis++)
+        kernel.required_local[axis] = (size_t)message_take_int(message);
     kernel.params_known = message_take_int(message);
     for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {
         const Type *param =

@@ -17,6 +17,7 @@ typedef struct ProgramKernel {
     bool is_overloaded;  // it has no symbol since the name fits several kernels
     bool params_known;
     Types params;
+    size_t required_local[3]; // the work-group that it demands, or zeros
 } ProgramKernel;
 typedef VEC(ProgramKernel) ProgramKernels;
 

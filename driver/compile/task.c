@@ -2,6 +2,9 @@
 
 #include "base/path.h"
 
+const char *format_names[FORMAT_COUNT] = {
+    [FORMAT_PTX] = "ptx", [FORMAT_CUBIN] = "cubin", [FORMAT_FATBIN] = "fatbin"};
+
 const char *task_folder(Arena *arena, const Task *task, const KernelBuild *build) {
     return task->folder ? task->folder : path_folder(arena, build->path);
 }

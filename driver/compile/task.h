@@ -13,6 +13,8 @@ typedef enum Format {
     FORMAT_FATBIN,
     FORMAT_COUNT,
 } Format;
+// As `gives:` has them, and as their files end. NULL for the device's binary.
+extern const char *format_names[FORMAT_COUNT];
 
 typedef struct Task {
     const char *path;     // of the launch script; absolute

@@ -32,12 +32,13 @@ void launch_note_retry(Launch *launch, const Diag *said) {
                         STR_ARG(str_trim(buf_str(&said->text)))));
 }
 
-// The device's own come first.
+// The device's own come first, and then those that the suite describes.
 static Compilers known_compilers(Launch *launch, const Backend *own) {
     Arena *arena = launch->arena;
     Compilers all = {0};
     Words names = backend_names(arena);
     VEC_APPEND(arena, &all, &own->compilers);
+    VEC_APPEND(arena, &all, &launch->request->compilers);
     VEC_EACH (name, &names)
         if (backend_find(*name) != own)
             VEC_APPEND(arena, &all, &backend_find(*name)->compilers);

@@ -1,13 +1,13 @@
 #include "slot/request.h"
 
-#include "compile/recipe.h"
+#include "compile/described.h"
 #include "worker/questions.h"
 
 void launcher_put_request(Buf *body, const LaunchRequest *request) {
     message_put_name(body, request->path);
     message_put_name(body, request->format);
     message_put_name(body, request->source);
-    recipes_put(body, request->compilers);
+    described_put(body, request->compilers);
     protocol_put_device(body, request->device);
     message_put_name(body, request->scratch);
     message_put_int(body, request->must_check);
@@ -20,7 +20,7 @@ LaunchRequest launcher_take_request(Arena *arena, Message *message) {
     LaunchRequest request = {.path = message_take_name(message)};
     request.format = message_take_name(message);
     request.source = message_take_name(message);
-    request.compilers = recipes_take(arena, message);
+    request.compilers = described_take(arena, message);
     request.device = protocol_take_device(arena, message);
     request.scratch = message_take_name(message);
     request.must_check = message_take_int(message);

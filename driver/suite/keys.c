@@ -300,6 +300,7 @@ static const Key keys[] = {
     {"substitutions", KEY_CALL, FIELD(config.substitutions), key_substitutions},
     {"recursion_limit", KEY_NUMBER, FIELD(config.recursion_limit)},
     {"toolchains", KEY_CALL, FIELD(config.toolchains), key_toolchains},
+    {"compilers", KEY_CALL, FIELD(config.compilers), key_compilers},
     {"cached_programs", KEY_WORDS, FIELD(config.cached_programs)},
     {"variables", .read = key_variables},
     {"tools", .read = key_tools},

@@ -72,6 +72,9 @@ KeyReader key_substitutions, key_toolchains;
 // Replaces the one with its key, or else adds it where the file's new substitutions go.
 void loader_substitute(Loader *loader, Substitution substitution);
 
+// compilers.c
+KeyReader key_compilers;
+
 // lookups.c
 KeyReader key_features, key_variables, key_tools;
 

@@ -1,19 +1,15 @@
 #include "compile/nvrtc/nvrtc.h"
 
+#include "compile/cuda/kernels.h"
+#include "compile/cuda/signature.h"
 #include "compile/nvrtc/nvrtc_api.h"
 #include "compile/nvrtc/nvrtc_headers.h"
-#include "compile/signature.h"
-
-// Where NVRTC places errors in name expressions.
-#define NAME_MAP "__nv_name_map("
 
 typedef struct NvrtcJob {
     Compilation *compilation;
     const NvrtcApi *nvrtc;
-    const KernelBuild *build;
     Words options;
     CudaHeaders headers;
-    bool with_signatures;
 } NvrtcJob;
 
 static Ending start(Compilation *compilation, Words *system_folders) {
@@ -86,126 +82,76 @@ static Str fetch(Arena *arena, NvrtcProgram handle, NvrtcResult (*measure)(Nvrtc
     return get(handle, bytes) ? STR("") : (Str){bytes, size};
 }
 
-static void read_results(const NvrtcJob *job, NvrtcProgram handle, Words names, Program *program) {
+static void read_results(const NvrtcJob *job, NvrtcProgram handle, CudaRun *run) {
     const NvrtcApi *nvrtc = job->nvrtc;
     Arena *arena = job->compilation->arena;
-    program->binary = fetch(arena, handle, nvrtc->GetCUBINSize, nvrtc->GetCUBIN);
-    if (!program->binary.len)
-        program->binary = fetch(arena, handle, nvrtc->GetPTXSize, nvrtc->GetPTX);
-    VEC_EACH (name, &names) {
-        ProgramKernel kernel = {*name};
+    run->binary = fetch(arena, handle, nvrtc->GetCUBINSize, nvrtc->GetCUBIN);
+    if (!run->binary.len)
+        run->binary = fetch(arena, handle, nvrtc->GetPTXSize, nvrtc->GetPTX);
+    VEC_EACH (expression, &run->expressions) {
         const char *lowered = NULL;
-        if (!nvrtc->GetLoweredName(handle, *name, &lowered))
-            kernel.symbol = str_dup(arena, str_of(lowered));
-        if (job->with_signatures &&
-            !nvrtc->GetLoweredName(handle, cuda_signature_expression(arena, *name), &lowered))
-            cuda_signature_read(arena, lowered, &kernel);
-        VEC_PUSH(arena, &program->kernels, kernel);
+        bool is_known = !nvrtc->GetLoweredName(handle, *expression, &lowered);
+        VEC_PUSH(arena, &run->symbols, is_known ? str_dup(arena, str_of(lowered)) : NULL);
     }
 }
 
-static NvrtcResult run_nvrtc(const NvrtcJob *job, Words names, Program *program) {
+static NvrtcResult call_nvrtc(const NvrtcJob *job, CudaRun *run) {
     const NvrtcApi *nvrtc = job->nvrtc;
+    const KernelBuild *build = job->compilation->build;
     Arena *arena = job->compilation->arena;
     NvrtcProgram handle = NULL;
-    *program = (Program){0};
     Buf source = {0};
-    if (task_define_macros(&source, job->build))
+    if (task_define_macros(&source, build))
         buf_puts(&source, "#line 1\n");
-    buf_add(&source, job->build->source);
-    if (job->with_signatures && names.count)
+    buf_add(&source, build->source);
+    if (run->has_templates)
         cuda_signature_add_templates(&source);
-    NvrtcResult result = nvrtc->CreateProgram(&handle, buf_finish(&source, arena).ptr,
-                                              job->build->path, (int)job->headers.names.count,
+    NvrtcResult result = nvrtc->CreateProgram(&handle, buf_finish(&source, arena).ptr, build->path,
+                                              (int)job->headers.names.count,
                                               job->headers.texts.items, job->headers.names.items);
     if (result)
         return result;
-    VEC_EACH (name, &names) {
-        nvrtc->AddNameExpression(handle, *name);
-        if (job->with_signatures)
-            nvrtc->AddNameExpression(handle, cuda_signature_expression(arena, *name));
-    }
+    VEC_EACH (expression, &run->expressions)
+        nvrtc->AddNameExpression(handle, *expression);
     result = nvrtc->CompileProgram(handle, (int)job->options.count, job->options.items);
-    program->log = str_of(fetch(arena, handle, nvrtc->GetProgramLogSize, nvrtc->GetProgramLog).ptr);
+    run->log = str_of(fetch(arena, handle, nvrtc->GetProgramLogSize, nvrtc->GetProgramLog).ptr);
     if (!result)
-        read_results(job, handle, names, program);
+        read_results(job, handle, run);
     nvrtc->DestroyProgram(&handle);
     return result;
 }
 
-// The first thing that the log holds against a name expression, or NULL.
-static const char *name_complaint(Arena *arena, Str log) {
-    for (Str line; str_next_line(&log, &line);) {
-        size_t at = str_find(line, STR("error: "));
-        if (str_starts(line, STR(NAME_MAP)) && at != STR_NONE)
-            return str_dup(arena, str_from(line, at + strlen("error: ")));
-    }
-    return NULL;
+static Ending run_nvrtc(void *context, CudaRun *run) {
+    const NvrtcJob *job = context;
+    NvrtcResult result = call_nvrtc(job, run);
+    if (!result)
+        return ENDED_PASSED;
+    if (result == NVRTC_FAILURE_COMPILATION || result == NVRTC_FAILURE_INVALID_OPTION)
+        return ENDED_FAILED;
+    diag_report_error(job->compilation->diag, (Loc){job->compilation->build->path, 0},
+                      "NVRTC failed: %s", job->nvrtc->GetErrorString(result));
+    return ENDED_MALFORMED;
 }
 
-// A LAUNCH of a kernel that is not there is the script's mistake, which must not pass for a compile
-// error. So the source is tried alone, and then with each name.
-static NvrtcResult sort_out_names(const NvrtcJob *job, Words names, Program *program) {
-    Arena *arena = job->compilation->arena;
-    NvrtcResult result = run_nvrtc(job, (Words){0}, program);
-    if (result)
-        return result;
-    Words good = {0};
-    VEC(ProgramKernel) missing = {0};
-    VEC_EACH (name, &names) {
-        run_nvrtc(job, WORDS(*name), program);
-        const char *problem = name_complaint(arena, program->log);
-        if (problem)
-            VEC_PUSH(arena, &missing, (ProgramKernel){*name, .problem = problem});
-        else
-            VEC_PUSH(arena, &good, *name);
-    }
-    result = run_nvrtc(job, good, program);
-    VEC_APPEND(arena, &program->kernels, &missing);
-    return result;
-}
-
-// Turns NVRTC's `file(3): error` into the `file:3: error` that editors know.
-static Str with_usual_places(Arena *arena, Str log) {
-    Buf out = {0};
-    for (Str line; str_next_line(&log, &line);) {
-        size_t close = str_find(line, STR("): "));
-        const char *open = close == STR_NONE ? NULL : memrchr(line.ptr, '(', close);
-        size_t at = open ? (size_t)(open - line.ptr) : 0;
-        int64_t number;
-        if (at && line.ptr[0] != ' ' && str_to_int(str_slice(line, at + 1, close), &number)) {
-            buf_printf(&out, "%.*s:%lld", (int)at, line.ptr, (long long)number);
-            line = str_from(line, close + 1);
-        }
-        buf_add(&out, line);
-        buf_putc(&out, '\n');
-    }
-    return buf_finish(&out, arena);
+// Whether NVRTC objects to host code, or misses a header or a name of the C++ library.
+static bool needs_host_compiler(Str log) {
+    Words signs = WORDS("in JIT mode", "namespace \"std\" has no member");
+    return words_occur_in(signs, log) ||
+           (str_has(log, STR("open source file")) && str_has(log, STR("include <")));
 }
 
 static Ending compile(const Compiler *compiler, Compilation *compilation, Program *program) {
     (void)compiler;
     const NvrtcApi *nvrtc = compilation->state;
     const KernelBuild *build = compilation->build;
-    const Includes *includes = &compilation->includes;
-    Arena *arena = compilation->arena;
-    NvrtcJob job = {compilation, nvrtc, build, .options = options_of(compilation, nvrtc, build),
-                    .headers = cuda_headers_make(arena, build, includes, nvrtc->header_folders)};
-    Words names = {0};
-    VEC_EACH (name, &build->kernels)
-        words_add_once(arena, &names, *name);
-    job.with_signatures = !str_is(str_of(find_option(build->options, "std")), "c++03");
-    NvrtcResult result = run_nvrtc(&job, names, program);
-    if (result == NVRTC_FAILURE_COMPILATION && name_complaint(arena, program->log))
-        result = sort_out_names(&job, names, program);
-    program->log = with_usual_places(arena, program->log);
-    if (!result)
-        return ENDED_PASSED;
-    if (result == NVRTC_FAILURE_COMPILATION || result == NVRTC_FAILURE_INVALID_OPTION)
-        return ENDED_FAILED;
-    diag_report_error(compilation->diag, (Loc){build->path, 0}, "NVRTC failed: %s",
-                      nvrtc->GetErrorString(result));
-    return ENDED_MALFORMED;
+    NvrtcJob job = {compilation, nvrtc, .options = options_of(compilation, nvrtc, build),
+                    .headers = cuda_headers_make(compilation->arena, build, &compilation->includes,
+                                                 nvrtc->header_folders)};
+    Ending ending = cuda_kernels_compile(compilation, run_nvrtc, &job, program);
+    if (ending == ENDED_FAILED && needs_host_compiler(program->log))
+        compilation->advice = "NVRTC takes no host code, and has neither the C++ library nor the "
+                              "system's headers; for those, add the line `COMPILER: nvcc`";
+    return ending;
 }
 
 const Compiler nvrtc_compiler = {

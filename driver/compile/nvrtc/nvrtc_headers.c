@@ -1,74 +1,8 @@
 #include "compile/nvrtc/nvrtc_headers.h"
 
+#include "base/embedded.h"
 #include "base/path.h"
 #include "os/file.h"
-
-// The toolkit's own <cuda/std/cstdint> has these too, but takes many times as long to compile.
-static const char integer_types[] =
-    "#pragma once\n"
-    "typedef signed char int8_t; typedef unsigned char uint8_t;\n"
-    "typedef short int16_t; typedef unsigned short uint16_t;\n"
-    "typedef int int32_t; typedef unsigned uint32_t;\n"
-    "typedef long long int64_t; typedef unsigned long long uint64_t;\n"
-    "typedef int64_t intptr_t; typedef uint64_t uintptr_t;\n";
-static const char integer_types_in_std[] =
-    "#pragma once\n#include <stdint.h>\n"
-    "namespace std { using ::int8_t; using ::uint8_t; using ::int16_t; using ::uint16_t;\n"
-    "using ::int32_t; using ::uint32_t; using ::int64_t; using ::uint64_t;\n"
-    "using ::intptr_t; using ::uintptr_t; using ::size_t; }\n";
-static const char maths_constants[] =
-    "#ifndef INFINITY\n#define INFINITY __int_as_float(0x7f800000)\n#endif\n"
-    "#ifndef NAN\n#define NAN __int_as_float(0x7fc00000)\n#endif\n"
-    "#ifndef M_PI\n#define M_PI 3.14159265358979323846\n#endif\n";
-static const char maths_in_std[] =
-    "#include <math.h>\nnamespace std {\n"
-    "using ::abs; using ::acos; using ::acosh; using ::asin; using ::asinh;\n"
-    "using ::atan; using ::atan2; using ::atanh; using ::cbrt; using ::ceil;\n"
-    "using ::copysign; using ::cos; using ::cosh; using ::erf; using ::erfc;\n"
-    "using ::exp; using ::exp2; using ::expm1; using ::fabs; using ::fdim;\n"
-    "using ::floor; using ::fma; using ::fmax; using ::fmin; using ::fmod;\n"
-    "using ::frexp; using ::hypot; using ::isfinite; using ::isinf; using ::isnan;\n"
-    "using ::ldexp; using ::lgamma; using ::log; using ::log10; using ::log1p;\n"
-    "using ::log2; using ::modf; using ::nextafter; using ::pow; using ::remainder;\n"
-    "using ::rint; using ::round; using ::signbit; using ::sin; using ::sinh;\n"
-    "using ::sqrt; using ::tan; using ::tanh; using ::tgamma; using ::trunc;\n"
-    "}\n";
-static const char real_limits[] = "#ifndef FLT_MAX\n"
-                                  "#define FLT_MIN 1.17549435e-38f\n"
-                                  "#define FLT_MAX 3.40282347e+38f\n"
-                                  "#define FLT_EPSILON 1.19209290e-07f\n"
-                                  "#define FLT_MANT_DIG 24\n"
-                                  "#define DBL_MIN 2.2250738585072014e-308\n"
-                                  "#define DBL_MAX 1.7976931348623157e+308\n"
-                                  "#define DBL_EPSILON 2.2204460492503131e-16\n"
-                                  "#define DBL_MANT_DIG 53\n"
-                                  "#endif\n";
-static const char sizes[] = "namespace std { using ::size_t; using ::ptrdiff_t; }\n";
-
-// An empty header is one whose device functions are built in.
-static const struct {
-    const char *name, *text;
-} c_library[] = {
-    {"stdint.h", integer_types},
-    {"cstdint", integer_types_in_std},
-    {"math.h", maths_constants},
-    {"cmath", maths_in_std},
-    {"limits.h", "#include <cuda/std/climits>\n"},
-    {"climits", "#include <cuda/std/climits>\n"},
-    {"float.h", real_limits},
-    {"cfloat", real_limits},
-    {"stddef.h", ""},
-    {"cstddef", sizes},
-    {"stdio.h", ""},
-    {"cstdio", ""},
-    {"assert.h", ""},
-    {"cassert", ""},
-    {"stdlib.h", ""},
-    {"cstdlib", ""},
-    {"string.h", ""},
-    {"cstring", ""},
-    {"stdbool.h", ""},
-};
 
 static void add(Arena *arena, CudaHeaders *headers, const char *name, const char *text) {
     VEC_PUSH(arena, &headers->names, name);
@@ -91,18 +25,50 @@ static const char *find_in(Arena *arena, Words folders, const char *name) {
     return NULL;
 }
 
-// The toolkit's templates have parameters such as T and N, which are also what a FOR is called.
-// Its headers include one another, so only the outermost wrapper acts.
-static const char *without_macros(Arena *arena, const char *path, const KernelBuild *build) {
+// The toolkit's templates have parameters such as T and N, which are also what a FOR is called. It
+// also defines some of the C library's macros without asking whether they are defined, which is
+// warning 47. Its headers include one another, so only the outermost wrapper acts.
+static const char *wrapper_of(Arena *arena, const char *path, const KernelBuild *build) {
     Buf text = {0};
     buf_printf(&text, "#ifdef gpulit_in_toolkit\n#include \"%s\"\n#else\n", path);
     VEC_EACH (macro, &build->macros)
         buf_printf(&text, "#undef %s\n", macro->name);
-    buf_printf(&text, "#define gpulit_in_toolkit\n#include \"%s\"\n#undef gpulit_in_toolkit\n",
+    buf_printf(&text,
+               "#pragma nv_diagnostic push\n#pragma nv_diag_suppress 47\n"
+               "#define gpulit_in_toolkit\n#include \"%s\"\n#undef gpulit_in_toolkit\n"
+               "#pragma nv_diagnostic pop\n",
                path);
     task_define_macros(&text, build);
     buf_puts(&text, "#endif\n");
     return buf_finish(&text, arena).ptr;
+}
+
+// A macro that the user or the toolkit has defined already stays as it is.
+static const char *with_guards(Arena *arena, Str header) {
+    Buf text = {0};
+    buf_puts(&text, "#pragma once\n");
+    for (Str line; str_next_line(&header, &line);) {
+        Str name = line;
+        if (str_skip(&name, STR("#define ")))
+            buf_printf(&text, "#ifndef %.*s\n%.*s\n#endif\n", (int)strcspn(name.ptr, "( \n"),
+                       name.ptr, STR_ARG(line));
+        else
+            buf_printf(&text, "%.*s\n", STR_ARG(line));
+    }
+    return buf_finish(&text, arena).ptr;
+}
+
+// The files of config/nvrtc. A header of the user's with the same name takes the place of one.
+static void add_c_library(Arena *arena, CudaHeaders *headers, const KernelBuild *build,
+                          const Includes *includes) {
+    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
+        const char *name = path_below(file->path, "nvrtc");
+        if (!name || is_users(includes, name))
+            continue;
+        const char *inner = str_printf(arena, "c-library/%s", name);
+        add(arena, headers, inner, with_guards(arena, str_of(file->start)));
+        add(arena, headers, name, wrapper_of(arena, inner, build));
+    }
 }
 
 // The one header of the user's that the name can stand for, or NULL.
@@ -136,14 +102,13 @@ static void add_without_mark(Arena *arena, CudaHeaders *headers, const Includes 
 CudaHeaders cuda_headers_make(Arena *arena, const KernelBuild *build, const Includes *includes,
                               Words toolkit_folders) {
     CudaHeaders headers = {0};
-    for (size_t i = 0; i < COUNT_OF(c_library); i++)
-        if (!is_users(includes, c_library[i].name))
-            add(arena, &headers, c_library[i].name, c_library[i].text);
+    if (includes->names.count || includes->obstacle)
+        add_c_library(arena, &headers, build, includes);
     VEC_EACH (each, &includes->names) {
         const char *name = each->name;
-        const char *path = build->macros.count ? find_in(arena, toolkit_folders, name) : NULL;
+        const char *path = find_in(arena, toolkit_folders, name);
         if (path && *name != '/' && !words_has(headers.names, name) && !is_users(includes, name))
-            add(arena, &headers, name, without_macros(arena, path, build));
+            add(arena, &headers, name, wrapper_of(arena, path, build));
         if (each->is_users)
             add_without_mark(arena, &headers, includes, name);
     }

@@ -8,7 +8,7 @@ typedef struct CudaHeaders {
 } CudaHeaders;
 
 // What kernels want of a C library, which NVRTC lacks; for each header of the toolkit that the
-// build includes, a wrapper that hides the FOR macros from it; and the user's headers that start
-// with a byte-order mark, without it.
+// build includes, a wrapper that keeps our macros from disturbing it; and the user's headers that
+// start with a byte-order mark, without it.
 CudaHeaders cuda_headers_make(Arena *arena, const KernelBuild *build, const Includes *includes,
                               Words toolkit_folders);

@@ -7,10 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define FATBIN_MAGIC "\x50\xed\x55\xba"
+
 enum { MAX_STREAMS = 64, MAX_STEPS = 256, REGISTERS = 64, SHARED = 49152, MEMORY = 1 << 30 };
 
 struct CUmod_st {
-    char *text; // NULL for a cubin
+    char *text; // NULL for a cubin or a fatbin
 };
 
 struct CUevent_st {
@@ -75,8 +77,9 @@ static int first_bad_line(const char *text) {
 
 CudaResult cuModuleLoadDataEx(CudaModule *module, const void *image, unsigned count, int *options,
                               void **values) {
-    bool cubin = strncmp(image, ELFMAG, SELFMAG) == 0;
-    int line = cubin ? 0 : first_bad_line(image);
+    bool is_binary = strncmp(image, ELFMAG, SELFMAG) == 0 ||
+                     strncmp(image, FATBIN_MAGIC, strlen(FATBIN_MAGIC)) == 0;
+    int line = is_binary ? 0 : first_bad_line(image);
     for (unsigned i = 0; line && i < count; i++)
         if (options[i] == CUDA_JIT_ERROR_LOG_BUFFER)
             snprintf(values[i], 256,
@@ -84,7 +87,7 @@ CudaResult cuModuleLoadDataEx(CudaModule *module, const void *image, unsigned co
     if (status() || line)
         return line ? CUDA_FAILURE_INVALID_PTX : sticky;
     *module = malloc(sizeof(**module));
-    (*module)->text = cubin ? NULL : strdup(image);
+    (*module)->text = is_binary ? NULL : strdup(image);
     return 0;
 }
 
@@ -96,9 +99,9 @@ CudaResult cuModuleUnload(CudaModule module) {
 
 CudaResult cuModuleGetFunction(CudaFunction *function, CudaModule module, const char *symbol) {
     for (const struct CUfunc_st *kernel = stand_in_kernels; kernel->name; kernel++) {
-        char mangled[32], entry[32];
+        char mangled[32], entry[4096];
         snprintf(mangled, sizeof(mangled), "%zu%s", strlen(kernel->name), kernel->name);
-        snprintf(entry, sizeof(entry), ".entry %s", kernel->name);
+        snprintf(entry, sizeof(entry), ".entry %s", symbol);
         if ((strcmp(symbol, kernel->name) == 0 || strstr(symbol, mangled)) &&
             (!module->text || strstr(module->text, entry))) {
             *function = (CudaFunction)kernel;

@@ -1,0 +1,4 @@
+// malloc, free and the forms of abs are built in.
+#define EXIT_SUCCESS 0
+#define EXIT_FAILURE 1
+#define RAND_MAX 2147483647

@@ -1,0 +1,1 @@
+// clock and clock_t are built in.

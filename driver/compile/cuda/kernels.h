@@ -1,0 +1,23 @@
+// Compiles CUDA C++ so that the launched kernels are in the binary, with their symbols and types
+// known. A name that is no kernel is the script's mistake, and never passes for a compile error.
+#pragma once
+
+#include "compile/compiler.h"
+
+// One run of a compiler.
+typedef struct CudaRun {
+    // C++ expressions for kernels. With `has_templates`, those of signature.h follow the source,
+    // and the second half of the expressions describes the first.
+    Words expressions;
+    bool has_templates;
+    // What it gives.
+    Str binary, log;
+    Words symbols; // one for each expression, or NULL where it stands for no function
+} CudaRun;
+
+// Ends as Compiler.compile does.
+typedef Ending CudaRunner(void *context, CudaRun *run);
+
+// Calls `runner` once, or a few more times to sort out who is at fault.
+Ending cuda_kernels_compile(Compilation *compilation, CudaRunner *runner, void *context,
+                            Program *program);

@@ -1,0 +1,14 @@
+// The types of a CUDA kernel's parameters. A binary knows little more than their sizes, so the
+// compiler is made to spell them as numbers, in the symbol of an empty template kernel.
+#pragma once
+
+#include "compile/program.h"
+
+// Appends the templates that the expressions need. They go after the user's source.
+void cuda_signature_add_templates(Buf *source);
+// The template kernel that describes a kernel, which is given as a C++ expression.
+const char *cuda_signature_expression(Arena *arena, const char *kernel);
+// Replaces the kernel's parameters with those in the symbol of that template kernel.
+void cuda_signature_read(Arena *arena, const char *symbol, ProgramKernel *kernel);
+// Adds what the kernel's own mangled symbol tells to parameters whose sizes are known.
+void cuda_signature_refine(Arena *arena, ProgramKernel *kernel);

@@ -1,0 +1,27 @@
+// Runs a described compiler's command, through the build cache. Runs in a slot.
+#pragma once
+
+#include "compile/recipe.h"
+
+typedef struct Invoker {
+    const Recipe *recipe;
+    Compilation *compilation;
+    const char *folder; // for its files, and with a plain path that is the same in every run
+} Invoker;
+
+// Some compilers, such as nvcc, hand their arguments to a shell or split them at commas. Whether
+// the path has none of the bytes that this harms.
+bool invoker_is_plain(const char *path);
+
+// Makes the folder, which invoker_close removes. False after a diagnostic.
+bool invoker_open(Invoker *invoker);
+void invoker_close(Invoker *invoker);
+// Writes a file there, named after its text. NULL after a diagnostic.
+const char *invoker_write(const Invoker *invoker, Str text, const char *suffix);
+
+// The command for a source. False after a diagnostic.
+bool invoker_command(const Invoker *invoker, const char *source, Words options, Words *argv);
+// Runs it, and gives the binary and the log. Ends as Compiler.compile does.
+Ending invoker_run(const Invoker *invoker, const char *source, Words options, Program *program);
+// Shows the log, and says that the compiler, as `trouble` tells, is of no use on this machine.
+Ending invoker_report_missing(const Invoker *invoker, const char *trouble, Str log);

@@ -1,0 +1,3 @@
+name: inner
+use: [cuda]
+suffixes: [.test]

@@ -1,0 +1,6 @@
+substitutions:
+  "%{stand-in}": env LD_LIBRARY_PATH=%{built}/tests/stand-in/cuda
+tools:
+  clang++: {feature: true, substitute: false}
+features:
+  nvrtc: {exists: /usr/local/cuda/lib64/libnvrtc.so}
