@@ -34,7 +34,7 @@ static Ending take_as_it_is(const Compiler *compiler, Compilation *compilation, 
 
 #define PREBUILT(word, its_format)                                                                 \
     {                                                                                              \
-        .name = word, .suffixes = CONSTANT_LIST(const char *, "." word), .format = (its_format),   \
+        .name = (word), .suffixes = CONSTANT_LIST(const char *, "." word), .format = (its_format), \
         .place = COMPILES_IN_SLOT, .takes_prebuilt = true, .compile = take_as_it_is                \
     }
 

@@ -84,7 +84,7 @@ Ending programs_choose_compiler(Launch *launch, const LaunchScript *script) {
             return ENDED_PASSED;
         }
     }
-    launch->compiler = known.items[0];
+    launch->compiler = backend->compilers.items[0];
     return ENDED_PASSED;
 }
 

@@ -15,10 +15,8 @@ static CudaContents read_ptx(const char *text) {
 }
 
 static const char *show_type(const Type *type) {
-    if (!type)
-        return "?";
     if (type->kind == TYPE_POINTER)
-        return str_printf(&arena, "%s*", show_type(type->element));
+        return str_printf(&arena, "%s*", type->element ? show_type(type->element) : "?");
     return str_printf(&arena, "%s%s", type->kind == TYPE_STRUCT ? "struct " : "",
                       type->name ? type->name : "?");
 }
