@@ -173,13 +173,25 @@ function showView(view) {
   delete unbuilt[view];
 }
 
-function showStatus() {
+function excusedBy(list) {
+  return tests.filter((test) => test.cells.some((cell) => cell.details?.excuse === list)).length;
+}
+
+// Only a run in which tests ran, and none failed, is green.
+function statusOfRun() {
   const failed = tests.filter((test) => test.failsRun).length;
+  const excused = tests.filter((test) => test.verdict >= FIRST_FAILURE && !test.failsRun).length;
+  const also = excused ? `, ${number(excused)} excused` : "";
   const modes = new Set(data.runs.map((run) => run.mode));
-  const ran = modes.has("full") || modes.has("run-only");
-  const [status, tone] = failed ? [`${number(failed)} failed`, "bad"]
-    : data.incomplete.length ? ["incomplete", "doubt"]
-    : ran ? ["passed", "good"] : [[...modes].join(", "), "idle"];
+  if (failed) return [`${number(failed)} failed${also}`, "bad"];
+  if (data.incomplete.length) return [`incomplete${also}`, "doubt"];
+  if (excused) return [`${counted(excused, "failure")} excused`, "doubt"];
+  if (!modes.has("full") && !modes.has("run-only")) return [[...modes].join(", "), "idle"];
+  return data.anyTried ? ["passed", "good"] : ["no test ran", "doubt"];
+}
+
+function showStatus() {
+  const [status, tone] = statusOfRun();
   byId("status").append(status);
   byId("status").className = tone;
   document.title = `gpulit: ${status}`;
@@ -190,6 +202,8 @@ function showStatus() {
     data.runs.length > 1 ? `${data.runs.length} runs merged` : data.runs[0].name,
     duration(data.elapsed * 1000), began.toLocaleString()].filter(Boolean).join(" · "));
   for (const why of data.incomplete) byId("remarks").append(element("p", "bad", `Incomplete: ${why}`));
+  for (const list of ["baseline", "quarantine"].filter(excusedBy))
+    byId("remarks").append(element("p", "doubt", `The ${list} excuses ${counted(excusedBy(list), "failed test")}.`));
   for (const notice of data.notices ?? []) byId("remarks").append(element("p", "doubt", notice));
 }
 

@@ -102,6 +102,7 @@ static RunInfo describe_run(const Invocation *invocation) {
     return (RunInfo){
         .name = request->name,
         .mode = request->run.mode,
+        .no_execute = request->run.no_execute,
         .shard = request->select.shard,
         .shard_count = request->select.shard_count,
         .list_hash = selection->list_hash,

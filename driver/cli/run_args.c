@@ -196,5 +196,6 @@ bool run_args_parse(Arena *arena, Words args, RunRequest *request, int *status) 
     hash_add_int(&request->settings, request->run.each_device);
     request->run.reproduce = words_copy(arena, WORDS(program_invocation_name, "-v"));
     VEC_APPEND(arena, &request->run.reproduce, &deciding);
+    add_each(arena, &request->run.reproduce, "--exec-root=", WORDS(request->suite.exec_root));
     return ok;
 }

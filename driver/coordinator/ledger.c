@@ -1,6 +1,7 @@
 #include "coordinator/ledger.h"
 
 #include "base/path.h"
+#include "report/paste.h"
 
 // Without a bound, a card that fails and recovers each time would rerun a test for ever.
 enum { MAX_RERUNS = 3 };
@@ -213,7 +214,7 @@ static const char *reproduce_command(const Run *run, const Job *job, StartedJob 
         VEC_PUSH(arena, &words, str_printf(arena, "--device=%s", device));
     const Suite *suite = test->config->suite;
     VEC_PUSH(arena, &words, path_join(arena, path_folder(arena, suite->file), test->path));
-    return words_quote(arena, words);
+    return paste_command(arena, words);
 }
 
 static void settle(Ledger *ledger, int number);

@@ -60,6 +60,7 @@ typedef struct RunInfo {
     Devices devices;
     Hash settings;            // of whatever else decides verdicts; --resume needs the same
     const char *state_folder; // where its journal belongs
+    bool no_execute;          // so a PASS says only that the test would have run
 } RunInfo;
 
 // The verdict that counts: a test that --run-unsupported forced to run stays UNSUPPORTED.

@@ -53,7 +53,8 @@ static const char *remark(const Console *console, const DeviceResult *device) {
     if (device->excuse)
         return strcmp(device->excuse, EXCUSE_BASELINE) == 0 ? " (as in the baseline)"
                                                             : " (quarantined)";
-    if (console->mode == MODE_BUILD_ONLY && device->verdict == VERDICT_PASS)
+    if (console->tally->runs.items[device->run].info.mode == MODE_BUILD_ONLY &&
+        device->verdict == VERDICT_PASS)
         return " (built, not run)";
     return "";
 }
@@ -78,9 +79,9 @@ static void print_leads(Printer *printer, const DeviceResult *device, const char
     Arena *arena = printer->arena;
     const char *source = printer->result->source;
     if (device->line && source) {
-        const char *place = str_printf(arena, "Failed at: %s:%d",
-                                       outcome_path_from_here(arena, source), device->line);
-        screen_add_lines(printer->screen, str_of(place), indent);
+        buf_printf(printer->out, "%sFailed at: ", indent);
+        screen_add_name(printer->screen, outcome_path_from_here(arena, source));
+        buf_printf(printer->out, ":%d\n", device->line);
     }
     if (device->reproduce) {
         const char *command = str_printf(arena, "Reproduce: %s", device->reproduce);
@@ -117,7 +118,10 @@ static void print_device_output(Printer *printer, const DeviceResult *device) {
                         outcome_place(printer->arena, device, printer->console->tally->runs));
         buf_putc(printer->out, '\n');
     }
-    for (size_t i = 0; !printer->console->as_lit && i < device->attempts.count; i++) {
+    // lit's -v has only the last attempt of a failure.
+    bool with_attempts =
+        !printer->console->as_lit || printer->console->options->outputs == SHOWN_ALL;
+    for (size_t i = 0; with_attempts && i < device->attempts.count; i++) {
         buf_printf(printer->out, "Attempt %zu, which failed:\n", i + 1);
         print_log(printer, device->attempts.items[i]);
         if (i + 1 == device->attempts.count)

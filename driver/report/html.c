@@ -102,6 +102,7 @@ static void add_head(Page *page) {
     Buf *json = &page->json;
     buf_putc(json, '{');
     fields_add_seconds(json, "elapsed", page->writer->elapsed);
+    fields_add_flag(json, "anyTried", tally->any_tried);
     fields_add_words(json, "incomplete", tally->incomplete);
     fields_add_words(json, "notices", tally->notices);
     fields_open(json, "verdicts", '[');

@@ -110,13 +110,33 @@ static void add_skipped(Writer *writer, const DeviceResult *device) {
     }
 }
 
+// A pass that says less than it seems to is a warning too.
+static Words warnings_of(Writer *writer, const DeviceResult *device) {
+    const RunInfo *run = &writer->tally->runs.items[device->run].info;
+    Words warnings = device->warnings;
+    if (outcome_passed(device) && run->no_execute)
+        VEC_PUSH(&writer->scratch, &warnings, "It did not run, because of --no-execute.");
+    else if (outcome_passed(device) && run->mode == MODE_BUILD_ONLY)
+        VEC_PUSH(&writer->scratch, &warnings, "It was built, and did not run.");
+    return warnings;
+}
+
+static void add_warnings(Writer *writer, Words warnings) {
+    if (!warnings.count)
+        return;
+    buf_puts(&writer->out, "  ");
+    add_element(&writer->out, "system-err", str_of(words_join(&writer->scratch, warnings, "\n")));
+    buf_putc(&writer->out, '\n');
+}
+
 static void add_case(Writer *writer, const TestResult *result, const DeviceResult *device) {
     Buf *out = &writer->out;
     buf_puts(out, "<testcase");
     add_attribute(out, "classname", class_name(&writer->scratch, result));
     add_attribute(out, "name", str_of(case_name(writer, result, device)));
     buf_printf(out, " time=\"%.3f\"", device->elapsed);
-    if (outcome_passed(device) && !device->attempts.count) {
+    Words warnings = warnings_of(writer, device);
+    if (outcome_passed(device) && !device->attempts.count && !warnings.count) {
         buf_puts(out, "/>\n");
         return;
     }
@@ -127,6 +147,7 @@ static void add_case(Writer *writer, const TestResult *result, const DeviceResul
         add_failure(writer, device);
     else
         add_skipped(writer, device);
+    add_warnings(writer, warnings);
     buf_puts(out, "</testcase>\n");
 }
 
@@ -156,6 +177,9 @@ static size_t add_suite(Writer *writer, size_t first) {
         VEC_EACH (device, &result.devices)
             add_case(writer, &result, device);
     }
+    // The format has no place for what concerns the whole run.
+    if (!first)
+        add_warnings(writer, writer->tally->notices);
     buf_puts(&writer->out, "</testsuite>\n");
     return end;
 }

@@ -38,6 +38,10 @@ const char *outcome_place(Arena *arena, const DeviceResult *device, Runs runs) {
     return run ? str_printf(arena, "%s in %s", place, run) : place;
 }
 
+bool outcome_run_executes(const RunInfo *run) {
+    return run->mode != MODE_DRY_RUN && !run->no_execute;
+}
+
 bool outcome_passed(const DeviceResult *device) {
     return verdict_ran(device_result_verdict(device)) && !verdict_is_failure(device->verdict);
 }

@@ -32,6 +32,8 @@ const char *outcome_place(Arena *arena, const DeviceResult *device, Runs runs);
 // The name of the device's run if it tells it from the other runs, else NULL.
 const char *outcome_run_name(const DeviceResult *device, Runs runs);
 
+// False under --dry-run and --no-execute.
+bool outcome_run_executes(const RunInfo *run);
 // Whether it ran, and ended as the test expects.
 bool outcome_passed(const DeviceResult *device);
 // Whether it is a failure that nothing excuses.

@@ -88,6 +88,7 @@ void record_add_run(Buf *out, const RunRecord *run) {
     const RunInfo *info = &run->info;
     fields_add_name(out, "name", info->name);
     fields_add_name(out, "mode", mode_names[info->mode]);
+    fields_add_flag(out, "no_execute", info->no_execute);
     fields_add_name(out, "host", run->hostname);
     add_unless_zero(out, "shard", info->shard);
     add_unless_zero(out, "shard_count", info->shard_count);
@@ -224,6 +225,7 @@ RunRecord record_read_run(Fields *fields, const json_t *object) {
     RunInfo info = {
         .name = fields_name(fields, object, "name"),
         .mode = read_mode(fields, object),
+        .no_execute = fields_flag(fields, object, "no_execute"),
         .shard = fields_count(fields, object, "shard"),
         .shard_count = fields_count(fields, object, "shard_count"),
         .list_hash = fields_hash(fields, object, "list_hash"),

@@ -10,13 +10,6 @@ static const Verdict lit_order[] = {
     VERDICT_TIMEOUT,  VERDICT_FAIL,      VERDICT_XPASS,
 };
 
-static const char *const mode_notes[] = {
-    [MODE_DRY_RUN] = "Dry run: nothing was built or run.",
-    [MODE_BUILD_ONLY] =
-        "Build only: nothing ran on a device, and a pass means that the test built.",
-    [MODE_RUN_ONLY] = NULL,
-};
-
 static void print_group(Screen *screen, const char *title, Words names) {
     if (!names.count)
         return;
@@ -150,6 +143,20 @@ static void print_remarks(Screen *screen, Color color, const char *title, Words 
         screen_add_lines(screen, str_of(*remark), "  ");
 }
 
+// Why the counts say less than they seem to, or NULL.
+static const char *what_did_not_run(const Console *console) {
+    const Tally *tally = console->tally;
+    if (console->mode == MODE_DRY_RUN)
+        return "Dry run: nothing was built or run.";
+    if (!tally->any_tried && tally->runs.items->info.no_execute)
+        return "No test ran: under --no-execute, a pass means that the test would have.";
+    if (!tally->any_tried)
+        return "No test ran.";
+    if (console->mode == MODE_BUILD_ONLY)
+        return "Build only: nothing ran on a device, and a pass means that the test built.";
+    return NULL;
+}
+
 static void print_closing(Console *console) {
     const Tally *tally = console->tally;
     Screen *screen = &console->screen;
@@ -159,8 +166,12 @@ static void print_closing(Console *console) {
     if (excused)
         buf_printf(&screen->pending, "\nNot failing the run: %zu known or quarantined failure%s.\n",
                    excused, text_plural(excused));
-    if (mode_notes[console->mode])
-        buf_printf(&screen->pending, "\n%s\n", mode_notes[console->mode]);
+    const char *caution = what_did_not_run(console);
+    if (caution) {
+        buf_putc(&screen->pending, '\n');
+        screen_add_colored(screen, COLOR_YELLOW, caution);
+        buf_putc(&screen->pending, '\n');
+    }
     if (!console->options->no_warnings)
         print_remarks(screen, COLOR_YELLOW, "Notices:", tally->notices);
     print_remarks(screen, COLOR_RED, "The run is incomplete:", tally->incomplete);

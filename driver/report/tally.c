@@ -26,6 +26,9 @@ static void add_device(Tally *tally, Entry *entry, const DeviceResult *device) {
     entry->cases++;
     entry->failures += outcome_fails_run(device);
     entry->passes += outcome_passed(device);
+    const RunInfo *run = &tally->runs.items[device->run].info;
+    tally->any_tried |= (verdict_ran(device->verdict) && outcome_run_executes(run)) ||
+                        verdict_is_failure(device->verdict);
     if (device->kind) {
         KindCounts *counts = counter(tally->arena, &tally->kinds, device->kind, sizeof(*counts));
         counts->verdicts[verdict]++;

@@ -40,6 +40,7 @@ typedef struct Tally {
     size_t verdicts[VERDICT_COUNT];
     size_t reported;  // all but the excluded
     size_t failing;   // those that fail the run
+    bool any_tried;   // some test ran or failed, on some device
     size_t cut_short; // those that are SKIPPED on some device
     Map kinds;        // to KindCounts
     Map missing;      // from a feature to the size_t count of skips that it decided

@@ -1,6 +1,7 @@
 #include "suite/times.h"
 
 #include "base/bounds.h"
+#include "base/escape.h"
 #include "base/path.h"
 #include "os/file.h"
 
@@ -52,12 +53,21 @@ static Record *record_of(Arena *arena, Map *records, const Suite *suite, Diag *d
     return record;
 }
 
+// The file has a line for each test, so a line break in a path is spelt out.
+static Str key_of(Arena *arena, const Test *test) {
+    if (!strpbrk(test->path, "\r\n"))
+        return str_of(test->path);
+    Buf key = {0};
+    escape_add(&key, str_of(test->path), ESCAPE_ONE_LINE);
+    return buf_finish(&key, arena);
+}
+
 void times_recall(Tests tests, Diag *diag) {
     Arena arena = {0};
     Map records = {0};
     VEC_EACH (test, &tests) {
         const Record *record = record_of(&arena, &records, (*test)->config->suite, diag);
-        const float *seconds = map_get(&record->times, str_of((*test)->path));
+        const float *seconds = map_get(&record->times, key_of(&arena, *test));
         (*test)->last_elapsed = seconds ? fabsf(*seconds) : 0;
         (*test)->last_failed = seconds && *seconds < 0;
     }
@@ -81,9 +91,8 @@ void times_record(Tests ran, Diag *diag) {
         const Test *test = *each;
         // Even an instant failure needs a sign.
         float seconds = test->last_failed ? -fmaxf(test->last_elapsed, 1e-6F) : test->last_elapsed;
-        if (!strpbrk(test->path, "\r\n"))
-            put_time(&arena, record_of(&arena, &records, test->config->suite, NULL),
-                     str_of(test->path), seconds);
+        put_time(&arena, record_of(&arena, &records, test->config->suite, NULL),
+                 key_of(&arena, test), seconds);
     }
     VEC_EACH (entry, &records.entries)
         write_record(&arena, entry->value, diag);

@@ -15,7 +15,10 @@ Path("mixed/lit.cfg").write_text(
     "config.available_features.add('slow-disk')\n"
 )
 FILES = ["-o=r.json", "--xunit-xml-output=r.xml", "--resultdb-output=db", "--time-trace-output=tr"]
-OURS_ALONE = r"(?m)^(  \S+: error: .*|Failed at: .*|Reproduce: .*)\n|\nSkips by Feature:\n(  .*\n)+"
+OURS_ALONE = (
+    r"(?m)^(  \S+: error: .*|Failed at: .*|Reproduce: .*)\n|\nSkips by Feature:\n(  .*\n)+"
+    r"|^Attempt 1, which failed:\n(.*\n)+?Attempt 2:\n"
+)
 
 
 def printed(program: str, options: list[str]) -> str:

@@ -91,6 +91,33 @@ def check_markup_stays_text(browser: Browser) -> None:
     check_untroubled(browser)
 
 
+def check_first_view(browser: Browser) -> None:
+    """Neither excused failures nor a run of nothing may look like a pass."""
+
+    def status_of(*options: str) -> list[str]:
+        command = [sys.argv[1], "suite", "--html=page.html", *options]
+        subprocess.run(command, capture_output=True, check=False)
+        browser.open(Path("page.html"))
+        tone = browser.value("document.querySelector('#status').className")
+        assert browser.value("document.title") == f"gpulit: {browser.texts('#status')[0]}"
+        return [tone, *browser.texts("#status, #remarks p")]
+
+    Path("suite").mkdir()
+    Path("suite/lit.yml").write_text("suffixes: [.t]\n")
+    for name, line in {"a": "RUN: false", "b": "RUN: false", "c": "RUN: true"}.items():
+        Path(f"suite/{name}.t").write_text(line)
+    Path("suite/d.t").write_text("REQUIRES: false\nRUN: true")
+    Path("list").write_text("b.t")
+    assert status_of("-o=before.json") == ["bad", "2 failed"]
+    known, listed = (f"The {by} excuses 1 failed test." for by in ["baseline", "quarantine"])
+    assert status_of("--quarantine=list") == ["bad", "1 failed, 1 excused", listed]
+    both = status_of("--quarantine=list", "--baseline=before.json")
+    assert both == ["doubt", "2 failures excused", known, listed]
+    assert status_of("--filter=c.t", "--report-failures-only") == ["good", "passed"]
+    assert status_of("--filter=d.t") == status_of("--no-execute") == ["doubt", "no test ran"]
+    check_untroubled(browser)
+
+
 with chromium() as page:
     write_results(Path("large.json"), 50_000, "a mismatch")
     show(page, "large", 1)
@@ -99,6 +126,7 @@ with chromium() as page:
     check_timeline(page)
     check_untroubled(page)
     check_markup_stays_text(page)
+    check_first_view(page)
 
     write_results(Path("empty.json"), 0, "")
     show(page, "empty", 0)
