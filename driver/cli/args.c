@@ -152,6 +152,7 @@ static bool parse_short(Parser *parser, const char *word) {
     return true;
 }
 
+// False once the files nest too deeply.
 static bool expand_files(Parser *parser, Words args, int depth) {
     VEC_EACH (word, &args) {
         if (**word != '@') {
@@ -163,7 +164,7 @@ static bool expand_files(Parser *parser, Words args, int depth) {
                               "argument files nest deeper than the limit of %d", MAX_NESTING);
         Str text, line;
         if (!file_read_text(parser->arena, *word + 1, MAX_CONFIG_BYTES, &text, &parser->diag))
-            return false;
+            continue;
         Words lines = {0};
         while (str_next_line(&text, &line))
             if (line.len)
@@ -174,24 +175,23 @@ static bool expand_files(Parser *parser, Words args, int depth) {
     return true;
 }
 
+// It goes on after an error, so that the caller learns of every report file that is named.
 static bool parse(Parser *parser, const Usage *usage, Words args, Words *positional) {
-    add_option(parser, &help_arg, parser);
+    bool ok = add_option(parser, &help_arg, parser);
     for (const ArgGroup *group = usage->groups; group->args; group++)
         for (const Arg *arg = group->args; arg->names; arg++)
-            if (!add_option(parser, arg, group->target))
-                return false;
-    if (!expand_files(parser, args, 0))
-        return false;
+            ok &= add_option(parser, arg, group->target);
+    ok &= expand_files(parser, args, 0);
     bool options_ended = false;
     for (const char *word; (word = next_word(parser));) {
         if (options_ended || word[0] != '-' || !word[1])
             VEC_PUSH(parser->arena, positional, word);
         else if (strcmp(word, "--") == 0)
             options_ended = true;
-        else if (!(word[1] == '-' ? parse_long : parse_short)(parser, word))
-            return false;
+        else
+            ok &= (word[1] == '-' ? parse_long : parse_short)(parser, word);
     }
-    return true;
+    return ok && !parser->diag.errors;
 }
 
 static void print_option(Arena *arena, const Arg *arg) {

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/option_tables.h"
+#include "os/file.h"
 #include "os/signals.h"
 #include "report/merge.h"
 #include "report/writer.h"
@@ -28,17 +29,23 @@ static const Arg merge_args[] = {
 bool merge_and_report(Arena *arena, const ReportOptions *options, Words paths, Words expected,
                       RunEnd *end) {
     signals_set(SIGPIPE, SIG_IGN);
-    signals_set(SIGXFSZ, SIG_IGN);
     Diag diag = {0};
     Merged merged;
     bool ok = merge_files(arena, paths, expected, &merged, &diag);
     diag_flush(&diag);
-    if (!options->json || !words_has(paths, options->json))
-        writer_outdate(options);
     *end = (RunEnd){.incomplete = true};
     ok = ok && (!merged.runs.count || reporter_merge(arena, options, &merged, end, &diag));
     diag_flush(&diag);
     return ok;
+}
+
+// A merge may write its results over one of its inputs, which is then not outdated.
+static void outdate_reports(Arena *arena, ReportOptions options, Words paths) {
+    const char *json = options.json ? file_real_path(arena, options.json) : NULL;
+    VEC_EACH (path, &paths)
+        if (json && str_is(str_of(file_real_path(arena, *path)), json))
+            options.json = NULL;
+    writer_outdate(&options);
 }
 
 int merge_status(RunEnd end) {
@@ -52,7 +59,11 @@ int command_merge(Arena *arena, Words args) {
     const ArgGroup groups[] = {
         {"Merging", merge_args, &request}, {"Output", report_args, &options}, {0}};
     int status;
-    if (!args_parse(arena, &(Usage){"gpulit merge", intro, groups}, args, &paths, &status))
+    bool parsed = args_parse(arena, &(Usage){"gpulit merge", intro, groups}, args, &paths, &status);
+    signals_set(SIGXFSZ, SIG_IGN);
+    if (parsed || status != EXIT_WELL)
+        outdate_reports(arena, options, paths);
+    if (!parsed)
         return status;
     Words expected = words_split(arena, str_of(words_join(arena, request.expected, ",")), ",");
     RunEnd end;

@@ -189,6 +189,9 @@ static int run_selection(Invocation *invocation) {
     Run run = run_make(invocation->arena, &request->run, info->devices, invocation->cache);
     Coordinator *coordinator = coordinator_new(&run, invocation->reporter, invocation->workers);
     report_missing_devices(invocation);
+    if (invocation->discovery.broken)
+        reporter_incomplete(invocation->reporter,
+                            "a lit.local.yml has an error, so tests may be missing");
     if (request->run.mode == MODE_BUILD_ONLY && request->run.bundle &&
         !bundle_sources_store(request->run.bundle, invocation->selection.chosen, diag))
         reporter_incomplete(invocation->reporter, "the bundle could not be written");
@@ -205,15 +208,12 @@ static int run_selection(Invocation *invocation) {
 
 static int find_and_run(Invocation *invocation) {
     const RunRequest *request = &invocation->request;
-    bool only_lists = request->show_suites || request->show_tests || request->show_features;
-    if (!only_lists)
-        writer_outdate(&request->report);
     if (!find_tests(invocation))
         return EXIT_USAGE;
     invocation->request.run.mode = invocation->discovery.mode;
     if (request->debug)
         show_discovery(&invocation->discovery, &invocation->diag.text);
-    if (only_lists)
+    if (run_args_only_show(request))
         return list_discovered(invocation);
     if (!inventory_check_selection(&invocation->inventory, &invocation->diag))
         return EXIT_INCOMPLETE;
@@ -222,23 +222,32 @@ static int find_and_run(Invocation *invocation) {
         !select_tests(invocation->arena, invocation->discovery.tests, &request->select,
                       &invocation->selection, &invocation->diag))
         return EXIT_USAGE;
-    return invocation->selection.list_count ? run_selection(invocation)
-                                            : refuse_empty_run(invocation);
+    if (invocation->selection.list_count)
+        return run_selection(invocation);
+    int status = refuse_empty_run(invocation);
+    // An empty run that is allowed must still replace the older reports.
+    return status == EXIT_WELL && writer_has_files(&request->report) ? run_selection(invocation)
+                                                                     : status;
 }
 
 int command_run(Arena *arena, Words args) {
     Invocation invocation = {arena};
     const RunRequest *request = &invocation.request;
     int status = EXIT_WELL;
-    if (!run_args_parse(arena, args, &invocation.request, &status))
+    bool parsed = run_args_parse(arena, args, &invocation.request, &status);
+    if (!parsed && status == EXIT_WELL)
+        return status;
+    // A full quota, and below a closed pipe, is then an error of that one write.
+    signals_set(SIGXFSZ, SIG_IGN);
+    if (!run_args_only_show(request))
+        writer_outdate(&request->report);
+    if (!parsed)
         return status;
     if (request->version) {
         puts("gpulit " GPULIT_VERSION);
         return EXIT_WELL;
     }
-    // A closed pipe or a full quota is then an error of that one write.
     signals_set(SIGPIPE, SIG_IGN);
-    signals_set(SIGXFSZ, SIG_IGN);
     signals_set(SIGCHLD, SIG_DFL);
     signals_watch_interrupts();
     const char *temp_folder = enter_temp_folder(arena);

@@ -97,10 +97,10 @@ const Arg mode_args[] = {
     {0},
 };
 
-static bool append_lit_opts(Arena *arena, Words *args, Diag *diag) {
+static void append_lit_opts(Arena *arena, Words *args, Diag *diag) {
     const char *text = getenv("LIT_OPTS");
-    return !text || words_unquote(arena, str_of(text), args) ||
-           diag_error(diag, NOWHERE, "LIT_OPTS has a quote that is not closed");
+    if (text && !words_unquote(arena, str_of(text), args))
+        diag_report_error(diag, NOWHERE, "LIT_OPTS has a quote that is not closed");
 }
 
 // The SYCL suite's parameter test-mode is another way to say --build-only or --run-only.
@@ -118,9 +118,14 @@ static bool take_test_mode(RunRequest *request, Diag *diag) {
     return true;
 }
 
+bool run_args_only_show(const RunRequest *request) {
+    return request->show_suites || request->show_tests || request->show_features ||
+           request->version;
+}
+
 static bool settle_mode(Arena *arena, RunRequest *request, Diag *diag) {
     RunOptions *run = &request->run;
-    bool listing = request->show_suites || request->show_tests || request->show_features;
+    bool listing = run_args_only_show(request);
     if (request->build_only && request->run_only)
         return diag_error(diag, NOWHERE, "--build-only and --run-only exclude each other");
     if (run->bundle && !request->build_only && !request->run_only)
@@ -183,9 +188,10 @@ bool run_args_parse(Arena *arena, Words args, RunRequest *request, int *status) 
     Diag diag = {0};
     *status = EXIT_USAGE;
     args = words_copy(arena, args);
-    bool ok = append_lit_opts(arena, &args, &diag) &&
-              args_parse(arena, &(Usage){"gpulit", INTRO, groups}, args, &request->paths, status);
-    if (ok && !(take_test_mode(request, &diag) && settle_mode(arena, request, &diag))) {
+    append_lit_opts(arena, &args, &diag);
+    bool ok = args_parse(arena, &(Usage){"gpulit", INTRO, groups}, args, &request->paths, status);
+    if (diag.errors ||
+        (ok && !(take_test_mode(request, &diag) && settle_mode(arena, request, &diag)))) {
         *status = EXIT_USAGE;
         ok = false;
     }

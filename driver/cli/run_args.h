@@ -23,5 +23,7 @@ typedef struct RunRequest {
     bool ignored; // set by lit's options that change nothing here
 } RunRequest;
 
+// Whether it asks only for the version or for a list, so that no test runs.
+bool run_args_only_show(const RunRequest *request);
 // As args_parse. LIT_OPTS comes after the arguments, as in lit.
 bool run_args_parse(Arena *arena, Words args, RunRequest *request, int *status);

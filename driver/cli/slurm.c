@@ -118,7 +118,7 @@ static bool check_request(Arena *arena, SlurmRequest *request, Diag *diag) {
     if (run.select.shard_count || run.select.shard)
         return diag_error(diag, NOWHERE,
                           "--shards takes the place of --num-shards and --run-shard");
-    if (run.show_suites || run.show_tests || run.show_features || run.version)
+    if (run_args_only_show(&run))
         return diag_error(diag, NOWHERE, "options that only show something need no Slurm job");
     if (!process_find(arena, "sbatch", env_of_process(), NULL))
         return diag_error(diag, NOWHERE,
@@ -189,12 +189,14 @@ int command_slurm(Arena *arena, Words args) {
     if (!words_unquote(arena, str_of(getenv("LIT_OPTS")), &args))
         diag_report_error(&diag, NOWHERE, "LIT_OPTS has a quote that is not closed");
     unsetenv("LIT_OPTS");
-    if (!diag.errors && !parse(arena, args, &request, &status))
+    bool parsed = parse(arena, args, &request, &status);
+    if (!parsed && status == EXIT_WELL && !diag.errors)
         return status;
     signals_set(SIGPIPE, SIG_IGN);
+    signals_set(SIGXFSZ, SIG_IGN);
     signals_set(SIGCHLD, SIG_DFL);
     writer_outdate(&request.report);
-    bool ready = !diag.errors && check_request(arena, &request, &diag) &&
+    bool ready = parsed && !diag.errors && check_request(arena, &request, &diag) &&
                  make_folder(arena, &request, &diag);
     status = ready ? run_and_merge(arena, &request, &diag) : EXIT_USAGE;
     diag_flush(&diag);

@@ -61,8 +61,7 @@ static const char *resultdb_status(Verdict verdict) {
     return statuses[verdict] ? statuses[verdict] : "SKIP";
 }
 
-static void add_resultdb_test(Writer *writer, const Entry *entry) {
-    TestResult result = writer_result(writer, entry);
+static void add_resultdb_test(Writer *writer, const Entry *entry, TestResult result) {
     Buf *out = &writer->out;
     Runs runs = writer->tally->runs;
     const DeviceResult *first = result.devices.items;
@@ -85,11 +84,20 @@ static void add_resultdb_test(Writer *writer, const Entry *entry) {
     buf_puts(out, "\"}}}");
 }
 
+static void add_resultdb_incomplete(Writer *writer) {
+    DeviceResult cell = {.verdict = verdict_of((Judgement){ENDED_LOST}),
+                         .reason = words_join(writer->arena, writer->tally->incomplete, "\n")};
+    add_resultdb_test(writer, &(Entry){COMPLETENESS_NAME, .fails_run = true},
+                      (TestResult){.verdict = cell.verdict, .devices = {&cell, 1}});
+}
+
 void write_resultdb(Writer *writer) {
     begin_as_lit(writer, "{");
     fields_open(&writer->out, "tests", '[');
     VEC_EACH (entry, &writer->entries)
-        add_resultdb_test(writer, *entry);
+        add_resultdb_test(writer, *entry, writer_result(writer, *entry));
+    if (writer->tally->incomplete.count)
+        add_resultdb_incomplete(writer);
     buf_puts(&writer->out, "\n]}\n");
 }
 

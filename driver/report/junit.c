@@ -2,6 +2,7 @@
 // Surefire's elements, which CI systems know.
 #include "base/escape.h"
 #include "base/path.h"
+#include "report/record.h"
 #include "report/writer.h"
 
 enum { MESSAGE_BYTES = 1000 };
@@ -187,12 +188,12 @@ static size_t add_suite(Writer *writer, size_t first) {
 // Without this, a lost shard would be green wherever only this file is looked at.
 static void add_incomplete(Writer *writer) {
     Buf *out = &writer->out;
-    buf_puts(out,
-             "<testsuite name=\"gpulit\" tests=\"1\" failures=\"0\" errors=\"1\" skipped=\"0\" "
-             "time=\"0.000\">\n"
-             "<testcase classname=\"gpulit.gpulit\" name=\"the run is complete\" "
-             "time=\"0.000\">\n"
-             "  <error type=\"INCOMPLETE\" message=\"The run is incomplete\">");
+    buf_puts(out, "<testsuite name=\"" COMPLETENESS_SUITE
+                  "\" tests=\"1\" failures=\"0\" errors=\"1\" skipped=\"0\" "
+                  "time=\"0.000\">\n"
+                  "<testcase classname=\"gpulit.gpulit\" name=\"" COMPLETENESS_PATH "\" "
+                  "time=\"0.000\">\n"
+                  "  <error type=\"INCOMPLETE\" message=\"The run is incomplete\">");
     escape_add(out, str_of(words_join(writer->arena, writer->tally->incomplete, "\n")), ESCAPE_XML);
     buf_puts(out, "</error>\n</testcase>\n</testsuite>\n");
 }

@@ -10,6 +10,10 @@
 #define RESULTS_OPENING "{\"outdated\":false"
 #define RESULTS_OPENING_OUTDATED "{\"outdated\":true "
 enum { RESULTS_VERSION = 1 };
+// A made-up test that fails in a report which is not whole, for programs that read only tests.
+#define COMPLETENESS_SUITE "gpulit"
+#define COMPLETENESS_PATH "the run is complete"
+#define COMPLETENESS_NAME COMPLETENESS_SUITE " :: " COMPLETENESS_PATH
 
 // Each appends the object's members, without its braces.
 void record_add_result(Buf *out, Arena *scratch, const TestResult *result, Runs runs);

@@ -63,6 +63,11 @@ static bool take_test(Walker *walker) {
     json_t *object = take_value(walker);
     if (!object)
         return false;
+    if (json_is_true(json_object_get(object, "outdated"))) {
+        walker->file->outdated = true;
+        json_decref(object);
+        return true;
+    }
     Arena scratch = {0};
     Fields fields = {&scratch};
     TestResult result = record_read_result(&fields, object);
@@ -120,7 +125,7 @@ static bool read_head(Walker *walker) {
     const json_t *runs = fields_get(&fields, walker->head, "runs", JSON_ARRAY);
     for (size_t i = 0; i < json_array_size(runs); i++)
         VEC_PUSH(walker->arena, &file->runs, record_read_run(&fields, json_array_get(runs, i)));
-    file->outdated = json_is_true(json_object_get(walker->head, "outdated"));
+    file->outdated |= json_is_true(json_object_get(walker->head, "outdated"));
     if (fields.bad)
         return diag_error(walker->diag, loc, "a run's '%s' is missing or wrong", fields.bad);
     if (walker->last_run && (size_t)walker->last_run >= file->runs.count)
@@ -146,5 +151,63 @@ bool results_file_read(Arena *arena, ResultsFile *file, Diag *diag) {
     bool ok = file_read_text(&scratch, file->path, MAX_DATA_BYTES, &text, diag) &&
               results_file_parse(arena, file, text, diag);
     arena_release(&scratch);
+    return ok;
+}
+
+// Copies the text of the members before the tests, all but the flag, and stops inside their list.
+static bool copy_head(Walker *walker, Buf *out) {
+    for (char mark = '{'; expect(walker, mark); mark = ',') {
+        const char *start = walker->rest.ptr;
+        json_t *key = take_value(walker);
+        const char *name = str_dup(walker->arena, str_of(json_string_value(key)));
+        json_decref(key);
+        if (!expect(walker, ':'))
+            return false;
+        if (strcmp(name, "tests") == 0)
+            return expect(walker, '[');
+        if (!take_member_value(walker, name))
+            return false;
+        if (strcmp(name, "outdated") != 0) {
+            buf_putc(out, ',');
+            buf_add(out, (Str){start, (size_t)(walker->rest.ptr - start)});
+        }
+    }
+    return false;
+}
+
+static bool publish_outdated(const Walker *walker, Buf *out, const char *why) {
+    if (!json_object_get(walker->head, "incomplete"))
+        fields_add_words(out, "incomplete", WORDS(why));
+    fields_open(out, "tests", '[');
+    buf_puts(out, "\n{");
+    fields_add_name(out, "name", COMPLETENESS_NAME);
+    fields_add_name(out, "code", verdict_name(verdict_of((Judgement){ENDED_LOST})));
+    fields_add_seconds(out, "elapsed", 0);
+    fields_add_name(out, "output", why);
+    fields_add_flag(out, "outdated", true);
+    buf_puts(out, ",\"devices\":[]}");
+    if (!str_starts(str_trim_left(walker->rest), STR("]")))
+        buf_putc(out, ',');
+    Draft draft = draft_open(walker->arena, walker->file->path);
+    draft_add(&draft, buf_str(out));
+    draft_add(&draft, walker->rest);
+    return draft_publish(&draft, NULL);
+}
+
+bool results_file_outdate(const char *path, const char *why) {
+    Arena arena = {0};
+    Diag ignored = {0};
+    Buf out = {0};
+    Walker walker = {&arena, &(ResultsFile){path}, .head = json_object(), .diag = &ignored};
+    bool ok = file_read_text(&arena, path, MAX_DATA_BYTES, &walker.text, NULL);
+    walker.rest = walker.text;
+    buf_puts(&out, RESULTS_OPENING_OUTDATED);
+    ok = ok && copy_head(&walker, &out) &&
+         (json_is_true(json_object_get(walker.head, "outdated")) ||
+          publish_outdated(&walker, &out, why));
+    json_decref(walker.head);
+    buf_release(&out);
+    diag_release(&ignored);
+    arena_release(&arena);
     return ok;
 }

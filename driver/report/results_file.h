@@ -1,4 +1,4 @@
-// Reads an -o file, ours or lit's, a test at a time: a tree of all of it would take far more
+// An -o file, ours or lit's. It is read a test at a time: a tree of all of it would take far more
 // memory.
 #pragma once
 
@@ -17,3 +17,6 @@ typedef struct ResultsFile {
 bool results_file_read(Arena *arena, ResultsFile *file, Diag *diag);
 // The same from the file's text.
 bool results_file_parse(Arena *arena, ResultsFile *file, Str text, Diag *diag);
+// Rewrites the file as outdated and incomplete, with one more test, which fails and which
+// results_file_read leaves out. All its results stay. False if it cannot be read or written.
+bool results_file_outdate(const char *path, const char *why);

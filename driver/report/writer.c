@@ -1,27 +1,33 @@
 #include "report/writer.h"
 
 #include "base/path.h"
+#include "os/clock.h"
 #include "report/record.h"
+#include "report/results_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FLUSH_BYTES = 1 << 16 };
+enum { FLUSH_BYTES = 1 << 16, HEAD_BYTES = 1024 };
+
+#define OUTDATED "this report is outdated: a later run began, and is still running or ended early"
 
 typedef struct Format {
     size_t option; // the offset of its path in ReportOptions
     void (*write)(Writer *writer);
+    const char *opening,
+        *sign; // such a file, ours or lit's, begins with one and soon has the other
     bool with_excluded;
 } Format;
 
 static const Format formats[] = {
-    {offsetof(ReportOptions, json), write_json},
-    {offsetof(ReportOptions, junit), write_junit, .with_excluded = true},
-    {offsetof(ReportOptions, html), write_html},
-    {offsetof(ReportOptions, time_trace), write_time_trace},
-    {offsetof(ReportOptions, resultdb), write_resultdb},
+    {offsetof(ReportOptions, json), write_json, "{", "\"__version__\""},
+    {offsetof(ReportOptions, junit), write_junit, "<?xml", "<testsuites", .with_excluded = true},
+    {offsetof(ReportOptions, html), write_html, "<!DOCTYPE html>", "<title>gpulit"},
+    {offsetof(ReportOptions, time_trace), write_time_trace, "{", "\"traceEvents\""},
+    {offsetof(ReportOptions, resultdb), write_resultdb, "{", "\"__version__\""},
 };
 
 static const char *path_of(const ReportOptions *options, const Format *format) {
@@ -60,20 +66,6 @@ bool writer_check(Arena *arena, const ReportOptions *options, Diag *diag) {
         VEC_PUSH(arena, &taken, absolute);
     }
     return true;
-}
-
-// Written in place, which a full disk allows, and which leaves the file valid at every moment.
-void writer_outdate(const ReportOptions *options) {
-    struct stat status;
-    if (!options->json || options->unique_names || stat(options->json, &status) != 0 ||
-        !S_ISREG(status.st_mode))
-        return;
-    char opening[sizeof(RESULTS_OPENING)] = {0};
-    size_t size = sizeof(opening) - 1;
-    int fd = open(options->json, O_RDWR | O_CLOEXEC);
-    if (fd >= 0 && pread(fd, opening, size, 0) > 0 && strcmp(opening, RESULTS_OPENING) == 0)
-        file_write_fd(fd, STR(RESULTS_OPENING_OUTDATED));
-    file_close(&fd);
 }
 
 // The last byte stays, as it tells the JSON writers whether a comma is due.
@@ -130,6 +122,15 @@ static const char *reserve_unique(Arena *arena, const char *path, Diag *diag) {
     return unique;
 }
 
+static bool publish(Writer *writer, const Format *format, const char *path, Diag *diag) {
+    writer->draft = draft_open(writer->arena, path);
+    format->write(writer);
+    draft_add(&writer->draft, buf_str(&writer->out));
+    buf_release(&writer->out);
+    arena_release(&writer->scratch);
+    return draft_publish(&writer->draft, diag);
+}
+
 static bool write_file(Writer writer, const ReportOptions *options, const Format *format,
                        Diag *diag) {
     const char *path = path_of(options, format);
@@ -143,12 +144,7 @@ static bool write_file(Writer writer, const ReportOptions *options, const Format
                                    : verdict != VERDICT_EXCLUDED || with_excluded)
             VEC_PUSH(writer.arena, &writer.entries, *entry);
     }
-    writer.draft = draft_open(writer.arena, path);
-    format->write(&writer);
-    draft_add(&writer.draft, buf_str(&writer.out));
-    buf_release(&writer.out);
-    arena_release(&writer.scratch);
-    return draft_publish(&writer.draft, diag);
+    return publish(&writer, format, path, diag);
 }
 
 bool writer_write_all(const ReportOptions *options, const Tally *tally, const Journal *journal,
@@ -162,4 +158,50 @@ bool writer_write_all(const ReportOptions *options, const Tally *tally, const Jo
         arena_release(&arena);
     }
     return ok;
+}
+
+// The first bytes of a plain file, or nothing. Opening a pipe could block.
+static Str read_head(Arena *arena, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return STR("");
+    char *head = arena_alloc(arena, HEAD_BYTES);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t size = fd < 0 ? 0 : read(fd, head, HEAD_BYTES);
+    file_close(&fd);
+    return (Str){head, size > 0 ? (size_t)size : 0};
+}
+
+// For where no new file can be made, as on a full disk.
+static void overwrite(const char *path, int flags, Str bytes) {
+    int fd = open(path, O_WRONLY | O_CLOEXEC | flags);
+    if (fd >= 0)
+        file_write_fd(fd, bytes);
+    file_close(&fd);
+}
+
+static void outdate_file(Arena *arena, const Format *format, const char *path) {
+    Str head = read_head(arena, path);
+    if (!str_starts(head, str_of(format->opening)) || !str_has(head, str_of(format->sign)))
+        return;
+    if (format->write == write_json) {
+        if (!results_file_outdate(path, OUTDATED) && str_starts(head, STR(RESULTS_OPENING)))
+            overwrite(path, 0, STR(RESULTS_OPENING_OUTDATED));
+        return;
+    }
+    RunRecord run = {.info.started = clock_wall()};
+    Tally of_nothing = {arena, {&run, 1}, .incomplete = WORDS(OUTDATED)};
+    if (!publish(&(Writer){&of_nothing, .arena = arena}, format, path, NULL))
+        overwrite(path, O_TRUNC, STR(""));
+}
+
+void writer_outdate(const ReportOptions *options) {
+    for (size_t i = 0; i < COUNT_OF(formats) && !options->unique_names; i++) {
+        Arena arena = {0};
+        const char *path = path_of(options, &formats[i]);
+        // A link would be written through, and a kill could then leave half of the results.
+        if (path && (path = file_real_path(&arena, path)))
+            outdate_file(&arena, &formats[i], path);
+        arena_release(&arena);
+    }
 }

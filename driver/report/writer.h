@@ -19,8 +19,9 @@ typedef struct Writer {
 
 // Refuses, before any test runs, a file that could not be written after them.
 bool writer_check(Arena *arena, const ReportOptions *options, Diag *diag);
-// Flags the -o file of an earlier run, so that a merge cannot take it for this run's if this one
-// ends early. Its results stay, as the user may have mistyped, or may need them as a baseline.
+// Makes each older report that the options name say that it is outdated, so that none stays green
+// if this run ends early. An -o file keeps its results, which may be needed as a baseline. A file
+// that is no such report is left alone, since its name may be a slip.
 void writer_outdate(const ReportOptions *options);
 bool writer_has_files(const ReportOptions *options);
 // Writes each file that the options name, even if another fails.
