@@ -476,8 +476,7 @@ class Importer:
         for name in ("source_root", "exec_root"):
             if getattr(suite, name) != folder:
                 keys[name] = Place(folder, top).path(getattr(suite, name))
-        # To lit, status 77 is a failure like any other.
-        self.files[path] = {**keys, **self.files[path], "reset": ["skip_statuses"]}
+        self.files[path] = {**keys, **self.files[path]}
         self.walk(suite, (), root, top)
         if self.lit.maxIndividualTestTime:
             self.files[path]["timeout"] = self.lit.maxIndividualTestTime

@@ -79,9 +79,7 @@ when:
     then: {variables: {sycl_root: {path: "${sycl-ls:real:folder:folder}"}}}
     else: {variables: {sycl_root: {path: "${dpcpp:real:folder:folder:-/usr}"}}}
 
-  # A test's exit status may be its count of errors, so 77 is no skip here.
   - then:
-      reset: [skip_statuses]
       path: ["${sycl_root}/bin/compiler", "${sycl_root}/bin"]
       environment:
         LD_LIBRARY_PATH: {prepend: "${sycl_root}/lib"}

@@ -183,13 +183,15 @@ static void note_skips(Shell *shell, Stages stages) {
     VEC_EACH (stage, &stages) {
         const char *marker = marker_of(shell, stage);
         shell->marker = shell->marker ? shell->marker : marker;
-        if (stage->context != shell && skip_has_status(shell->job->config, stage->status)) {
+        bool is_program = stage->context != shell && !stage->node;
+        if (is_program && skip_has_status(shell->job->config, stage->status)) {
             shell_stop(shell, ENDED_SELF_SKIPPED);
             shell->result.reason = marker ? marker
                                           : skip_status_reason(shell->arena, stage->argv.items[0],
                                                                stage->status, said_by(stage));
             return;
         }
+        shell->met_skip_status |= stage->status == SKIP_USUAL_STATUS;
         if (negation_apply(stage->negations, stage->status) && shell->job->config->pipefail)
             return;
     }

@@ -17,6 +17,9 @@ void marker_scan_file(MarkerScan *scan, Words markers, const char *path, off_t f
 // The marker's line, with the line before if the marker stands alone. NULL if none was found.
 const char *marker_scan_reason(Arena *arena, const MarkerScan *scan, Words markers);
 
+// What Automake's tests exit with to skip themselves. It may as well be a count of mismatches.
+enum { SKIP_USUAL_STATUS = 77 };
+
 bool skip_has_status(const Config *config, int status);
 // The reason for a skip by status, which quotes the last line of the program's output.
 const char *skip_status_reason(Arena *arena, const char *program, int status, Str output);

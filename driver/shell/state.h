@@ -30,6 +30,7 @@ struct Shell {
     Buf notes;          // the caller's, until the log has reached their place
     bool stopped;       // nothing more runs, and `result.ending` says why
     const char *marker; // the first line by which a program skipped itself
+    bool met_skip_status; // SKIP_USUAL_STATUS, in a suite where that is a failure
     ShellResult result;
 };
 

@@ -134,6 +134,11 @@ Str trace_summary(const Shell *shell, int status, Str out, Str err) {
         buf_printf(&log, "Timeout: Reached timeout of %g seconds\n", shell->job->timeout);
     if (shell->result.ending == ENDED_SELF_SKIPPED && shell->result.reason)
         buf_printf(&log, "Skipped: %s\n", shell->result.reason);
+    if (shell->result.ending == ENDED_FAILED && shell->met_skip_status)
+        buf_printf(&log,
+                   "Note: if a program means a skip by status %d, put `skip_statuses: [%d]` in "
+                   "lit.yml\n",
+                   SKIP_USUAL_STATUS, SKIP_USUAL_STATUS);
     buf_putc(&log, '\n');
     add_section(&log, "stdout", out);
     add_section(&log, "stderr", err);

@@ -232,6 +232,7 @@ static int own_line(const Runner *runner, int line) {
 
 static JobEnd run_with_retries(Runner *runner) {
     StrList attempts = {0};
+    ShellResult failure = {0};
     runner->warnings = (Words){0};
     for (int retry = 0;; retry++) {
         Attempt attempt = {runner->lease, &runner->source, runner->target.device,
@@ -248,7 +249,18 @@ static JobEnd run_with_retries(Runner *runner) {
             shell.ending = ENDED_INTERRUPTED;
         if (shell.ending == ENDED_FAILED && retry < allowed_retries(runner)) {
             VEC_PUSH(runner->arena, &attempts, shell.log);
+            failure = shell;
             continue;
+        }
+        // The first attempt may have left the device in a state in which the program gives up.
+        if (shell.ending == ENDED_SELF_SKIPPED && retry) {
+            add_warnings(runner, WORDS(str_printf(runner->arena,
+                                                  "its retry skipped itself, so the failure "
+                                                  "stands: %s",
+                                                  shell.reason)));
+            failure.stuck |= shell.stuck;
+            shell = failure;
+            attempts.count--;
         }
         const Launches *launches = &attempt.launches;
         bool launch_failed = launches->failed_line && launches->last_run_line == shell.line;

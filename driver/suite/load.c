@@ -10,8 +10,6 @@
 
 #include <unistd.h>
 
-enum { AUTOMAKE_SKIP_STATUS = 77 };
-
 static bool apply_as(Loader *loader, Reading reading, const YamlNode *block) {
     if (++loader->depth > MAX_NESTING)
         return diag_error(loader->diag, block->loc, "`use` nests deeper than the limit of %d",
@@ -200,7 +198,6 @@ static Loader begin_suite(Arena *arena, Discovery *discovery, const Map *params,
                              .env = environment_default(arena, discovery->options->path),
                              .pipefail = true};
     Loader loader = {arena, discovery, scope, {folder}, .diag = diag};
-    VEC_PUSH(arena, &scope->config.skip_statuses, AUTOMAKE_SKIP_STATUS);
     scope->given = params;
     scope->variables = *params;
     variable_set(&loader, "source_root", (Variable){folder, .is_path = true});

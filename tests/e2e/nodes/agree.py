@@ -18,6 +18,7 @@ name: s
 use: [cuda]
 suffixes: [.ptx, .cu]
 cached_programs: [compile]
+skip_statuses: [77]
 pass_environment: [CUDA_STAND_IN_*, TRACE]
 substitutions:
   "%{compile}": sh ${here}/compile %{s:basename}
