@@ -2,6 +2,9 @@
 
 #include "base/version.h"
 
+// The bits of the number that says what is stored of a kernel.
+enum { KNOWS_PARAMS = 1, KNOWS_LOCAL = 2 };
+
 const ProgramKernel *program_kernel(const Program *program, const char *name) {
     VEC_EACH (kernel, &program->kernels)
         if (strcmp(kernel->name, name) == 0)
@@ -32,9 +35,10 @@ void program_put(Buf *body, const Program *program) {
         message_put_name(body, kernel->symbol);
         message_put_name(body, kernel->problem);
         message_put_int(body, kernel->is_overloaded);
-        for (int axis = 0; axis < 3; axis++)
+        message_put_int(body, (kernel->params_known ? KNOWS_PARAMS : 0) |
+                                  (kernel->required_local[0] ? KNOWS_LOCAL : 0));
+        for (int axis = 0; kernel->required_local[0] && axis < 3; axis++)
             message_put_int(body, (int64_t)kernel->required_local[axis]);
-        message_put_int(body, kernel->params_known);
         message_put_int(body, (int64_t)kernel->params.count);
         VEC_EACH (param, &kernel->params)
             type_put(body, *param);
@@ -60,9 +64,12 @@ static ProgramKernel take_kernel(Arena *arena, Message *message, int format) {
     kernel.symbol = message_take_name(message);
     kernel.problem = message_take_name(message);
     kernel.is_overloaded = format > 1 && message_take_int(message);
-    for (int axis = 0; format > 1 && axis < 3; axis++)
+    int64_t known = message_take_int(message);
+    kernel.params_known = known & KNOWS_PARAMS;
+    for (int axis = 0; (known & KNOWS_LOCAL) && axis < 3; axis++) {
         kernel.required_local[axis] = (size_t)message_take_int(message);
-    kernel.params_known = message_take_int(message);
+        message->broken |= !kernel.required_local[axis];
+    }
     for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {
         const Type *param =
             format > 1 ? type_take(arena, message) : take_param_format_1(arena, message);
