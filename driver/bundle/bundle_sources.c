@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "os/file.h"
+#include "suite/namesakes.h"
 
 #include <sys/stat.h>
 
@@ -97,6 +98,8 @@ static bool copy_test(Copier *copier, const char *bundle, const Test *test) {
     const char *from = path_join(arena, suite->source_root, test->file);
     const char *to = path_join(arena, root, test->file);
     bool ok = copy_file(from, to, copier->diag) && copy_named(copier, test, from, root);
+    if (ok && suite->shared_name && first_visit(copier, str_printf(arena, "name %s", root)))
+        ok = namesakes_mark_copy(suite, root, copier->diag);
     while (ok && strlen(from) > strlen(suite->source_root)) {
         from = path_folder(arena, from);
         to = path_folder(arena, to);

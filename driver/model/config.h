@@ -52,6 +52,7 @@ typedef struct Suite {
     // The features that have a value under a Device.target_only; `name*` is a family.
     Words known_when_building;
     VEC(ParallelismGroup) groups;
+    const char *shared_name; // what it and another suite were both called, or NULL
 } Suite;
 
 typedef struct Config {

@@ -43,6 +43,7 @@ TestResult test_result_copy(Arena *arena, const TestResult *result) {
     copy.suite = copy_name(arena, result->suite);
     copy.path = copy_name(arena, result->path);
     copy.source = copy_name(arena, result->source);
+    copy.shared_name = copy_name(arena, result->shared_name);
     copy.origin = copy_name(arena, result->origin);
     copy.devices.items = ARENA_ARRAY(arena, DeviceResult, result->devices.count);
     copy.devices.capacity = copy.devices.count;

@@ -43,6 +43,7 @@ typedef struct TestResult {
     VEC(DeviceResult) devices; // one or more, unless it is EXCLUDED
     Hash text_hash; // hash_of_lines of its file; zero for a prebuilt program, or if it was not read
     bool unreached; // the run stopped before it, so the console only counts it
+    const char *shared_name; // as in Suite
 } TestResult;
 
 typedef enum RunMode { MODE_FULL, MODE_DRY_RUN, MODE_BUILD_ONLY, MODE_RUN_ONLY } RunMode;

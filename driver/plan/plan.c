@@ -23,6 +23,7 @@ bool source_is_strict(const Run *run, const Test *test) {
 TestResult plan_blank_result(Arena *arena, const Test *test) {
     const Suite *suite = test->config->suite;
     return (TestResult){.suite = suite->name,
+                        .shared_name = suite->shared_name,
                         .path = test->path,
                         .source = path_join(arena, suite->source_root, test->file),
                         .origin = test->test_case && test->test_case->name ? test->file : NULL};

@@ -105,7 +105,8 @@ static void join_result(Merger *merger, const TestResult *result, const size_t *
     TestResult *joined = map_get(&merger->merged->tests, name);
     if (!joined) {
         joined = ARENA_NEW(arena, TestResult);
-        *joined = (TestResult){result->suite, result->path, result->source, result->origin};
+        *joined = (TestResult){result->suite, result->path, result->source, result->origin,
+                               .shared_name = result->shared_name};
         map_put(arena, &merger->merged->tests, name, joined);
     }
     bool same_text = !joined->devices.count || hash_eq(joined->text_hash, result->text_hash);

@@ -13,6 +13,11 @@ const char *outcome_origin_name(Arena *arena, const TestResult *result) {
                           : NULL;
 }
 
+const char *outcome_plain_name(Arena *arena, const TestResult *result, const char *path) {
+    return outcome_name(
+        arena, &(TestResult){result->shared_name ? result->shared_name : result->suite, path});
+}
+
 const char *outcome_id(const DeviceResult *device) {
     return device->id ? device->id : "host";
 }

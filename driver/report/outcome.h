@@ -24,6 +24,8 @@ typedef VEC(RunRecord) Runs;
 const char *outcome_name(Arena *arena, const TestResult *result);
 // The same of the file that a case is in, or NULL.
 const char *outcome_origin_name(Arena *arena, const TestResult *result);
+// The name that `path` would have had, were there no other suite with its suite's name.
+const char *outcome_plain_name(Arena *arena, const TestResult *result, const char *path);
 // The ID and the kind, each of which is "host" for no device.
 const char *outcome_id(const DeviceResult *device);
 const char *outcome_kind(const DeviceResult *device);

@@ -81,6 +81,11 @@ void quarantine_judge(Quarantine *quarantine, Arena *scratch, TestResult *result
         VEC_PUSH(scratch, &names, result->origin);
         VEC_PUSH(scratch, &names, outcome_origin_name(scratch, result));
     }
+    if (result->shared_name) {
+        VEC_PUSH(scratch, &names, outcome_plain_name(scratch, result, result->path));
+        if (result->origin)
+            VEC_PUSH(scratch, &names, outcome_plain_name(scratch, result, result->origin));
+    }
     VEC_EACH (device, &result->devices) {
         if (!is_listed(quarantine, names, device))
             continue;

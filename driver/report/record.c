@@ -65,6 +65,7 @@ void record_add_result(Buf *out, Arena *scratch, const TestResult *result, Runs 
     fields_add_seconds(out, "elapsed", result->elapsed);
     fields_add_text(out, "output", outcome_logs(scratch, result, runs));
     fields_add_name(out, "suite", result->suite);
+    fields_add_name(out, "shared_name", result->shared_name);
     fields_add_name(out, "source", result->source);
     fields_add_name(out, "origin", result->origin);
     fields_add_hash(out, "text_hash", result->text_hash);
@@ -174,6 +175,7 @@ static void read_name(Fields *fields, const json_t *object, TestResult *result) 
 TestResult record_read_result(Fields *fields, const json_t *object) {
     TestResult result = {.source = fields_name(fields, object, "source"),
                          .origin = fields_name(fields, object, "origin"),
+                         .shared_name = fields_name(fields, object, "shared_name"),
                          .text_hash = fields_hash(fields, object, "text_hash")};
     read_name(fields, object, &result);
     Verdict verdict = read_verdict(fields, object);

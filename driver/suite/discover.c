@@ -5,6 +5,7 @@
 #include "os/file.h"
 #include "suite/cases.h"
 #include "suite/load.h"
+#include "suite/namesakes.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -388,8 +389,10 @@ bool discover(Arena *arena, Discovery *discovery, Words paths, Diag *diag) {
     bool ok = true;
     VEC_EACH (path, &paths)
         ok = ok && add_input(&walker, *path);
-    if (ok)
+    if (ok) {
         warn_of_unread_params(&walker);
+        namesakes_tell_apart(arena, discovery, diag);
+    }
     arena_release(&walker.scratch);
     return ok;
 }

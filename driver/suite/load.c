@@ -155,14 +155,22 @@ static bool is_writable(Arena *arena, const char *folder) {
     return access(folder, W_OK) == 0;
 }
 
+static const char *name_for_folder(Arena *arena, const Suite *suite) {
+    return str_replace(arena, str_of(suite->name), STR("/"), STR("-")).ptr;
+}
+
+const char *load_exec_root_under(Arena *arena, const char *folder, const Suite *suite) {
+    return file_absolute(arena,
+                         str_printf(arena, "%s/%s.out", folder, name_for_folder(arena, suite)));
+}
+
 // A suite in a read-only place keeps its outputs and records among the user's own files.
 static void settle_exec_root(Loader *loader) {
     Arena *arena = loader->arena;
     Suite *suite = loader->scope->config.suite;
     const char *chosen = loader->discovery->options->exec_root;
-    const char *name = str_replace(arena, str_of(suite->name), STR("/"), STR("-")).ptr;
     if (chosen) {
-        suite->exec_root = file_absolute(arena, str_printf(arena, "%s/%s.out", chosen, name));
+        suite->exec_root = load_exec_root_under(arena, chosen, suite);
         return;
     }
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
@@ -170,9 +178,9 @@ static void settle_exec_root(Loader *loader) {
         state = home && *home ? path_join(arena, home, ".local/state") : NULL;
     if (!state || is_writable(arena, suite->exec_root))
         return;
-    const char *moved =
-        file_absolute(arena, str_printf(arena, "%s/gpulit/%s-%.8s", state, name,
-                                        hash_hex(hash_of(str_of(suite->file))).text));
+    const char *moved = file_absolute(
+        arena, str_printf(arena, "%s/gpulit/%s-%.8s", state, name_for_folder(arena, suite),
+                          hash_hex(hash_of(str_of(suite->file))).text));
     if (!is_writable(arena, moved))
         return;
     if (loader->discovery->mode != MODE_DRY_RUN) {

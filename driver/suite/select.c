@@ -80,42 +80,55 @@ static bool uses_feature(const Test *test, Words features) {
     return uses;
 }
 
+static bool any_matches(Regex *regex, Words names, Diag *diag) {
+    VEC_EACH (name, &names)
+        if (regex_search(regex, str_of(*name), 0, diag) == REGEX_YES)
+            return true;
+    return false;
+}
+
 // Building every source to learn its cases would defeat a filter, so its text has to show a match.
-static bool may_hold_match(const Filter *filter, Named named, Diag *diag) {
+static bool may_hold_match(const Filter *filter, const Test *test, Words names, Diag *diag) {
     Arena arena = {0};
-    Words guesses = cases_guess_names(&arena, named.test);
-    bool matches = false;
-    VEC_EACH (guess, &guesses) {
-        Str name = str_of(str_printf(&arena, "%s/%s", named.name, *guess));
-        matches = matches || regex_search(filter->in, name, 0, diag) == REGEX_YES;
-    }
+    Words guesses = cases_guess_names(&arena, test), cases = {0};
+    VEC_EACH (name, &names)
+        VEC_EACH (guess, &guesses)
+            VEC_PUSH(&arena, &cases, str_printf(&arena, "%s/%s", *name, *guess));
+    bool matches = any_matches(filter->in, cases, diag);
     arena_release(&arena);
     return matches;
 }
 
-static bool in_set(const Map *set, Named named) {
-    return set->entries.count &&
-           (map_get(set, str_of(named.name)) || map_get(set, str_of(named.test->path)));
+static bool in_set(const Map *set, const Test *test, Words names) {
+    if (!set->entries.count)
+        return false;
+    VEC_EACH (name, &names)
+        if (map_get(set, str_of(*name)))
+            return true;
+    return map_get(set, str_of(test->path));
 }
 
-// Only what is the same on every machine has a say here.
-static bool admits(const Filter *filter, Named named, Diag *diag) {
-    Str name = str_of(named.name);
-    named.test->xfail |= in_set(&filter->xfail, named);
-    named.test->xfail_not |= in_set(&filter->xfail_not, named);
-    if (filter->in && regex_search(filter->in, name, 0, diag) != REGEX_YES &&
-        !may_hold_match(filter, named, diag))
+// Only what is the same on every machine has a say here. A test of a renamed suite answers to both
+// of its names.
+static bool admits(const Filter *filter, Arena *scratch, Named named, Diag *diag) {
+    Test *test = named.test;
+    const char *shared = test->config->suite->shared_name;
+    Words names = WORDS(named.name);
+    if (shared)
+        VEC_PUSH(scratch, &names, str_printf(scratch, "%s :: %s", shared, test->path));
+    test->xfail |= in_set(&filter->xfail, test, names);
+    test->xfail_not |= in_set(&filter->xfail_not, test, names);
+    if (filter->in && !any_matches(filter->in, names, diag) &&
+        !may_hold_match(filter, test, names, diag))
         return false;
-    if (filter->out && regex_search(filter->out, name, 0, diag) != REGEX_NO)
+    if (filter->out && any_matches(filter->out, names, diag))
         return false;
     Words features = filter->options->uses_features;
-    return !features.count || uses_feature(named.test, features);
+    return !features.count || uses_feature(test, features);
 }
 
 static int compare_names(const void *left, const void *right) {
-    const Named *a = left, *b = right;
-    int order = strcmp(a->name, b->name);
-    return order ? order : strcmp(a->test->config->suite->file, b->test->config->suite->file);
+    return strcmp(((const Named *)left)->name, ((const Named *)right)->name);
 }
 
 static int compare_smart(const void *left, const void *right) {
@@ -173,7 +186,7 @@ static NamedTests apply_filter(Arena *arena, Arena *scratch, Tests tests, Select
     int errors = diag->errors;
     VEC_EACH (test, &tests) {
         Named named = {test_name(scratch, *test), *test};
-        if (diag->errors == errors && admits(selection->filter, named, diag))
+        if (diag->errors == errors && admits(selection->filter, scratch, named, diag))
             VEC_PUSH(scratch, &list, named);
         else
             VEC_PUSH(arena, &selection->excluded, *test);
