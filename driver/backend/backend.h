@@ -15,10 +15,11 @@ typedef struct PinList {
 // Each function gives ENDED_PASSED, or writes the cause to the session's Diag.
 typedef struct Backend {
     const char *name;
-    const char *library; // "libcuda.so.1"
-    const char *advice;  // what to install to get a device
-    // A library that is not installed gives no devices and no message. One that fails gives a
-    // warning. It sets each Device.pin.
+    const char *library;       // "libcuda.so.1"
+    const char *advice;        // what to install to get a device
+    const char *type, *vendor; // the features of those kinds that all of its devices have, or NULL
+    // A library that is not installed, or that has no card, gives no devices and no message. Any
+    // warning means that it has failed, and that devices may be missing. It sets each Device.pin.
     void (*probe)(Arena *arena, Devices *devices, Diag *diag);
     VEC(PinList) lists;
     // Optional. Mends the pins of `count` devices once they have been joined.

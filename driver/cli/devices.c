@@ -130,9 +130,10 @@ static void write_json(Arena *arena, Devices devices, Buf *out) {
 static int list_devices(Arena *arena, const ListOptions *options, Diag *diag) {
     Inventory inventory = {arena, &options->devices};
     Words backends = backend_names(arena);
-    Devices devices = {0};
-    if (!inventory_find(&inventory, backends, env_of_process(), &devices, diag))
+    Survey found = {0};
+    if (!inventory_find(&inventory, backends, env_of_process(), &found, diag))
         return EXIT_USAGE;
+    Devices devices = found.devices;
     bool complete = inventory_check_selection(&inventory, diag);
     if (complete && !devices.count) {
         complete = diag_error(diag, NOWHERE, "no device was found");

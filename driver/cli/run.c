@@ -12,6 +12,7 @@
 #include "os/file.h"
 #include "os/process.h"
 #include "os/signals.h"
+#include "plan/device_use.h"
 #include "report/writer.h"
 #include "suite/times.h"
 
@@ -137,6 +138,38 @@ static void report_missing_devices(Invocation *invocation) {
     }
 }
 
+// The first selected test of the suite that may have lost a device to the outage, or NULL.
+static const Test *find_loser(Invocation *invocation, Run *run, const Suite *suite,
+                              const Outage *outage) {
+    VEC_EACH (test, &invocation->selection.chosen) {
+        Arena scratch = {0};
+        bool lost =
+            (*test)->config->suite == suite && device_outage_matters(run, &scratch, *test, outage);
+        arena_release(&scratch);
+        if (lost)
+            return *test;
+    }
+    return NULL;
+}
+
+static void report_outages(Invocation *invocation, Run *run) {
+    Arena *arena = invocation->arena;
+    VEC_EACH (suite, &invocation->discovery.suites) {
+        VEC_EACH (outage, &(*suite)->outages) {
+            const Test *test =
+                signals_interrupt() ? NULL : find_loser(invocation, run, *suite, outage);
+            if (test)
+                reporter_incomplete(
+                    invocation->reporter,
+                    str_printf(arena,
+                               "%s is installed and has failed, so tests such as '%s' may have "
+                               "missed a device. Mend it, or name the devices to test, as with "
+                               "--device opencl:0.",
+                               outage->culprit, test_name(arena, test)));
+        }
+    }
+}
+
 static int exit_status(const Invocation *invocation, RunEnd end) {
     if (end.failed && !invocation->request.ignore_fail)
         return EXIT_TEST_FAILED;
@@ -188,6 +221,7 @@ static int run_selection(Invocation *invocation) {
     flush_messages(invocation);
     Run run = run_make(invocation->arena, &request->run, info->devices, invocation->cache);
     Coordinator *coordinator = coordinator_new(&run, invocation->reporter, invocation->workers);
+    report_outages(invocation, &run);
     report_missing_devices(invocation);
     if (invocation->discovery.broken)
         reporter_incomplete(invocation->reporter,

@@ -2,15 +2,15 @@
 
 #include "backend/feature_tables.h"
 #include "backend/registry.h"
+#include "device/outage.h"
 #include "device/profile.h"
-#include "device/survey.h"
 #include "script/expr.h"
 
 #include <strings.h>
 
 typedef struct InventoryState {
     Devices profiled; // of --profile
-    Devices probed;
+    Survey probed;
     Words surveyed;  // the back ends that are in `probed`
     Devices offered; // to the selectors, by any suite
     Map offers;      // from what a ListerRequest chooses to its Offer
@@ -136,25 +136,38 @@ static void survey(Inventory *inventory, Words backends, Env env, Diag *diag) {
             VEC_PUSH(arena, &state->surveyed, *backend);
         }
     }
-    Devices found = {0};
     if (fresh.count)
-        survey_backends(arena, inventory->workers, fresh, env, &found, diag);
-    VEC_APPEND(arena, &state->probed, &found);
+        survey_backends(arena, inventory->workers, fresh, env, &state->probed, diag);
 }
 
-bool inventory_find(Inventory *inventory, Words backends, Env env, Devices *devices, Diag *diag) {
+// Adds the outage, unless the user's choice leaves out every device that it may have cost.
+static void choose_outage(const Inventory *inventory, const Outage *outage, Outages *outages) {
+    Arena *arena = inventory->arena;
+    bool wanted = !inventory->options->selectors.count;
+    VEC_EACH (selector, &inventory->options->selectors)
+        wanted |= outage_may_match(arena, outage, *selector);
+    VEC_EACH (condition, &inventory->options->conditions)
+        wanted &= outage_may_satisfy(arena, outage, *condition);
+    if (wanted)
+        VEC_PUSH(arena, outages, *outage);
+}
+
+bool inventory_find(Inventory *inventory, Words backends, Env env, Survey *found, Diag *diag) {
     if (!start(inventory, diag))
         return false;
     bool recorded = inventory->options->profiles.count;
     if (!recorded)
         survey(inventory, backends, env, diag);
-    const Devices *all = recorded ? &inventory->state->profiled : &inventory->state->probed;
+    const Devices *all = recorded ? &inventory->state->profiled : &inventory->state->probed.devices;
     Devices offered = {0};
     VEC_EACH (backend, &backends)
         VEC_EACH (device, all)
             if (strcmp((*device)->backend, *backend) == 0)
                 VEC_PUSH(inventory->arena, &offered, *device);
-    return choose(inventory, offered, devices, diag);
+    VEC_EACH (outage, &inventory->state->probed.outages)
+        if (words_has(backends, outage->backend))
+            choose_outage(inventory, outage, &found->outages);
+    return choose(inventory, offered, &found->devices, diag);
 }
 
 static Str offer_key(Arena *arena, const ListerRequest *request) {
@@ -164,8 +177,22 @@ static Str offer_key(Arena *arena, const ListerRequest *request) {
     return str_of(words_join(arena, parts, "\n"));
 }
 
+// A lister leaves out the devices of a broken driver without a word, so our own probes look for
+// one.
+static void explain_unlisted(const Inventory *inventory, Offer *offer, Env env, Diag *diag) {
+    Arena *arena = inventory->arena;
+    Words backends = {0};
+    VEC_EACH (backend, &offer->unlisted)
+        if (backend_find(*backend) && may_be_named(inventory, *backend))
+            VEC_PUSH(arena, &backends, *backend);
+    Survey found = {.outages = offer->outages};
+    if (backends.count)
+        survey_backends(arena, NULL, backends, env, &found, diag);
+    offer->outages = found.outages;
+}
+
 bool inventory_find_listed(Inventory *inventory, const ListerRequest *request, Env env,
-                           Devices *devices, Features *host, Diag *diag) {
+                           Survey *found, Features *host, Diag *diag) {
     if (!start(inventory, diag))
         return false;
     Arena *arena = inventory->arena;
@@ -177,11 +204,14 @@ bool inventory_find_listed(Inventory *inventory, const ListerRequest *request, E
         offer = ARENA_NEW(arena, Offer);
         if (!request->lister->offer(arena, request, recorded, env, offer, diag))
             return false;
+        explain_unlisted(inventory, offer, env, diag);
         map_put(arena, &state->offers, key, offer);
     }
-    if (!choose(inventory, offer->chosen, devices, diag))
+    VEC_EACH (outage, &offer->outages)
+        choose_outage(inventory, outage, &found->outages);
+    if (!choose(inventory, offer->chosen, &found->devices, diag))
         return false;
-    request->lister->summarize(arena, request, offer->listed, *devices, host);
+    request->lister->summarize(arena, request, offer->listed, found->devices, host);
     return true;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device/lister.h"
-#include "worker/pool.h"
+#include "device/survey.h"
 
 typedef struct DeviceOptions {
     Words selectors;  // --device
@@ -20,11 +20,12 @@ typedef struct Inventory {
 } Inventory;
 
 // The selected devices of these back ends, which are probed together, each once. False after an
-// error of usage, such as an unknown profile. A vendor library that fails is a warning.
-bool inventory_find(Inventory *inventory, Words backends, Env env, Devices *devices, Diag *diag);
+// error of usage, such as an unknown profile. A vendor's library that fails is a warning, and an
+// outage if its devices could have been selected.
+bool inventory_find(Inventory *inventory, Words backends, Env env, Survey *found, Diag *diag);
 // The same for the devices that a lister offers. Adds the host features that follow from them.
 bool inventory_find_listed(Inventory *inventory, const ListerRequest *request, Env env,
-                           Devices *devices, Features *host, Diag *diag);
+                           Survey *found, Features *host, Diag *diag);
 // Whether a --device selector names the device.
 bool inventory_matches(const Device *device, const char *selector);
 // After the last inventory_find: errors for selectors and conditions that left no device.

@@ -17,6 +17,8 @@ typedef struct Offer {
     Devices listed;        // all that the toolchain has
     Devices chosen;        // those that the request asks for, pinned
     const char *shortfall; // an error about what it asks for in vain, or NULL
+    Words unlisted;        // the back ends that it asks for, and of which no device is listed
+    Outages outages;
 } Offer;
 
 typedef struct DeviceLister {

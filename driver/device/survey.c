@@ -1,6 +1,7 @@
 #include "device/survey.h"
 
 #include "backend/registry.h"
+#include "device/outage.h"
 #include "os/clock.h"
 #include "worker/client.h"
 
@@ -34,7 +35,30 @@ static void report_silence(Arena *arena, const char *backend, const Answer *answ
         diag_hint(diag, "if it is only slow, set " PROBE_TIMEOUT_VARIABLE " to more seconds");
 }
 
-void survey_backends(Arena *arena, WorkerPool *pool, Words backends, Env env, Devices *devices,
+static void add_outage(Arena *arena, const char *backend, Survey *found) {
+    VEC_PUSH(arena, &found->outages, outage_of_backend(arena, backend_find(backend)));
+}
+
+static void await_probe(Arena *arena, WorkerPool *workers, Probing *probing, double deadline,
+                        Survey *found, Diag *diag) {
+    Diag said = {0};
+    Answer answer = client_await(arena, &probing->client, deadline, -1, &said);
+    client_finish(arena, &probing->client);
+    Devices devices = answer.answered ? protocol_take_devices(arena, &answer.rest) : (Devices){0};
+    VEC_APPEND(arena, &found->devices, &devices);
+    if (devices.count) {
+        worker_pool_put(workers, probing->worker.id);
+    } else {
+        Exit exit = worker_pool_end(workers, probing->worker.id);
+        if (!answer.answered)
+            report_silence(arena, probing->backend, &answer, exit, &said);
+    }
+    if (said.warnings || said.errors)
+        add_outage(arena, probing->backend, found);
+    diag_append(diag, &said);
+}
+
+void survey_backends(Arena *arena, WorkerPool *pool, Words backends, Env env, Survey *found,
                      Diag *diag) {
     WorkerPool *workers = pool ? pool : worker_pool_new(arena, 0);
     double deadline = clock_now() + survey_seconds(diag);
@@ -42,27 +66,18 @@ void survey_backends(Arena *arena, WorkerPool *pool, Words backends, Env env, De
     VEC_EACH (backend, &backends) {
         Probing probing = {*backend};
         WorkerWish wish = {WORKER_PROBE, .env = env, .fresh = true, .backend = *backend};
-        if (!worker_pool_take(workers, &wish, &probing.worker, diag))
+        if (!worker_pool_take(workers, &wish, &probing.worker, diag)) {
+            add_outage(arena, *backend, found);
             continue;
+        }
         Buf body = {0};
         message_put_name(&body, *backend);
         probing.client = client_of_worker(probing.worker.socket);
         client_send(&probing.client, ASK_PROBE, &body, -1);
         VEC_PUSH(arena, &probings, probing);
     }
-    VEC_EACH (probing, &probings) {
-        Answer answer = client_await(arena, &probing->client, deadline, -1, diag);
-        client_finish(arena, &probing->client);
-        Devices found = answer.answered ? protocol_take_devices(arena, &answer.rest) : (Devices){0};
-        VEC_APPEND(arena, devices, &found);
-        if (found.count) {
-            worker_pool_put(workers, probing->worker.id);
-            continue;
-        }
-        Exit exit = worker_pool_end(workers, probing->worker.id);
-        if (!answer.answered)
-            report_silence(arena, probing->backend, &answer, exit, diag);
-    }
+    VEC_EACH (probing, &probings)
+        await_probe(arena, workers, probing, deadline, found, diag);
     if (!pool)
         worker_pool_release(workers);
 }

@@ -3,9 +3,16 @@
 
 #include "worker/pool.h"
 
-// A probe that hangs or crashes is a warning that names the library. The workers that found devices
-// go to the pool, if there is one, to be the first warm ones.
-void survey_backends(Arena *arena, WorkerPool *pool, Words backends, Env env, Devices *devices,
+// What is found of some back ends.
+typedef struct Survey {
+    Devices devices;
+    Outages outages;
+} Survey;
+
+// Adds to `found`. A probe that fails, hangs or crashes is an outage, with a warning that names the
+// library. The workers that found devices go to the pool, if there is one, to be the first warm
+// ones.
+void survey_backends(Arena *arena, WorkerPool *pool, Words backends, Env env, Survey *found,
                      Diag *diag);
 // How long a probe may take.
 double survey_seconds(Diag *diag);

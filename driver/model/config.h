@@ -49,6 +49,7 @@ typedef struct Suite {
     const char *source_root, *exec_root; // clean and absolute
     Words backends;                      // none: plain lit, and nothing is probed
     Devices devices;                     // the selected ones of those back ends
+    Outages outages;                     // that may have kept others from being selected
     // The features that have a value under a Device.target_only; `name*` is a family.
     Words known_when_building;
     VEC(ParallelismGroup) groups;

@@ -31,6 +31,15 @@ typedef struct Device {
 } Device;
 typedef VEC(Device *) Devices;
 
+// A vendor's library or a lister that is installed and has failed, so that devices may be missing.
+typedef struct Outage {
+    const char *backend; // NULL for a lister, which may have any
+    const char *culprit; // the library or the program
+    Features features;   // those that a missing device is sure to have
+    Words lacking;       // and those that it is sure to lack
+} Outage;
+typedef VEC(Outage) Outages;
+
 // The property, or NULL.
 const char *device_property(const Device *device, const char *name);
 bool device_is_cpu(const Device *device);

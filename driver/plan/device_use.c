@@ -1,6 +1,7 @@
 #include "plan/device_use.h"
 
-#include "script/expr.h"
+#include "bundle/bundle.h"
+#include "script/gate.h"
 #include "script/nodes.h"
 
 // After `%%` a key is only text.
@@ -97,6 +98,36 @@ bool device_needed(Run *run, Arena *arena, const Source *source) {
         if (depends_on_device(run, arena, config, *condition))
             return true;
     return false;
+}
+
+// Of the features that only a device has, the outage tells a few, and the rest may go either way.
+static bool may_run_without(Run *run, Arena *arena, const Source *source, const Outage *outage,
+                            Diag *diag) {
+    const Config *config = source->test->config;
+    Vocabulary known = {words_copy(arena, outage->lacking)};
+    Clauses conditions = source_conditions(arena, source);
+    Words names = {0};
+    VEC_EACH (condition, &conditions)
+        expr_names(arena, *condition, &names, diag);
+    VEC_EACH (name, &names)
+        if (!is_device_feature(run, config, *name))
+            VEC_PUSH(arena, &known.names, *name);
+    FeatureView view = {&config->features, &source->built_with, &outage->features};
+    Gate gate;
+    return gate_decide_build(arena, &source->script, view, &known, &gate, diag) && gate.runs;
+}
+
+bool device_outage_matters(Run *run, Arena *arena, const Test *test, const Outage *outage) {
+    Source source;
+    Diag unheard = {0};
+    bool matters = !test->config->disabled.text.ptr && source_load(arena, test, &source, &unheard);
+    if (matters && run->options->mode == MODE_RUN_ONLY)
+        bundle_host_features(run->options->bundle, arena, &source);
+    matters = matters && device_needed(run, arena, &source) &&
+              (!outage->backend || words_has(device_backends(arena, &source), outage->backend)) &&
+              may_run_without(run, arena, &source, outage, &unheard);
+    diag_release(&unheard);
+    return matters;
 }
 
 Words device_backends(Arena *arena, const Source *source) {

@@ -130,10 +130,14 @@ static bool find_devices(Loader *loader) {
     Inventory *inventory = loader->discovery->inventory;
     if (!inventory || !suite->backends.count)
         return true;
-    if (loader->listing.lister)
-        return inventory_find_listed(inventory, &loader->listing, env, &suite->devices,
-                                     &loader->scope->config.features, loader->diag);
-    return inventory_find(inventory, suite->backends, env, &suite->devices, loader->diag);
+    Survey found = {0};
+    bool ok = loader->listing.lister
+                  ? inventory_find_listed(inventory, &loader->listing, env, &found,
+                                          &loader->scope->config.features, loader->diag)
+                  : inventory_find(inventory, suite->backends, env, &found, loader->diag);
+    suite->devices = found.devices;
+    suite->outages = found.outages;
+    return ok;
 }
 
 bool loader_need_devices(Loader *loader) {

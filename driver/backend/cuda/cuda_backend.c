@@ -106,6 +106,8 @@ const Backend cuda_backend = {
     .library = CUDA_LIBRARY,
     .advice = "install NVIDIA's driver, and in a container pass the GPU in; "
               "`nvidia-smi -L` should list a device",
+    .type = "gpu",
+    .vendor = "nvidia",
     .probe = cuda_probe,
     .lists = CONSTANT_LIST(PinList, {NVIDIA_MASK, ","}),
     .pins_workers = true,

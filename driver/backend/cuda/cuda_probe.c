@@ -112,7 +112,8 @@ void cuda_probe(Arena *arena, Devices *devices, Diag *diag) {
     CudaResult failure = cu.Init(0);
     if (!failure)
         failure = cu.DeviceGetCount(&count);
-    if (failure && failure != CUDA_FAILURE_NO_DEVICE)
+    // The toolkit's stub is there to link against, on machines that have no driver.
+    if (failure && failure != CUDA_FAILURE_NO_DEVICE && failure != CUDA_FAILURE_STUB_LIBRARY)
         diag_warning(diag, NOWHERE, "%s cannot list its devices: %s", CUDA_LIBRARY,
                      cuda_api_error(arena, &cu, failure));
     for (int ordinal = 0; ordinal < count; ordinal++) {

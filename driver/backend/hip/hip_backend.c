@@ -146,6 +146,8 @@ const Backend hip_backend = {
     .library = HIP_LIBRARY,
     .advice = "install the HIP runtime of ROCm 6 or later, and join the group `render`; "
               "`rocminfo` should list a device",
+    .type = "gpu",
+    .vendor = "amd",
     .probe = probe,
     .lists = CONSTANT_LIST(PinList, {HIP_MASK, ","}, {ROCR_MASK, ","}),
     .pin_together = pin_together,

@@ -187,6 +187,7 @@ const Backend level_zero_backend = {
     .library = LEVEL_ZERO_LIBRARY,
     .advice = "install the Level Zero loader and Intel's GPU driver (apt install libze1 "
               "libze-intel-gpu1), and join the group `render`",
+    .type = "gpu",
     .probe = probe,
     .lists = CONSTANT_LIST(PinList, {INTEL_MASK, ","}),
 };

@@ -1,6 +1,7 @@
 #include "device/sycl/sycl_devices.h"
 
 #include "backend/facts.h"
+#include "backend/registry.h"
 #include "device/lister.h"
 #include "device/survey.h"
 #include "os/clock.h"
@@ -193,12 +194,14 @@ bool sycl_devices_choose(Arena *arena, const SyclRequest *request, Devices liste
     Words texts = words_split(arena, str_of(request->selection), ";"), absent_architectures = {0};
     if (!texts.count || (texts.count == 1 && words_has(texts, "all"))) {
         choice->devices = listed;
+        choice->backends = backend_names(arena);
         return true;
     }
     VEC_EACH (text, &texts) {
         Entry entry;
         if (!parse_entry(arena, *text, &entry, diag))
             return false;
+        words_add_once(arena, &choice->backends, entry.backend);
         Words *unmatched = str_starts(str_of(entry.which), STR("arch-")) ? &absent_architectures
                                                                          : &choice->missing;
         if (!apply_entry(arena, &entry, listed, &choice->devices))

@@ -16,7 +16,8 @@ typedef struct SyclRequest {
 
 typedef struct SyclChoice {
     Devices devices;
-    Words missing; // the entries that matched no device
+    Words backends; // that the selection asks for
+    Words missing;  // the entries that matched no device
 } SyclChoice;
 
 // What SYCL would offer of a profile's devices.

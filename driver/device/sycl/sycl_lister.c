@@ -1,4 +1,5 @@
 // SYCL as a DeviceLister: the key `sycl_ls` of lit.yml.
+#include "backend/facts.h"
 #include "device/lister.h"
 #include "device/sycl/sycl_devices.h"
 #include "device/sycl/sycl_ls.h"
@@ -10,16 +11,16 @@ static SyclRequest read_request(const ListerRequest *request) {
                          .amd_arch = lister_setting(request, "amd_arch")};
 }
 
-static Devices list_or_warn(Arena *arena, const char *program, Env env, Diag *diag) {
-    Devices listed = {0};
+static void list_or_warn(Arena *arena, const char *program, Env env, Offer *offer, Diag *diag) {
     if (!*program) {
         diag_warning(diag, NOWHERE, "there is no sycl-ls, beside the compiler or on PATH");
-    } else if (sycl_ls_run(arena, program, env, &listed, diag) && !listed.count) {
+    } else if (!sycl_ls_run(arena, program, env, &offer->listed, diag)) {
+        VEC_PUSH(arena, &offer->outages, (Outage){.culprit = program});
+    } else if (!offer->listed.count) {
         diag_warning(diag, NOWHERE, "%s lists no device", program);
         diag_hint(diag, "SYCL needs its adapter as well as the driver; for a CPU, install Intel's "
                         "OpenCL runtime");
     }
-    return listed;
 }
 
 static bool make_offer(Arena *arena, const ListerRequest *given, const Devices *recorded, Env env,
@@ -27,12 +28,17 @@ static bool make_offer(Arena *arena, const ListerRequest *given, const Devices *
     SyclRequest request = read_request(given);
     if (!recorded && *request.targets)
         return sycl_devices_of_targets(arena, &request, env, &offer->chosen, diag);
-    offer->listed = recorded ? sycl_devices_of_profile(arena, *recorded)
-                             : list_or_warn(arena, lister_setting(given, "program"), env, diag);
+    if (recorded)
+        offer->listed = sycl_devices_of_profile(arena, *recorded);
+    else
+        list_or_warn(arena, lister_setting(given, "program"), env, offer, diag);
     SyclChoice choice;
     if (!sycl_devices_choose(arena, &request, offer->listed, &choice, diag))
         return false;
     offer->chosen = choice.devices;
+    VEC_EACH (backend, &choice.backends)
+        if (!recorded && !offer->outages.count && !facts_next_ordinal(offer->listed, *backend))
+            VEC_PUSH(arena, &offer->unlisted, *backend);
     if (choice.missing.count)
         offer->shortfall = str_printf(arena, "sycl_devices: SYCL offers no device for %s",
                                       words_join(arena, choice.missing, " or "));

@@ -104,6 +104,8 @@ CudaResult cuInit(unsigned flags) {
         raise(SIGSEGV);
     if (flags || strcmp(fault, "fail") == 0)
         return CUDA_FAILURE_UNKNOWN;
+    if (strcmp(fault, "stub") == 0)
+        return CUDA_FAILURE_STUB_LIBRARY;
     read_cards();
     read_mask();
     return visible_count ? 0 : CUDA_FAILURE_NO_DEVICE;
