@@ -19,7 +19,7 @@ static const char *test_folder(const char *bundle, Arena *arena, const Source *s
     const Test *test = source->test;
     const char *base = path_base(test->file);
     if (!bundle)
-        return str_printf(arena, "%s/%s.builds", path_folder(arena, source->paths.temp), base);
+        return str_printf(arena, "%s/Output/%s.builds", source->paths.folder, base);
     const char *name = str_printf(arena, "%s :: %s", test->config->suite->name, test->file);
     return str_printf(arena, "%s/builds/%.100s-%s", bundle, base, short_hash(arena, name));
 }
@@ -48,7 +48,7 @@ bool bundle_begin(const char *bundle, Arena *arena, const Source *source, const 
                      build_record_new(arena)};
     return folder_remove(path_join(arena, folder, SKIP_FOLDER), diag) &&
            folder_remove(build->folder, diag) && folder_make(build->folder, diag) &&
-           bundle_files_clear(arena, source->paths.temp, diag);
+           bundle_files_clear(arena, source->paths, diag);
 }
 
 // Those that were never probed stay out, since no test asked about them.
@@ -71,8 +71,7 @@ static json_t *describe_device(Arena *arena, const Device *device) {
 }
 
 static json_t *store_files(Arena *arena, Build *build, Diag *diag) {
-    return bundle_files_store(arena, build->source->paths.temp, build->folder, &build->history,
-                              diag);
+    return bundle_files_store(arena, build->source->paths, build->folder, &build->history, diag);
 }
 
 bool bundle_store_leg(Arena *arena, Build *build, Place place, Diag *diag) {
@@ -219,8 +218,8 @@ bool bundle_restore(Arena *arena, Build *build, const Place *place, Diag *diag) 
     const json_t *before = build->in_place;
     build->in_place = json_object_get(leg, "files");
     return (before && before == build->in_place) ||
-           bundle_files_restore(arena, build->in_place, before, build->folder,
-                                build->source->paths.temp, diag);
+           bundle_files_restore(arena, build->in_place, before, build->folder, build->source->paths,
+                                diag);
 }
 
 // A damaged record is reported when the test runs.

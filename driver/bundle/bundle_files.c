@@ -11,18 +11,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static Words temp_files(Arena *arena, const char *temp) {
-    const char *folder = path_folder(arena, temp);
+static Words temp_files(Arena *arena, TestPaths own) {
+    const char *folder = path_folder(arena, own.temp);
     Words names, paths = {0};
     folder_list(arena, folder, &names, NULL);
     VEC_EACH (name, &names)
-        if (str_starts(str_of(*name), str_of(path_base(temp))))
+        if (test_owns_file(arena, own, *name))
             VEC_PUSH(arena, &paths, path_join(arena, folder, *name));
     return paths;
 }
 
-bool bundle_files_clear(Arena *arena, const char *temp, Diag *diag) {
-    Words paths = temp_files(arena, temp);
+bool bundle_files_clear(Arena *arena, TestPaths own, Diag *diag) {
+    Words paths = temp_files(arena, own);
     VEC_EACH (path, &paths)
         if (!folder_remove(*path, diag))
             return false;
@@ -95,12 +95,12 @@ static bool store_entry(Arena *arena, const char *path, const char *temp, const 
            diag_error(diag, (Loc){path, 0}, "a bundle holds only names that are valid UTF-8");
 }
 
-json_t *bundle_files_store(Arena *arena, const char *temp, const char *folder, FileHistory *history,
+json_t *bundle_files_store(Arena *arena, TestPaths own, const char *folder, FileHistory *history,
                            Diag *diag) {
     json_t *list = json_array();
-    Words paths = temp_files(arena, temp);
+    Words paths = temp_files(arena, own);
     for (size_t i = 0; i < paths.count; i++) {
-        if (!store_entry(arena, paths.items[i], temp, folder, history, list, &paths, diag)) {
+        if (!store_entry(arena, paths.items[i], own.temp, folder, history, list, &paths, diag)) {
             json_decref(list);
             return NULL;
         }
@@ -166,15 +166,15 @@ static bool remove_outdated(Arena *arena, const Map *wanted, const Map *present,
 }
 
 bool bundle_files_restore(Arena *arena, const json_t *list, const json_t *before,
-                          const char *folder, const char *temp, Diag *diag) {
+                          const char *folder, TestPaths own, Diag *diag) {
     Loc record = {path_join(arena, folder, "build.json"), 0};
-    const char *home = file_real_path(arena, path_folder(arena, temp));
+    const char *home = file_real_path(arena, path_folder(arena, own.temp));
     if (!home || !json_is_array(list))
         return diag_error(diag, record, "the record is damaged: it has no list of files");
-    const char *stem = path_join(arena, home, path_base(temp));
+    const char *stem = path_join(arena, home, path_base(own.temp));
     Map wanted = by_suffix(arena, list), present = by_suffix(arena, before);
     if (before ? !remove_outdated(arena, &wanted, &present, home, stem, diag)
-               : !bundle_files_clear(arena, temp, diag))
+               : !bundle_files_clear(arena, own, diag))
         return false;
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *entry = json_array_get(list, i);

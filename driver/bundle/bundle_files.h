@@ -2,8 +2,7 @@
 // They lie there under plain names, so that an archive that drops modes and links loses nothing.
 #pragma once
 
-#include "base/diag.h"
-#include "base/map.h"
+#include "model/test.h"
 
 #include <jansson.h>
 
@@ -15,12 +14,12 @@ typedef struct FileHistory {
     Map files;
 } FileHistory;
 
-bool bundle_files_clear(Arena *arena, const char *temp, Diag *diag);
+bool bundle_files_clear(Arena *arena, TestPaths own, Diag *diag);
 // Copies them into `folder`, and ends a leg. The list of them is the caller's; NULL after a
 // diagnostic.
-json_t *bundle_files_store(Arena *arena, const char *temp, const char *folder, FileHistory *history,
+json_t *bundle_files_store(Arena *arena, TestPaths own, const char *folder, FileHistory *history,
                            Diag *diag);
 // Replaces them with those of the list; after the list `before`, only where the two differ.
 // Whatever the lists say, nothing else is written.
 bool bundle_files_restore(Arena *arena, const json_t *list, const json_t *before,
-                          const char *folder, const char *temp, Diag *diag);
+                          const char *folder, TestPaths own, Diag *diag);

@@ -193,11 +193,12 @@ static void run_listed_cases(Invocation *invocation, Coordinator *coordinator) {
 }
 
 // Lowers -j if the limit on open files needs it. The coordinator has a socket for each slot and
-// worker, and each device adds slots for the tests that wait for it.
+// worker, and each device adds slots for the tests that wait for it. Each suite has a claim open.
 static void fit_jobs(Invocation *invocation) {
     enum { SPARE = 16, PER_JOB = 4, PER_DEVICE = 12 };
     int *jobs = &invocation->request.run.jobs;
-    size_t fixed = SPARE + PER_DEVICE * invocation->inventory.selected.count;
+    size_t fixed = SPARE + PER_DEVICE * invocation->inventory.selected.count +
+                   invocation->discovery.suites.count - 1;
     size_t wanted = fixed + PER_JOB * (size_t)*jobs;
     size_t allowed = process_allow_descriptors(wanted);
     if (allowed == wanted)

@@ -1,6 +1,8 @@
 #include "coordinator/coordinator.h"
 
 #include "coordinator/loop.h"
+#include "coordinator/temp_claims.h"
+#include "plan/case_builds.h"
 
 // What outlasts a batch.
 struct Coordinator {
@@ -66,7 +68,7 @@ static void run_batch(Coordinator *coordinator, Tests tests) {
     arena_release(&arena);
 }
 
-void coordinator_run(Coordinator *coordinator, Tests chosen, Tests excluded) {
+static void report_and_run(Coordinator *coordinator, Tests chosen, Tests excluded) {
     VEC_EACH (test, &excluded) {
         Arena scratch = {0};
         report_excluded(&coordinator->status, &scratch, *test);
@@ -75,12 +77,28 @@ void coordinator_run(Coordinator *coordinator, Tests chosen, Tests excluded) {
     run_batch(coordinator, chosen);
 }
 
+static void claim_temps(const Coordinator *coordinator, Tests tests) {
+    const Run *run = coordinator->run;
+    if (run->options->mode == MODE_DRY_RUN || run->options->no_execute)
+        return;
+    Words warnings = temp_claims_take(run->arena, tests);
+    VEC_EACH (warning, &warnings)
+        reporter_notice(coordinator->status.reporter, *warning);
+}
+
+void coordinator_run(Coordinator *coordinator, Tests chosen, Tests excluded) {
+    claim_temps(coordinator, chosen);
+    report_and_run(coordinator, chosen, excluded);
+}
+
 Tests coordinator_listed_cases(const Coordinator *coordinator) {
     return listings_cases(&coordinator->listings, coordinator->run->arena);
 }
 
 void coordinator_run_cases(Coordinator *coordinator, Tests chosen, Tests excluded) {
-    coordinator_run(coordinator, chosen, excluded);
+    VEC_EACH (test, &chosen)
+        (*test)->spare_folder = (*test)->test_case->source->test->spare_folder;
+    report_and_run(coordinator, chosen, excluded);
     status_fold_cases(chosen);
 }
 

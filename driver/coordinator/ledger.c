@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "report/paste.h"
+#include "slot/cases.h"
 
 // Without a bound, a card that fails and recovers each time would rerun a test for ever.
 enum { MAX_RERUNS = 3 };
@@ -45,7 +46,8 @@ struct Ledger {
     Jobs jobs;
     VEC(JobEntry) entries; // one for each job
     size_t open_jobs;
-    Map groups; // from the name of a parallelism group to the scheduler's number for it
+    Map groups;  // from the name of a parallelism group to the scheduler's number for it
+    Map sources; // from the path of a framework's source to the first test that builds it
 };
 
 Ledger *ledger_new(Arena *arena, Status *status, Listings *listings, Scheduler *scheduler) {
@@ -123,6 +125,20 @@ static int cards_wanted(const Run *run, const Job *job) {
     return job->plan->devices ? job->plan->devices : (int)run->lanes.items[job->lane].devices.count;
 }
 
+// Each case that is named on the command line builds its source, so those of one source take turns.
+static int turn_of(Ledger *ledger, const Test *test, int number) {
+    if (!test->config->framework || cases_is_built(test))
+        return number;
+    Str path = str_of(path_join(ledger->arena, test->config->suite->exec_root, test->file));
+    int *first = map_get(&ledger->sources, path);
+    if (!first) {
+        first = ARENA_NEW(ledger->arena, int);
+        *first = number;
+        map_put(ledger->arena, &ledger->sources, path, first);
+    }
+    return *first;
+}
+
 void ledger_add(Ledger *ledger, const Plan *draft, bool alone) {
     if (!draft->job_count && !ledger->tests.count) {
         report_test(ledger, &(TestEntry){draft});
@@ -138,7 +154,7 @@ void ledger_add(Ledger *ledger, const Plan *draft, bool alone) {
         VEC_PUSH(ledger->arena, &ledger->entries, (JobEntry){.test = test});
         ledger->open_jobs++;
         scheduler_add_unit(ledger->scheduler,
-                           (Work){.test = test,
+                           (Work){.test = turn_of(ledger, plan->test, test),
                                   .lane = job->lane,
                                   .group = group_of(ledger, plan->test->config),
                                   .cards = cards_wanted(ledger->status->run, job),

@@ -4,6 +4,7 @@
 #include "os/file.h"
 #include "os/process.h"
 #include "os/sweep.h"
+#include "slot/cases.h"
 #include "slot/job.h"
 #include "slot/serve.h"
 
@@ -15,7 +16,7 @@ enum { GRACE_SECONDS = 8 };
 Slots slots_make(Arena *arena, const Run *run, Jobs jobs, WorkerPool *workers, Reporter *reporter) {
     // If a slot dies, its processes become ours to end.
     sweep_adopt_orphans();
-    return (Slots){arena, run, jobs, workers, reporter};
+    return (Slots){arena, run, jobs, workers, reporter, ARENA_ARRAY(arena, bool, jobs.count)};
 }
 
 // It takes the lowest number that no living slot has.
@@ -104,10 +105,16 @@ double slot_backstop(const Slot *slot) {
 
 void slot_order_job(const Slots *slots, Slot *slot, int job) {
     slot->job = job;
-    slot->timeout = job_timeout(slots->run, slots->jobs.items[job]->plan->test);
+    const Plan *plan = slots->jobs.items[job]->plan;
+    slot->timeout = job_timeout(slots->run, plan->test);
     slot_renew_backstop(slot);
+    bool *has_run = &slots->has_run[job - (slots->jobs.items[job] - plan->jobs)];
     Buf body = {0};
     message_put_int(&body, job);
+    // Each case that is named on the command line builds its source again.
+    message_put_int(&body,
+                    *has_run || (plan->test->config->framework && !cases_is_built(plan->test)));
+    *has_run = true;
     tell(slot, SAY_JOB, &body, -1);
 }
 

@@ -30,6 +30,7 @@ typedef struct Slots {
     Jobs jobs;
     WorkerPool *workers;
     Reporter *reporter;
+    bool *has_run;   // whether a test has, by the number of its first job
     VEC(Slot *) all; // by number
 } Slots;
 

@@ -11,6 +11,7 @@ typedef struct Test {
     const char *file; // the same without the case
     const TestCase *test_case; // NULL for a whole file
     float last_elapsed;        // from the suite's record of times; 0 if unknown
+    int spare_folder;          // which one holds its %t, since another run has the usual one; or 0
     bool last_failed;
     bool xfail, xfail_not; // named by --xfail, --xfail-not
 } Test;
@@ -26,3 +27,8 @@ typedef struct TestPaths {
 // "suite :: path"
 const char *test_name(Arena *arena, const Test *test);
 TestPaths test_paths(Arena *arena, const Test *test);
+// %{case-temp}
+const char *test_case_temp(Arena *arena, const Test *test, TestPaths paths);
+// Whether a name in %t's folder is one of this test's %t files. It must begin as %t does, and not
+// belong to a test whose name merely begins so, as `a.tmpl.tmp` does beside the test `a`.
+bool test_owns_file(Arena *arena, TestPaths paths, const char *name);

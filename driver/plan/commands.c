@@ -78,8 +78,7 @@ static Features build_targets(Arena *arena, Devices devices) {
 
 // The cases of a file run at the same time, and share its %t.
 static void add_case_keys(Arena *arena, const Source *source, Expansion *expansion) {
-    const char *own = str_printf(arena, "%s.%.12s", source->paths.temp,
-                                 hash_hex(hash_of(str_of(source->test->path))).text);
+    const char *own = test_case_temp(arena, source->test, source->paths);
     expansion->after_node[NODE_CASE] = "";
     VEC_PUSH(arena, &expansion->device_substitutions,
              (Substitution){"%{case-temp}", own, .is_path = true});

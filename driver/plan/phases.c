@@ -191,25 +191,3 @@ Phases phases_sort(Arena *arena, const Config *config, const Tree *tree, Statuse
     }
     return phases;
 }
-
-static bool removes_files(const CommandLine *line) {
-    Str text = line->source.text;
-    for (Str word; str_next_word(&text, &word);)
-        if (str_is(word, "rm"))
-            return true;
-    return false;
-}
-
-void phases_drop_unfiltered(Tree *tree) {
-    size_t kept = 0;
-    bool removed = false;
-    VEC_EACH (line, &tree->lines) {
-        Nodes nodes = line->source.nodes;
-        if (!removed && nodes_find(nodes, NODE_BIT(NODE_UNFILTERED)) &&
-            !nodes_find(nodes, NODE_BIT(NODE_RUN)))
-            continue;
-        removed |= removes_files(line);
-        tree->lines.items[kept++] = *line;
-    }
-    tree->lines.count = kept;
-}

@@ -30,6 +30,3 @@ typedef struct Phases {
 } Phases;
 
 Phases phases_sort(Arena *arena, const Config *config, const Tree *tree, Statuses statuses);
-// Leaves out the lines with %{run-unfiltered-devices}, which have run on an earlier device, but for
-// those after an `rm`, which may have taken what they made.
-void phases_drop_unfiltered(Tree *tree);

@@ -6,6 +6,7 @@
 #include "os/file.h"
 #include "plan/commands.h"
 #include "plan/phases.h"
+#include "plan/unfiltered.h"
 #include "slot/attempt.h"
 #include "slot/cases.h"
 #include "slot/health.h"
@@ -80,7 +81,10 @@ static bool make_output_folder(Runner *runner, RunLines commands) {
     bool needed = config->shell || !file_is_folder(runner->source.paths.folder);
     VEC_EACH (command, &commands)
         needed |= str_has(command->text, STR("Output"));
-    if (folder_make(folder, needed ? &runner->diag : NULL) || !needed)
+    Diag *diag = needed ? &runner->diag : NULL;
+    if ((leftovers_remove(runner->lease->leftovers, runner->arena, &runner->source, diag) &&
+         folder_make(folder, diag)) ||
+        !needed)
         return true;
     diag_hint(&runner->diag, "%%t lies there; `exec_root:` in lit.yml can name another place");
     return false;
@@ -177,7 +181,7 @@ static ShellResult make_attempt(Runner *runner, Attempt *attempt) {
     Tree tree = tree_parse(runner->arena, test->config, commands);
     // The failure that is expected of this device may be that of an unfiltered line.
     if (runner->job != runner->job->plan->jobs && !runner->job->expected_to_fail)
-        phases_drop_unfiltered(&tree);
+        unfiltered_drop(runner->arena, &tree, runner->source.paths.temp);
     attempt_set_tree(attempt, tree);
     RunMode mode = runner->run->options->mode;
     if (mode == MODE_BUILD_ONLY)
@@ -262,6 +266,9 @@ static JobEnd run_with_retries(Runner *runner) {
             shell = failure;
             attempts.count--;
         }
+        if (shell.ending == ENDED_FAILED || shell.ending == ENDED_TOOL_MISSING)
+            shell.log =
+                leftovers_explain(runner->lease->leftovers, runner->arena, shell.log, retry);
         const Launches *launches = &attempt.launches;
         bool launch_failed = launches->failed_line && launches->last_run_line == shell.line;
         Verdict verdict = judge(runner, &shell, retry > 0 || launches->retried);
@@ -358,7 +365,8 @@ static const char *run_recovery(Lease *lease, const Test *test, const Device *de
                     test->config,
                     test->config->env,
                     test->config->suite->source_root,
-                    str_printf(arena, "%s.recover", source.paths.temp),
+                    str_printf(arena, "%s/%s.recover", path_folder(arena, source.paths.temp),
+                               path_base(test->file)),
                     .deadline = &deadline};
     env_set(arena, &job.env, "GPULIT_DEVICE", device->id);
     env_set(arena, &job.env, "GPULIT_DEVICE_UUID", device->uuid ? device->uuid : "");

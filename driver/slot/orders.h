@@ -7,7 +7,7 @@
 
 typedef enum Say {
     // To a slot.
-    SAY_JOB,     // job
+    SAY_JOB,     // job, whether its test has run before in this batch
     SAY_CHECK,   // job, device, a Check
     SAY_GRANTED, // count, devices; none if it is denied
     SAY_RESUMED,

@@ -17,14 +17,15 @@ static void abort_with_descendants(int number) {
 }
 
 // False once the coordinator has closed the socket.
-static bool serve_order(const Run *run, Jobs jobs, int socket, Arena *arena) {
+static bool serve_order(const Run *run, Jobs jobs, int socket, Leftovers *leftovers, Arena *arena) {
     Message order;
     if (message_receive(arena, socket, NO_DEADLINE, &order) != RECEIVED)
         return false;
-    Lease lease = {run, arena, socket};
+    Lease lease = {run, arena, socket, leftovers};
     const Job *job = jobs.items[message_take_int(&order)];
     Buf body = {0};
     if (order.type == SAY_JOB) {
+        leftovers->test_has_run = message_take_int(&order);
         JobEnd end = job_run(&lease, job);
         job_end_put(&body, &end);
     } else {
@@ -56,10 +57,11 @@ _Noreturn void slot_serve(const Run *run, Jobs jobs, int socket, pid_t coordinat
     signals_watch_anew();
     signals_set(SLOT_ABORT_SIGNAL, abort_with_descendants);
     prctl(PR_SET_PDEATHSIG, SLOT_ABORT_SIGNAL);
+    Leftovers leftovers = leftovers_make(run->arena);
     // The coordinator may have died before that signal was asked for.
     for (bool serving = getppid() == coordinator; serving;) {
         Arena arena = {0};
-        serving = serve_order(run, jobs, socket, &arena);
+        serving = serve_order(run, jobs, socket, &leftovers, &arena);
         arena_release(&arena);
     }
     _exit(0);

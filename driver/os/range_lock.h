@@ -1,0 +1,13 @@
+// Advisory locks on byte offsets of a file, which need not lie within it. They belong to the open
+// file, so forked children share them, and they go when its last descriptor closes.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum LockKind { LOCK_SHARED, LOCK_SOLE, LOCK_SOLE_WAITING, LOCK_NONE } LockKind;
+
+// Locks one offset, or unlocks it. False with errno, which is EAGAIN if another has it.
+bool range_lock_set(int fd, int64_t offset, LockKind kind);
+// The start of a lock that another open file has from `from` up to `to`, or -1.
+int64_t range_lock_find(int fd, int64_t from, int64_t to);
