@@ -16,6 +16,7 @@ Ending session_begin(Session *session, const Backend *backend, Arena *arena, con
         .libraries = session->libraries,
         .compiler_states = session->compiler_states,
         .long_lived = session->long_lived,
+        .has_opened = session->has_opened,
         .backend = backend,
         .state = state ? state : arena_alloc(session->libraries.arena, backend->state_size),
         .arena = arena,
@@ -46,6 +47,8 @@ static Ending compile(Session *session, const KernelBuild *build, Program *progr
     Arena *lasting = session->libraries.arena;
     Compilation compilation = session_compilation(session, build);
     compilation.state = map_get(&session->compiler_states, str_of(compiler->name));
+    if (compilation.state || session->has_opened)
+        libraries_pass_over(&session->libraries);
     if (!compilation.state) {
         compilation.state = arena_alloc(lasting, compiler->state_size);
         map_put(lasting, &session->compiler_states, str_of(compiler->name), compilation.state);
@@ -144,6 +147,9 @@ Ending session_load(Session *session, Program *programs) {
     session->runtime.diag = session->diag;
     session->runtime.rerun = rerun;
     Ending ending = session->backend->open(session);
+    if (!session->has_opened)
+        libraries_update(&session->libraries);
+    session->has_opened = true;
     return ending == ENDED_PASSED ? load_all(session) : ending;
 }
 

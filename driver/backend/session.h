@@ -9,6 +9,7 @@ typedef struct Session {
     Libraries libraries;
     Map compiler_states; // by name
     bool long_lived;     // it will serve many tasks
+    bool has_opened;     // its device, whose driver is then among the libraries
     const Backend *backend;
     void *state;       // the back end's
     const char *fault; // why nothing more can run in this process, or NULL

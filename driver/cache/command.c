@@ -4,8 +4,10 @@
 
 #include "base/path.h"
 #include "cache/claim.h"
+#include "cache/dated.h"
 #include "cache/footprint.h"
 #include "cache/watch.h"
+#include "os/clock.h"
 #include "os/file.h"
 
 #include <errno.h>
@@ -23,6 +25,7 @@ typedef struct Command {
     OutputScope scope;
     Claim claim; // on the file after -o
     Hash key;
+    double began;       // clock_wall
     const char *missed; // why the cache did not have it
     const char *lost;   // why it was not kept
     Diag *diag;
@@ -47,7 +50,7 @@ static Hash processor_identity(void) {
 
 static Hash key_of(const Command *command) {
     Hash key = processor_identity();
-    hash_add_words(&key, WORDS("command, 1", command->spawn.program, command->scope.folder));
+    hash_add_words(&key, WORDS("command, 2", command->spawn.program, command->scope.folder));
     hash_add_words(&key, command->spawn.argv);
     Words variables = {0};
     VEC_EACH (entry, &command->spawn.env.entries)
@@ -95,7 +98,7 @@ static const char *replay(const Command *command, Ran *ran) {
     if (!cache_get(command->cache, command->arena, command->key, &bytes, command->diag) ||
         !record_decode(command->arena, bytes, &record))
         return "this command has no entry";
-    const char *changed = record_changed_input(&record, command->cache);
+    const char *changed = inputs_find_changed(record.inputs, command->cache);
     if (changed)
         return str_printf(command->arena, "%s has changed", changed);
     if (!record_restore(&record, command->arena, command->scope))
@@ -113,16 +116,25 @@ static const char *make_scratch(Command *command) {
     return real;
 }
 
+static bool has_dated_output(const Record *record, double began) {
+    VEC_EACH (output, &record->outputs)
+        if (dated_output(output->bytes, began))
+            return true;
+    return dated_output(record->out, began);
+}
+
 // Returns why the command is not kept, or NULL.
 static const char *keep(const Command *command, Footprint *footprint, const Ran *ran) {
     Arena *arena = command->arena;
     if (ran->exit.status || ran->exit.timed_out)
         return process_describe(arena, ran->exit);
-    if (fingerprint_is_dated(str_of(words_join(arena, command->spawn.argv, " "))))
+    if (dated_text(str_of(words_join(arena, command->spawn.argv, " "))))
         return "names __DATE__, __TIME__ or __TIMESTAMP__";
     Record record = {.out = ran->out, .err = ran->err};
     if (!footprint_record(footprint, command->scope, &record))
         return str_dup(arena, str_of(footprint->lost));
+    if (has_dated_output(&record, command->began))
+        return "writes the date or the time";
     if (claim_is_contested(&command->claim))
         return str_printf(arena, "writes %s while another does", command->scope.named);
     cache_put(command->cache, command->key, record_encode(&footprint->arena, &record),
@@ -172,7 +184,7 @@ static void explain(const Command *command, Ran *ran) {
 
 bool cache_run_command(Cache *cache, Arena *arena, Spawn spawn, double deadline, Ran *ran,
                        bool *hit, Diag *diag) {
-    Command command = {cache, arena, spawn, .diag = diag};
+    Command command = {cache, arena, spawn, .began = clock_wall(), .diag = diag};
     *hit = false;
     if (!cache || !describe(&command))
         return process_run(arena, spawn, deadline, ran);

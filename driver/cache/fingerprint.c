@@ -1,7 +1,7 @@
 #include "cache/fingerprint.h"
 
 #include "base/bounds.h"
-#include "cache/syscalls.h"
+#include "cache/dated.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/message.h"
@@ -15,26 +15,22 @@
 enum {
     SETTLE_SECONDS = 3, // more than the coarsest file system's clock step
     PIECE = 1 << 16,
-    OVERLAP = 16, // of pieces, so that a macro's name is whole in one of them
+    OVERLAP = 64, // of pieces, so that a macro's name is whole in one of them
 };
 
-bool fingerprint_is_dated(Str text) {
-    return str_has(text, STR("__DATE__")) ||
-           (str_has(text, STR("__TIME")) &&
-            (str_has(text, STR("__TIME__")) || str_has(text, STR("__TIMESTAMP__"))));
-}
-
-static bool read_content(const char *path, Fingerprint *print) {
+// The size is a bound, since some files of /proc have no end.
+static bool read_content(const char *path, off_t size, Fingerprint *print) {
     char bytes[PIECE];
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     ssize_t got = fd < 0 ? -1 : PIECE;
     bool is_text = true;
-    for (off_t at = 0; got == PIECE; at += PIECE - OVERLAP) {
+    for (off_t at = 0; got == PIECE && at <= size; at += PIECE - OVERLAP) {
         got = TEMP_FAILURE_RETRY(pread(fd, bytes, PIECE, at));
         Str piece = {bytes, got > 0 ? (size_t)got : 0};
         hash_add(&print->content, piece);
         is_text = is_text && !memchr(piece.ptr, '\0', piece.len);
-        print->dated |= is_text && fingerprint_is_dated(piece);
+        piece = at ? dated_skip_first_name(piece) : piece;
+        print->dated |= is_text && dated_text(got == PIECE ? dated_drop_last_name(piece) : piece);
     }
     file_close(&fd);
     // A program may be run without being readable. Then only its stamp tells of its bytes.
@@ -44,15 +40,15 @@ static bool read_content(const char *path, Fingerprint *print) {
 }
 
 // A compiler is hundreds of megabytes, which every test would otherwise read again.
-static void recall_content(Cache *cache, const char *path, Fingerprint *print) {
+static void recall_content(Cache *cache, const char *path, off_t size, Fingerprint *print) {
     Arena arena = {0};
     Hash key = print->stamp;
-    hash_add(&key, STR("content of a file, 1"));
+    hash_add(&key, STR("content of a file, 2"));
     Message kept = {0};
     if (cache_get(cache, &arena, key, &kept.rest, NULL)) {
         print->content = message_take_hash(&kept);
         print->dated = message_take_int(&kept);
-    } else if (read_content(path, print)) {
+    } else if (read_content(path, size, print)) {
         Buf value = {0};
         message_put_hash(&value, print->content);
         message_put_int(&value, print->dated);
@@ -93,6 +89,25 @@ static void add_surroundings(const char *path, unsigned uses, Fingerprint *print
     arena_release(&arena);
 }
 
+static void add_times(const struct stat *status, Fingerprint *print) {
+    struct timespec times[] = {status->st_mtim, status->st_ctim};
+    print->times = hash_of((Str){(const char *)times, sizeof(times)});
+    if (S_ISREG(status->st_mode))
+        print->content = hash_of((Str){(const char *)times, sizeof(times[0])});
+}
+
+static void add_content(Cache *cache, const char *path, off_t size, const Fingerprint *earlier,
+                        Fingerprint *print) {
+    if (earlier && earlier->settled && hash_eq(earlier->stamp, print->stamp)) {
+        print->content = earlier->content;
+        print->dated = earlier->dated;
+    } else if (print->settled && (size_t)size > MIB) {
+        recall_content(cache, path, size, print);
+    } else {
+        read_content(path, size, print);
+    }
+}
+
 Fingerprint fingerprint_take(Cache *cache, const char *path, unsigned uses,
                              const Fingerprint *earlier) {
     Fingerprint print = {0};
@@ -101,24 +116,22 @@ Fingerprint fingerprint_take(Cache *cache, const char *path, unsigned uses,
         return print;
     print.mode = status.st_mode;
     add_surroundings(path, uses, &print);
-    if (!S_ISREG(status.st_mode))
-        return print;
-    hash_add_int(&print.shape, status.st_size);
-    print.stamp = stamp_of(&status);
-    print.settled = clock_wall() - (double)status.st_ctime > SETTLE_SECONDS;
-    if (!(uses & (USE_READ | USE_RUN)))
-        return print;
-    if (earlier && earlier->settled && hash_eq(earlier->stamp, print.stamp)) {
-        print.content = earlier->content;
-        print.dated = earlier->dated;
-    } else if (print.settled && (size_t)status.st_size > MIB) {
-        recall_content(cache, path, &print);
-    } else {
-        read_content(path, &print);
+    bool is_file = S_ISREG(status.st_mode), is_read = is_file && (uses & (USE_READ | USE_RUN));
+    if (is_file) {
+        hash_add_int(&print.shape, status.st_size);
+        print.stamp = stamp_of(&status);
+        print.settled = clock_wall() - (double)status.st_ctime > SETTLE_SECONDS;
+        print.inode = status.st_ino;
+        print.modified = status.st_mtime;
     }
+    if (uses == USE_TIMES || (is_read && (uses & USE_TIMES) && (size_t)status.st_size > MIB))
+        add_times(&status, &print);
+    else if (is_read)
+        add_content(cache, path, status.st_size, earlier, &print);
     return print;
 }
 
 bool fingerprint_eq(const Fingerprint *a, const Fingerprint *b) {
-    return hash_eq(a->shape, b->shape) && hash_eq(a->content, b->content);
+    return hash_eq(a->shape, b->shape) && hash_eq(a->content, b->content) &&
+           hash_eq(a->times, b->times);
 }

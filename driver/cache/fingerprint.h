@@ -1,18 +1,33 @@
-// A summary of all that a command can have learnt from one path. For cache/command.c, in a slot.
+// A summary of all that a command can have learnt from one path.
 #pragma once
 
 #include "cache/store.h"
 
 #include <sys/types.h>
 
+typedef enum Use {
+    USE_LOOK = 1,     // learns whether it is there, and what it is
+    USE_READ = 2,     // may learn its bytes
+    USE_RUN = 4,      // executes it
+    USE_LIST = 8,     // learns the names in a folder
+    USE_REPLACE = 16, // removes it, or writes it whatever it held
+    USE_CHANGE = 32,  // writes it in a way that depends on what it held
+    // Its times stand for its bytes, which are too many to read. Alone, this goes for any file or
+    // folder. Beside USE_READ or USE_RUN, only for a file of over 1 MiB.
+    USE_TIMES = 64,
+} Use;
+
 typedef struct Fingerprint {
     Hash shape;   // why it is absent; or its type, mode, size, link target, and names if listed
-    Hash content; // its bytes, if they were read
+    Hash content; // its bytes, if they were read; or under USE_TIMES a file's modification time
+    Hash times;   // under USE_TIMES, all of them. A copy on another machine has others
     Hash stamp;   // inode and times. While a settled stamp stands, so do the bytes
     bool settled; // changed long enough ago that another change must give other times
-    bool dated;   // text that names __DATE__, __TIME__ or __TIMESTAMP__
+    bool dated;   // see dated_text
     bool is_link;
-    mode_t mode; // of what a link leads to; 0 if absent
+    mode_t mode;      // of what a link leads to; 0 if absent
+    uint64_t inode;   // the same for hard links of one file
+    int64_t modified; // in whole seconds
 } Fingerprint;
 
 // `uses` is a set of Use. With an `earlier` fingerprint for the same uses, bytes that cannot have
@@ -20,5 +35,3 @@ typedef struct Fingerprint {
 Fingerprint fingerprint_take(Cache *cache, const char *path, unsigned uses,
                              const Fingerprint *earlier);
 bool fingerprint_eq(const Fingerprint *a, const Fingerprint *b);
-// Whether the text names a macro whose value comes from the clock.
-bool fingerprint_is_dated(Str text);

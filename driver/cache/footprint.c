@@ -151,8 +151,7 @@ Observer footprint_observer(Footprint *footprint) {
 }
 
 static void add_input(Footprint *footprint, const Touched *file, Record *record) {
-    VEC_PUSH(&footprint->arena, &record->inputs,
-             (RecordInput){file->path, file->uses, file->before});
+    VEC_PUSH(&footprint->arena, &record->inputs, (Input){file->path, file->uses, file->before});
 }
 
 // Compilers also look at their output under its real path, to tell it from their input.
@@ -169,7 +168,12 @@ static void add_unwritten(Footprint *footprint, const Touched *file, Record *rec
         return;
     if (!fingerprint_eq(&now, &file->before) || !hash_eq(now.stamp, file->before.stamp))
         lose(footprint, "used %s, which changed meanwhile", file->path);
-    add_input(footprint, file, record);
+    Touched kept = *file;
+    // A wrapper such as make looks at a file's time to learn whether its bytes have changed.
+    if (file->uses == USE_LOOK && S_ISREG(now.mode))
+        kept = (Touched){file->path, USE_READ,
+                         fingerprint_take(footprint->cache, file->path, USE_READ, NULL)};
+    add_input(footprint, &kept, record);
 }
 
 static Str add_output(Footprint *footprint, const char *path, mode_t mode, OutputScope scope,

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-enum { RECORD_VERSION = 1, PERMISSIONS = 0777 };
+enum { RECORD_VERSION = 2, PERMISSIONS = 0777 };
 
 // The name of the file after -o, wherever that is.
 #define NAMED_OUTPUT ""
@@ -17,15 +17,7 @@ Str record_encode(Arena *arena, const Record *record) {
     message_put_int(&bytes, RECORD_VERSION);
     message_put_str(&bytes, record->out);
     message_put_str(&bytes, record->err);
-    message_put_int(&bytes, (int64_t)record->inputs.count);
-    VEC_EACH (input, &record->inputs) {
-        message_put_str(&bytes, str_of(input->path));
-        message_put_int(&bytes, input->uses);
-        message_put_hash(&bytes, input->print.shape);
-        message_put_hash(&bytes, input->print.content);
-        message_put_hash(&bytes, input->print.stamp);
-        message_put_int(&bytes, input->print.settled);
-    }
+    inputs_put(&bytes, record->inputs);
     message_put_int(&bytes, (int64_t)record->outputs.count);
     VEC_EACH (output, &record->outputs) {
         message_put_str(&bytes, str_of(output->name));
@@ -42,15 +34,7 @@ bool record_decode(Arena *arena, Str bytes, Record *record) {
         return false;
     record->out = message_take_str(&fields);
     record->err = message_take_str(&fields);
-    for (int64_t left = message_take_int(&fields); left > 0 && !fields.broken; left--) {
-        RecordInput input = {message_take_str(&fields).ptr};
-        input.uses = (unsigned)message_take_int(&fields);
-        input.print.shape = message_take_hash(&fields);
-        input.print.content = message_take_hash(&fields);
-        input.print.stamp = message_take_hash(&fields);
-        input.print.settled = message_take_int(&fields);
-        VEC_PUSH(arena, &record->inputs, input);
-    }
+    record->inputs = inputs_take(arena, &fields);
     for (int64_t left = message_take_int(&fields); left > 0 && !fields.broken; left--) {
         RecordOutput output = {message_take_str(&fields).ptr};
         output.mode = (mode_t)message_take_int(&fields) & PERMISSIONS;
@@ -58,15 +42,6 @@ bool record_decode(Arena *arena, Str bytes, Record *record) {
         VEC_PUSH(arena, &record->outputs, output);
     }
     return !fields.broken && !fields.rest.len;
-}
-
-const char *record_changed_input(const Record *record, Cache *cache) {
-    VEC_EACH (input, &record->inputs) {
-        Fingerprint now = fingerprint_take(cache, input->path, input->uses, &input->print);
-        if (!fingerprint_eq(&now, &input->print))
-            return input->path;
-    }
-    return NULL;
 }
 
 // The path with the links among its folders resolved, or NULL if there is no such folder.

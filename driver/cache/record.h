@@ -1,13 +1,7 @@
 // What is kept of one command: what it depended on, and what it gave. In a slot.
 #pragma once
 
-#include "cache/fingerprint.h"
-
-typedef struct RecordInput {
-    const char *path; // absolute
-    unsigned uses;
-    Fingerprint print;
-} RecordInput;
+#include "cache/inputs.h"
 
 typedef struct RecordOutput {
     const char *name; // as record_output_name gives it
@@ -16,7 +10,7 @@ typedef struct RecordOutput {
 } RecordOutput;
 
 typedef struct Record {
-    VEC(RecordInput) inputs;
+    Inputs inputs;
     VEC(RecordOutput) outputs;
     Str out, err;
 } Record;
@@ -31,8 +25,6 @@ Str record_encode(Arena *arena, const Record *record);
 // The record points into `bytes`.
 bool record_decode(Arena *arena, Str bytes, Record *record);
 
-// The path of the first input that is not as recorded, or NULL.
-const char *record_changed_input(const Record *record, Cache *cache);
 // The name under which the file at an absolute path is kept, or NULL if it is out of scope.
 const char *record_output_name(Arena *arena, OutputScope scope, const char *path);
 // Writes the outputs. False, having written nothing, if one is out of scope or is not a plain file.

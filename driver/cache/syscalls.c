@@ -28,7 +28,7 @@ enum { FIRST_UNKNOWN_CALL = 463 };
 
 // What is not a Use, in Operand.use.
 enum {
-    OPENS = 64,   // by the flags in the argument after the path
+    OPENS = 128,  // by the flags in the argument after the path
     OPENS_HOW,    // by the struct open_how there
     RENAMES_ONTO, // by the flags there
     CONNECTS,     // the "path" is a socket address

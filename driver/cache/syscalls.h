@@ -1,18 +1,10 @@
 // Which system calls name a file, and what each does to it. For cache/watch.c, in a slot.
 #pragma once
 
+#include "cache/fingerprint.h"
+
 #include <linux/filter.h>
 #include <linux/seccomp.h>
-#include <stdbool.h>
-
-typedef enum Use {
-    USE_LOOK = 1,     // learns whether it is there, and what it is
-    USE_READ = 2,     // may learn its bytes
-    USE_RUN = 4,      // executes it
-    USE_LIST = 8,     // learns the names in a folder
-    USE_REPLACE = 16, // removes it, or writes it whatever it held
-    USE_CHANGE = 32,  // writes it in a way that depends on what it held
-} Use;
 
 // Told of each use before it happens. A path is absolute, with its `..` and links left in.
 typedef struct Observer {

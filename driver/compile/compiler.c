@@ -1,5 +1,8 @@
 #include "compile/compiler.h"
 
+#include "cache/dated.h"
+#include "os/clock.h"
+
 // The first line of the file at which the log has an error, or 0.
 static int first_error_line(Arena *arena, Str log, const char *path) {
     Str mark = str_of(str_printf(arena, "%s:", path));
@@ -48,9 +51,11 @@ static Ending run_library(const Compiler *compiler, Compilation *compilation, Pr
     Includes *includes = &compilation->includes;
     *includes =
         includes_trace(compilation->arena, compilation->task, compilation->build, system_folders);
+    double began = clock_wall();
     ending = compiler->compile(compiler, compilation, program);
     if (ending == ENDED_PASSED && compilation->task->caching && !includes->obstacle &&
-        inputs_unchanged(includes->inputs)) {
+        !includes->is_dated && !dated_output(program->binary, began) &&
+        !inputs_find_changed(includes->inputs, NULL)) {
         libraries_update(compilation->libraries);
         program->inputs = includes->inputs;
         VEC_APPEND(compilation->arena, &program->inputs, &compilation->libraries->inputs);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compile/includes.h"
+#include "compile/libraries.h"
 #include "compile/program.h"
 #include "model/config.h"
 #include "model/verdict.h"

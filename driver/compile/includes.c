@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/env.h"
 #include "base/path.h"
+#include "cache/dated.h"
 #include "os/file.h"
 
 #include <ctype.h>
@@ -150,10 +151,7 @@ static const char *scan(Tracer *tracer, const char *folder, Str text) {
     const char *obstacle = NULL;
     for (Str rest = text; rest.len;) {
         Str before = str_slice(text, 0, text.len - rest.len), word = take_identifier(&rest);
-        if (words_has_str(WORDS("__DATE__", "__TIME__", "__TIMESTAMP__"), word)) {
-            obstacle = "it uses the time of its compilation";
-        } else if (words_has_str(WORDS("__has_include", "__has_include_next", "__has_embed"),
-                                 word)) {
+        if (words_has_str(WORDS("__has_include", "__has_include_next", "__has_embed"), word)) {
             Str operand = skip_space(rest);
             if (str_skip(&operand, STR("(")) && !try_operand(tracer, folder, operand))
                 obstacle = "a macro names a header that it asks about";
@@ -199,6 +197,7 @@ static void scan_file(Tracer *tracer, const char *folder, Str text, bool trusted
     const char *obstacle = scan(tracer, folder, text);
     if (obstacle && !trusted)
         tracer->found.obstacle = obstacle;
+    tracer->found.is_dated |= !trusted && dated_text(text);
 }
 
 static void scan_header(Tracer *tracer, Header header) {

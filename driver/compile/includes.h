@@ -2,7 +2,7 @@
 // Conditions are not evaluated and every folder is tried, which gives a superset.
 #pragma once
 
-#include "compile/inputs.h"
+#include "cache/inputs.h"
 #include "compile/task.h"
 
 typedef struct Header {
@@ -19,7 +19,8 @@ typedef struct Includes {
     Inputs inputs;         // every place that was tried, with or without a file
     VEC(Header) headers;   // those found, but for the system's
     VEC(HeaderName) names; // as the source and those headers write them
-    const char *obstacle;  // why the list may be incomplete, or the build unrepeatable; or NULL
+    const char *obstacle;  // why the list may be incomplete, or NULL
+    bool is_dated;         // the build depends on the clock
 } Includes;
 
 // `system_folders` are the compiler's own folders, whose headers may compute what they include.

@@ -119,6 +119,7 @@ Hash program_key(const Task *task, const KernelBuild *build, Env env) {
     const Device *device = task->device;
     Hash key = program_variant(task, build);
     hash_add_int(&key, PROGRAM_FORMAT);
+    hash_add_int(&key, INPUTS_FORMAT);
     hash_add_words(&key, task->options);
     hash_add_words(&key, WORDS(GPULIT_VERSION, task->compiler, build->path, task->cwd, task->folder,
                                device->kind, device->driver, device_property(device, "arch")));
@@ -135,7 +136,7 @@ bool program_fetch(Arena *arena, Cache *cache, Hash key, Program *program, Diag 
     if (!cache_get(cache, arena, key, &entry.rest, diag))
         return false;
     Program found = program_take(arena, &entry);
-    if (!found.binary.len || !inputs_unchanged(found.inputs))
+    if (!found.binary.len || inputs_find_changed(found.inputs, cache))
         return false;
     *program = found;
     program->inputs = (Inputs){0};

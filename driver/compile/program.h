@@ -1,8 +1,7 @@
 // A compiled build, in the form that goes to a worker, into the cache and into a bundle.
 #pragma once
 
-#include "cache/store.h"
-#include "compile/inputs.h"
+#include "cache/inputs.h"
 #include "compile/task.h"
 #include "launch/type.h"
 

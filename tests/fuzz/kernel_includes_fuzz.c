@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     str_cut(str_replace(&arena, text, STR("*|"), STR("*/")), '\n', &options, &build.source);
     build.options = words_split(&arena, options, " ");
     Includes includes = includes_trace(&arena, &(Task){.cwd = "/nonexistent"}, &build, (Words){0});
-    BUG_UNLESS(inputs_unchanged(includes.inputs));
+    BUG_UNLESS(!inputs_find_changed(includes.inputs, NULL));
     BUG_UNLESS(includes_move_options(&arena, build.options, "/x").count == build.options.count);
     arena_release(&arena);
     return 0;

@@ -57,6 +57,16 @@ static Str with_usual_places(Arena *arena, Str log, const char *path) {
     return buf_finish(&out, arena);
 }
 
+// A copy that is aligned, and ends with a NUL. The driver caches what it makes of PTX by the text
+// and its own version number, so a comment tells it of a driver that was rebuilt.
+static const char *image_of(Session *session, const Program *program) {
+    const char *image = str_dup(session->arena, program->binary);
+    if (session->task->format != FORMAT_PTX && !str_starts(program->binary, STR("//")))
+        return image;
+    return str_printf(session->arena, "%s\n// %s\n", image,
+                      hash_hex(libraries_hash(&session->libraries)).text);
+}
+
 static Ending load(Session *session, const KernelBuild *build, Program *program, Str *errors) {
     const CudaApi *cu = &((CudaState *)session->state)->cu;
     char log[JIT_LOG_BYTES] = "";
@@ -66,9 +76,8 @@ static Ending load(Session *session, const KernelBuild *build, Program *program,
     bool is_ptx = session->task->format == FORMAT_PTX;
     unsigned count = is_ptx && build->grf ? 3 : 2;
     CudaModule module = NULL;
-    // The copy is aligned, and ends with a NUL.
-    CudaResult result = cu->ModuleLoadDataEx(&module, str_dup(session->arena, program->binary),
-                                             count, options, values);
+    CudaResult result =
+        cu->ModuleLoadDataEx(&module, image_of(session, program), count, options, values);
     program->loaded = result ? NULL : module;
     if (result && *log && is_ptx && session->task->is_prebuilt) {
         *errors = with_usual_places(session->arena, str_of(log), build->path);

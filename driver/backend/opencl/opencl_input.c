@@ -63,14 +63,20 @@ static bool add_register_file(Compilation *compilation, Buf *options, int size) 
     return !compilation->reason;
 }
 
-// Some drivers cache by the source alone, so a line of it stands for the headers' text.
-static void add_prologue(Buf *source, const KernelBuild *build, const Includes *includes) {
-    Hash headers = {0};
+// A driver's own cache may go by the source alone, or by the preprocessed source and the options.
+// This goes into both, and stands for what neither shows: the headers, and the driver itself.
+static Hash hidden_inputs(const Compilation *compilation) {
+    const Includes *includes = &compilation->includes;
+    Hash hidden = libraries_hash(compilation->libraries);
     VEC_EACH (header, &includes->headers)
-        hash_add(&headers, header->text);
-    if (includes->obstacle)
-        hash_add_int(&headers, (uint64_t)(clock_wall() * 1e6));
-    buf_printf(source, "// %s\n#line 1 \"", hash_hex(headers).text);
+        hash_add(&hidden, header->text);
+    if (includes->obstacle || includes->is_dated)
+        hash_add_int(&hidden, (uint64_t)(clock_wall() * 1e6));
+    return hidden;
+}
+
+static void add_prologue(Buf *source, const KernelBuild *build, Hash hidden) {
+    buf_printf(source, "// %s\n#line 1 \"", hash_hex(hidden).text);
     for (const char *at = build->path; *at; at++)
         buf_printf(source, *at == '"' || *at == '\\' ? "\\%c" : "%c", *at == '\n' ? ' ' : *at);
     buf_puts(source, "\"\n");
@@ -100,13 +106,15 @@ bool opencl_input_make(Compilation *compilation, OpenClInput *input) {
         buf_release(&options);
         return false;
     }
+    Hash hidden = hidden_inputs(compilation);
     if (has_racy_cache(compilation->task))
-        buf_printf(&options, "-DGPULIT_FILE_%.16s ", hash_hex(hash_of(str_of(build->path))).text);
+        buf_printf(&options, "-DGPULIT_FILE_%.16s=0x%.16s ",
+                   hash_hex(hash_of(str_of(build->path))).text, hash_hex(hidden).text);
     if (includes->headers.count || includes->obstacle)
         add_folder(arena, input, &options, task_folder(arena, compilation->task, build));
     add_options(arena, input, &options, &source, build->options);
     task_define_macros(&source, build);
-    add_prologue(&source, build, includes);
+    add_prologue(&source, build, hidden);
     for (size_t i = 0; i < source.len; i++)
         input->lines_before += source.ptr[i] == '\n';
     buf_add(&source, build->source);

@@ -46,7 +46,7 @@ static void an_entry_cannot_write_outside_its_folder(void **state) {
 static void a_cut_record_is_refused(void **state) {
     (void)state;
     Record record = {.out = STR("out"), .err = STR("err")}, decoded;
-    VEC_PUSH(&arena, &record.inputs, (RecordInput){"/input", USE_READ});
+    VEC_PUSH(&arena, &record.inputs, (Input){"/input", USE_READ});
     VEC_PUSH(&arena, &record.outputs, (RecordOutput){"output", 0644, STR("bytes")});
     Str bytes = record_encode(&arena, &record);
     assert_true(record_decode(&arena, bytes, &decoded));

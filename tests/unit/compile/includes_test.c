@@ -57,13 +57,14 @@ static void what_cannot_be_traced_is_said(void **state) {
     (void)state;
     Arena arena = {0};
     Words sources = WORDS("#include HEADER", "int a;\n  #include JOIN(a, b)", "/**/#include X",
-                          "#if __has_include(X)", "const char *built = __TIME__;");
+                          "#if __has_include(X)");
     VEC_EACH (source, &sources)
         assert_non_null(trace(&arena, *source, (Words){0}).obstacle);
     assert_non_null(trace(&arena, "", WORDS("@options")).obstacle);
     assert_non_null(trace(&arena, "", WORDS("-include-pch", "a.pch")).obstacle);
     assert_non_null(trace(&arena, "", WORDS("-Wp,-Ia")).obstacle);
-    assert_non_null(trace(&arena, "", WORDS("-DWHEN=__DATE__")).obstacle);
+    assert_true(trace(&arena, "", WORDS("-DWHEN=__DATE__")).is_dated);
+    assert_true(trace(&arena, "const char *built = __TI\\\nME__;", (Words){0}).is_dated);
     assert_null(trace(&arena, "// no #include here\n#ifdef __has_include", (Words){0}).obstacle);
     arena_release(&arena);
 }

@@ -1,4 +1,4 @@
-#include "compile/inputs.h"
+#include "compile/libraries.h"
 
 #include "base/path.h"
 #include "os/file.h"
@@ -28,9 +28,9 @@ static void a_drivers_data_files_count(void **state) {
         assert_true(file_publish(data, STR("old"), NULL));
         Libraries libraries = {&arena};
         libraries_add_loaded(&libraries, library);
-        assert_true(inputs_unchanged(libraries.inputs));
+        assert_null(inputs_find_changed(libraries.inputs, NULL));
         assert_int_equal(truncate(data, 1), 0);
-        assert_false(inputs_unchanged(libraries.inputs));
+        assert_string_equal(inputs_find_changed(libraries.inputs, NULL), data);
         assert_true(folder_remove(root, NULL));
     }
     arena_release(&arena);
