@@ -100,10 +100,9 @@ static RunInfo describe_run(const Invocation *invocation) {
     const RunRequest *request = &invocation->request;
     const Selection *selection = &invocation->selection;
     size_t selected = selection->chosen.count;
-    return (RunInfo){
+    RunInfo info = {
         .name = request->name,
         .mode = request->run.mode,
-        .no_execute = request->run.no_execute,
         .shard = request->select.shard,
         .shard_count = request->select.shard_count,
         .list_hash = selection->list_hash,
@@ -117,6 +116,12 @@ static RunInfo describe_run(const Invocation *invocation) {
         .state_folder = path_join(invocation->arena,
                                   invocation->discovery.suites.items[0]->exec_root, ".gpulit"),
     };
+    info.named_files = invocation->discovery.named_files;
+    run_args_describe(invocation->arena, request, &info);
+    VEC_EACH (each, &invocation->discovery.searched)
+        VEC_PUSH(invocation->arena, &info.searched,
+                 str_printf(invocation->arena, "%s :: %s", each->suite->name, each->path));
+    return info;
 }
 
 static void report_missing_devices(Invocation *invocation) {

@@ -173,6 +173,36 @@ static Words deciding_options(Arena *arena, const RunRequest *request) {
     return words;
 }
 
+// The last value of a name is the one that counts, and -Dx is -Dx=.
+static Words settled_params(Arena *arena, Words given) {
+    Map last = {0};
+    VEC_EACH (param, &given) {
+        Str name, value;
+        str_cut(str_of(*param), '=', &name, &value);
+        map_put(arena, &last, name, str_printf(arena, "%.*s=%.*s", STR_ARG(name), STR_ARG(value)));
+    }
+    Words params = {0};
+    VEC_EACH (entry, &last.entries)
+        VEC_PUSH(arena, &params, entry->value);
+    words_sort(&params);
+    return params;
+}
+
+// Paths and time limits are left out of the options, since those may suit each machine.
+void run_args_describe(Arena *arena, const RunRequest *request, RunInfo *info) {
+    const SelectOptions *select = &request->select;
+    const RunOptions *run = &request->run;
+    info->params = settled_params(arena, request->suite.params);
+    add_each(arena, &info->options, "--config-prefix=", WORDS(request->suite.config_prefix));
+    add_each(arena, &info->options, "--xfail=", WORDS(select->xfail));
+    add_each(arena, &info->options, "--xfail-not=", WORDS(select->xfail_not));
+    add_each(arena, &info->options, "",
+             WORDS(run->strict ? "--strict" : NULL, run->exclude_xfail ? "--exclude-xfail" : NULL));
+    info->no_execute = run->no_execute;
+    info->filtered = select->filter || select->filter_out || select->filter_failed ||
+                     select->uses_features.count || select->max_tests || run->exclude_xfail;
+}
+
 bool run_args_parse(Arena *arena, Words args, RunRequest *request, int *status) {
     *request = (RunRequest){
         .run = {.jobs = process_core_count(), .timeout = -1, .check_timeout = 20, .repeat = 1}};

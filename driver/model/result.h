@@ -44,6 +44,9 @@ typedef struct TestResult {
     Hash text_hash; // hash_of_lines of its file; zero for a prebuilt program, or if it was not read
     bool unreached; // the run stopped before it, so the console only counts it
     const char *shared_name; // as in Suite
+    // Set by the reports: the kinds on which it ran in the baseline, and is skipped now though it
+    // has not changed. "host" is one.
+    Words lost;
 } TestResult;
 
 typedef enum RunMode { MODE_FULL, MODE_DRY_RUN, MODE_BUILD_ONLY, MODE_RUN_ONLY } RunMode;
@@ -62,6 +65,11 @@ typedef struct RunInfo {
     Hash settings;            // of whatever else decides verdicts; --resume needs the same
     const char *state_folder; // where its journal belongs
     bool no_execute;          // so a PASS says only that the test would have run
+    Words params;             // NAME=VALUE for each name given with -D, sorted
+    Words options;            // the others that change what is tested, which all shards must share
+    Words searched;   // "suite :: path" for each folder, or file of cases, that it was given
+    bool named_files; // it was given other paths too
+    bool filtered;    // an option may have left out some of the tests there
 } RunInfo;
 
 // The verdict that counts: a test that --run-unsupported forced to run stays UNSUPPORTED.

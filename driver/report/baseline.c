@@ -3,19 +3,6 @@
 #include "base/escape.h"
 #include "report/results_file.h"
 
-// The worst verdict of a test on one kind of device.
-typedef struct Before {
-    const char *kind;
-    Verdict verdict;
-    struct Before *next;
-} Before;
-
-static Before *find_kind(Before *list, const char *kind) {
-    while (list && strcmp(list->kind, kind) != 0)
-        list = list->next;
-    return list;
-}
-
 static const char *keep_kind(Baseline *baseline, const char *kind) {
     char *kept = map_get(&baseline->kinds, str_of(kind));
     if (!kept) {
@@ -25,29 +12,52 @@ static const char *keep_kind(Baseline *baseline, const char *kind) {
     return kept;
 }
 
-static void remember(Baseline *baseline, const char *name, const char *kind, Verdict verdict) {
-    Before *list = map_get(&baseline->tests, str_of(name)), *before = find_kind(list, kind);
-    if (!before) {
-        before = ARENA_NEW(baseline->arena, Before);
-        *before = (Before){keep_kind(baseline, kind), verdict, list};
-        map_put(baseline->arena, &baseline->tests, str_of(name), before);
+// The record for `path`: the result's own, or that of its file. Two results never share one, though
+// they have one name where lit or gpulit 0.1.0 ran two suites that had.
+static BaselineTest *record_for(Baseline *baseline, const TestResult *result, const char *path) {
+    Arena *arena = baseline->arena;
+    const char *plain = outcome_plain_name(arena, result, path);
+    const char *name =
+        result->shared_name ? outcome_name(arena, &(TestResult){result->suite, path}) : plain;
+    BaselineTest *first = map_get(&baseline->tests, str_of(plain)), *test = first;
+    while (test && (strcmp(test->name, name) != 0 || (test->has_result && path == result->path)))
+        test = test->namesake;
+    if (!test) {
+        test = ARENA_NEW(arena, BaselineTest);
+        *test = (BaselineTest){name, str_dup(arena, str_of(result->suite)),
+                               str_dup(arena, str_of(result->source)), result->text_hash,
+                               .namesake = first};
+        map_put(arena, &baseline->tests, str_of(plain), test);
     }
-    if (verdict > before->verdict)
-        before->verdict = verdict;
+    return test;
+}
+
+static void add_cell(Baseline *baseline, BaselineTest *test, BaselineCell cell) {
+    VEC_EACH (other, &test->cells)
+        if (other->run == cell.run && other->verdict == cell.verdict &&
+            strcmp(other->kind, cell.kind) == 0)
+            return;
+    bool was_tried = verdict_ran(cell.verdict) || verdict_is_failure(cell.verdict);
+    cell.kind =
+        was_tried ? keep_kind(baseline, cell.kind) : str_dup(baseline->arena, str_of(cell.kind));
+    VEC_PUSH(baseline->arena, &test->cells, cell);
 }
 
 // A file whose cases ran was built, and has a result of its own once it is skipped or does not
 // build.
 static void take_result(void *context, const TestResult *result) {
     Baseline *baseline = context;
-    const char *name = outcome_name(baseline->arena, result);
-    const char *file = outcome_origin_name(baseline->arena, result);
+    BaselineTest *test = record_for(baseline, result, result->path);
+    BaselineTest *file = result->origin ? record_for(baseline, result, result->origin) : NULL;
+    test->has_result = true;
+    test->file = file;
     VEC_EACH (device, &result->devices) {
-        Verdict verdict = device_result_verdict(device);
-        if (verdict_ran(verdict) || verdict_is_failure(verdict))
-            remember(baseline, name, outcome_kind(device), verdict);
-        if (verdict_ran(verdict) && file)
-            remember(baseline, file, outcome_kind(device), verdict_of((Judgement){ENDED_PASSED}));
+        BaselineCell cell = {outcome_kind(device), device->run, device_result_verdict(device)};
+        add_cell(baseline, test, cell);
+        if (file && verdict_ran(cell.verdict)) {
+            cell.verdict = verdict_of((Judgement){ENDED_PASSED});
+            add_cell(baseline, file, cell);
+        }
     }
 }
 
@@ -55,49 +65,38 @@ bool baseline_load(Arena *arena, Baseline *baseline, const char *path, Diag *dia
     *baseline = (Baseline){arena};
     ResultsFile file = {path, take_result, baseline};
     bool ok = results_file_read(arena, &file, diag);
-    baseline->from_lit = !file.runs.count;
+    baseline->runs = file.runs;
     return ok;
 }
 
-// XPASS is a test that works, so a real failure after it is news, and so is the reverse.
-static bool fails_alike(Verdict then, Verdict now) {
-    return verdict_is_failure(then) && (then == VERDICT_XPASS) == (now == VERDICT_XPASS);
+// The only one with that name. Failing that, the only one with that file: a suite has another name
+// beside a namesake than it has alone.
+static BaselineTest *find(const Baseline *baseline, Arena *scratch, const TestResult *result,
+                          const char *path) {
+    const char *plain = escape_utf8(scratch, outcome_plain_name(scratch, result, path));
+    const char *name =
+        escape_utf8(scratch, outcome_name(scratch, &(TestResult){result->suite, path}));
+    const char *source = escape_utf8(scratch, result->source);
+    VEC(BaselineTest *) named = {0}, placed = {0};
+    for (BaselineTest *test = map_get(&baseline->tests, str_of(plain)); test;
+         test = test->namesake) {
+        if (strcmp(test->name, name) == 0)
+            VEC_PUSH(scratch, &named, test);
+        if (source && strcmp(test->source, source) == 0)
+            VEC_PUSH(scratch, &placed, test);
+    }
+    return named.count == 1 ? named.items[0] : placed.count == 1 ? placed.items[0] : NULL;
 }
 
-// The listing that the change belongs in, or LISTING_COUNT.
-static Listing judge_device(DeviceResult *device, Verdict then) {
-    Verdict now = device_result_verdict(device);
-    if (verdict_is_failure(now)) {
-        if (!device->excuse && fails_alike(then, now))
-            device->excuse = EXCUSE_BASELINE;
-        return device->excuse ? LISTING_COUNT : LISTING_REGRESSIONS;
-    }
-    if (verdict_is_failure(then) && (now == VERDICT_PASS || now == VERDICT_FLAKYPASS))
-        return LISTING_FIXED;
-    if (verdict_ran(then) && (now == VERDICT_UNSUPPORTED || now == VERDICT_SKIPPED))
-        return LISTING_NO_LONGER_RUN;
-    return LISTING_COUNT;
-}
-
-void baseline_judge(const Baseline *baseline, Arena *scratch, TestResult *result, Tally *tally) {
-    const char *name = outcome_name(scratch, result);
-    Before *list = map_get(&baseline->tests, str_of(escape_utf8(scratch, name)));
-    bool compared = false;
-    VEC_EACH (device, &result->devices) {
-        const Before *before =
-            baseline->from_lit ? list : find_kind(list, escape_utf8(scratch, outcome_kind(device)));
-        compared |= before != NULL;
-        Verdict then = before ? before->verdict : verdict_of((Judgement){ENDED_EXCLUDED});
-        Listing listing = judge_device(device, then);
-        if (listing != LISTING_COUNT)
-            tally_list(tally, listing, name, device->kind);
-    }
-    if (compared || (result->verdict != VERDICT_UNSUPPORTED && result->verdict != VERDICT_SKIPPED))
-        return;
-    for (; list; list = list->next)
-        if (verdict_ran(list->verdict))
-            tally_list(tally, LISTING_NO_LONGER_RUN, name,
-                       strcmp(list->kind, "host") == 0 ? NULL : list->kind);
+const BaselineTest *baseline_meet(Baseline *baseline, Arena *scratch, const TestResult *result) {
+    BaselineTest *test = find(baseline, scratch, result, result->path);
+    BaselineTest *file = result->origin ? find(baseline, scratch, result, result->origin) : NULL;
+    if (test)
+        test->seen = test->seen_whole = true;
+    if (file)
+        file->seen = true;
+    baseline->any_seen |= test || file;
+    return test;
 }
 
 Words baseline_absent_kinds(const Baseline *baseline, Arena *arena, const Tally *tally) {
@@ -111,4 +110,59 @@ Words baseline_absent_kinds(const Baseline *baseline, Arena *arena, const Tally 
         if (!words_has(present, kind->key.ptr))
             VEC_PUSH(arena, &absent, kind->key.ptr);
     return absent;
+}
+
+// Where the present runs looked for tests.
+typedef struct Search {
+    Map paths;        // the set of their RunInfo.searched
+    Map seen_suites;  // a set of names
+    bool named_files; // as in RunInfo
+    bool covers_all;  // they were given every path that the baseline's runs were
+} Search;
+
+static Search search_of(const Baseline *baseline, Arena *arena, Runs runs) {
+    Search search = {.covers_all = baseline->runs.count > 0};
+    VEC_EACH (run, &runs) {
+        search.named_files |= run->info.named_files;
+        VEC_EACH (path, &run->info.searched)
+            map_put(arena, &search.paths, str_of(escape_utf8(arena, *path)), run);
+    }
+    VEC_EACH (run, &baseline->runs) {
+        search.covers_all &= run->info.searched.count > 0 && !run->info.named_files;
+        VEC_EACH (path, &run->info.searched)
+            search.covers_all &= map_get(&search.paths, str_of(*path)) != NULL;
+    }
+    VEC_EACH (entry, &baseline->tests.entries)
+        for (BaselineTest *test = entry->value; test; test = test->namesake)
+            if (test->seen)
+                map_put(arena, &search.seen_suites, str_of(test->suite), test);
+    return search;
+}
+
+static bool would_have_found(const Search *search, const BaselineTest *test) {
+    Str name = str_of(test->name);
+    Str root = str_slice(name, 0, strlen(test->suite) + strlen(" :: "));
+    for (size_t end = root.len; end <= name.len; end++)
+        if ((end == root.len || end == name.len || name.ptr[end] == '/') &&
+            map_get(&search->paths, str_slice(name, 0, end)))
+            return true;
+    if (search->covers_all || !map_get(&search->seen_suites, str_of(test->suite)))
+        return search->covers_all;
+    // A suite that ran, and in which no path was named, is nested in one that was searched.
+    VEC_EACH (path, &search->paths.entries)
+        if (str_starts(path->key, root))
+            return false;
+    return search->paths.entries.count > 0 && !search->named_files;
+}
+
+// A file with a result of its own has listed no cases, so none of them is known to be gone.
+void baseline_list_gone(const Baseline *baseline, Tally *tally) {
+    Arena arena = {0};
+    Search search = search_of(baseline, &arena, tally->runs);
+    VEC_EACH (entry, &baseline->tests.entries)
+        for (const BaselineTest *test = entry->value; test; test = test->namesake)
+            if (test->has_result && !test->seen && !(test->file && test->file->seen_whole) &&
+                would_have_found(&search, test))
+                tally_list(tally, LISTING_GONE, test->name, NULL);
+    arena_release(&arena);
 }

@@ -4,15 +4,38 @@
 #include "base/diag.h"
 #include "report/tally.h"
 
+// A test's verdict on one device, in one of the baseline's runs.
+typedef struct BaselineCell {
+    const char *kind;
+    int run;
+    Verdict verdict;
+} BaselineCell;
+
+typedef struct BaselineTest {
+    const char *name, *suite, *source;
+    Hash text_hash;
+    VEC(BaselineCell) cells;
+    const struct BaselineTest *file; // for a case
+    bool has_result;                 // false for a file that is known only by its cases
+    bool seen;                       // the present run has it, or one of its cases
+    bool seen_whole;                 // the present run has a result under this very name
+    struct BaselineTest *namesake;   // the next one with its plain name
+} BaselineTest;
+
 typedef struct Baseline {
     Arena *arena;
-    Map tests;     // from a name to its list of verdicts
-    Map kinds;     // on which something ran
-    bool from_lit; // which knows no devices, so its verdicts stand for every kind
+    Runs runs; // none in a file of lit's, whose verdicts stand for every kind
+    Map tests; // from a plain name to its first BaselineTest
+    Map kinds; // on which something ran
+    bool any_seen;
+    size_t unknown_texts; // tests that are skipped now, and may or may not have changed
 } Baseline;
 
 bool baseline_load(Arena *arena, Baseline *baseline, const char *path, Diag *diag);
-// Excuses the failures that are not new, and lists in the tally what has changed.
-void baseline_judge(const Baseline *baseline, Arena *scratch, TestResult *result, Tally *tally);
+// Notes that the present run has this test, and gives the baseline's, or NULL.
+const BaselineTest *baseline_meet(Baseline *baseline, Arena *scratch, const TestResult *result);
 // The kinds of device on which tests ran then, and that the tally has no result from.
 Words baseline_absent_kinds(const Baseline *baseline, Arena *arena, const Tally *tally);
+// Lists the tests that the tally's runs would have found, and did not. The tally must have all that
+// they did find.
+void baseline_list_gone(const Baseline *baseline, Tally *tally);

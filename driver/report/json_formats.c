@@ -26,6 +26,7 @@ void write_json(Writer *writer) {
     fields_add_count(out, "version", RESULTS_VERSION);
     fields_add_name(out, "gpulit", GPULIT_VERSION);
     fields_add_words(out, "incomplete", writer->tally->incomplete);
+    fields_add_words(out, "expected", writer->tally->expected);
     fields_open(out, "runs", '[');
     VEC_EACH (run, &writer->tally->runs) {
         next_line(out);

@@ -12,9 +12,10 @@ typedef VEC(TestResult) Results;
 typedef struct Part {
     RunRecord run;
     const char *file;
-    size_t order;     // in which it was read
-    size_t found;     // the tests that have a result from it
-    size_t *position; // where its place among the sorted parts is noted
+    size_t order;      // in which it was read
+    size_t found;      // the tests that have a result from it
+    bool uses_devices; // one of those is on a device
+    size_t *position;  // where its place among the sorted parts is noted
 } Part;
 
 typedef VEC(Part) Parts;
@@ -30,6 +31,8 @@ typedef struct Merger {
     Merged *merged;
     Parts parts;
     VEC(Source) sources;
+    Words unread;     // a remark on each file that could not be read
+    Words used_kinds; // on which some test ran
 } Merger;
 
 PRINTF_LIKE(2, 3)
@@ -51,7 +54,8 @@ static bool read_source(Merger *merger, const char *path, Diag *diag) {
     Source source = {merger->arena};
     ResultsFile file = {path, take_result, &source};
     if (!results_file_read(merger->arena, &file, diag)) {
-        object(merger, "%s could not be read", path);
+        VEC_PUSH(merger->arena, &merger->unread,
+                 str_printf(merger->arena, "%s could not be read", path));
         return true;
     }
     if (!file.runs.count)
@@ -62,6 +66,8 @@ static bool read_source(Merger *merger, const char *path, Diag *diag) {
         VEC_PUSH(merger->arena, &file.runs.items->incomplete,
                  str_printf(merger->arena,
                             "%s is outdated: a later run began, and never replaced it", path));
+    VEC_EACH (name, &file.expected)
+        words_add_once(merger->arena, &merger->merged->expected, *name);
     source.positions = ARENA_ARRAY(merger->arena, size_t, file.runs.count);
     for (size_t i = 0; i < file.runs.count; i++)
         VEC_PUSH(merger->arena, &merger->parts,
@@ -114,9 +120,15 @@ static void join_result(Merger *merger, const TestResult *result, const size_t *
     int last = -1;
     VEC_EACH (device, &result->devices) {
         device->run = (int)positions[device->run];
-        merger->parts.items[device->run].found += device->run != last;
+        Part *part = &merger->parts.items[device->run];
+        part->found += device->run != last;
+        part->uses_devices |= device->kind != NULL;
+        if (device->kind && verdict_ran(device_result_verdict(device)))
+            words_add_once(arena, &merger->used_kinds, device->kind);
         last = device->run;
     }
+    VEC_EACH (kind, &result->lost)
+        words_add_once(arena, &joined->lost, *kind);
     if (joined->devices.count)
         VEC_APPEND(arena, &joined->devices, &result->devices);
     else
@@ -146,6 +158,9 @@ static void check_part(Merger *merger, const Part *part) {
         VEC_PUSH(arena, &merger->merged->notices, str_printf(arena, "%s: %s", name, *notice));
     VEC_EACH (why, &part->run.incomplete)
         object(merger, "%s: %s", name, *why);
+    if (!outcome_run_executes(&part->run.info))
+        object(merger, "%s (%s) executed nothing; run it without %s", name, part->file,
+               part->run.info.no_execute ? "--no-execute" : "--dry-run");
     if (part->run.failures_only)
         object(merger,
                "%s (%s) was written with --report-failures-only, so it accounts for no other test",
@@ -162,6 +177,54 @@ static void object_to_gap(Merger *merger, const Part *part, int first, int last)
         object(merger, "shards %d to %d of %d%s are missing", first, last, count, run);
     for (int shard = first; last - first < MOST_NAMED && shard <= last; shard++)
         object(merger, "shard %d of %d%s is missing", shard, count, run);
+}
+
+// The words that only `one` has, or NULL.
+static const char *only_in(Arena *arena, const char *prefix, Words one, Words other) {
+    Words own = {0};
+    VEC_EACH (word, &one)
+        if (!words_has(other, *word))
+            VEC_PUSH(arena, &own, str_printf(arena, "%s%s", prefix, *word));
+    return own.count ? words_quote(arena, own) : NULL;
+}
+
+// NULL if the lists have the same words.
+static const char *compare_options(Arena *arena, const char *prefix, Words one, Words other,
+                                   const char *advice) {
+    const char *first = only_in(arena, prefix, one, other),
+               *second = only_in(arena, prefix, other, one);
+    if (!first && !second)
+        return NULL;
+    return str_printf(arena, "tested different things: %s against %s. Give every shard the same%s",
+                      first ? first : "nothing", second ? second : "nothing", advice);
+}
+
+// The set's first part with known parameters stands for all.
+static void check_options(Merger *merger, Parts set) {
+    Arena *arena = merger->arena;
+    const Part *first = NULL;
+    bool unknown = false;
+    VEC_EACH (part, &set) {
+        unknown |= part->run.lacks_params;
+        if (part->run.lacks_params)
+            continue;
+        first = first ? first : part;
+        const RunInfo *one = &first->run.info, *other = &part->run.info;
+        const char *how =
+            compare_options(arena, "-D", one->params, other->params,
+                            ", and let lit.yml read what differs by machine from ${env.NAME}");
+        how = how ? how : compare_options(arena, "", one->options, other->options, "");
+        if (how)
+            object(merger, "%s (%s) and %s (%s) %s", describe(arena, first), first->file,
+                   describe(arena, part), part->file, how);
+    }
+    if (unknown && set.count > 1)
+        VEC_PUSH(
+            arena, &merger->merged->notices,
+            str_printf(
+                arena,
+                "gpulit 0.1.0 recorded no -D values, so those of its shards%s are not compared",
+                of_run(arena, set.items)));
 }
 
 static void check_alike(Merger *merger, const Part *first, const Part *part) {
@@ -188,22 +251,52 @@ static Words kinds_of(Arena *arena, Parts parts) {
     return kinds;
 }
 
-// A pool of unlike machines is allowed, but it may also be that one has lost its GPU.
-static void notice_unlike_devices(Merger *merger, Parts set) {
+static size_t count_of_backend(Words kinds, const char *kind) {
+    Str backend = str_slice(str_of(kind), 0, strcspn(kind, ":") + 1);
+    size_t count = 0;
+    VEC_EACH (other, &kinds)
+        count += str_starts(str_of(*other), backend);
+    return count;
+}
+
+// Whether the part has nothing in place of a kind that it lacks: one H100 may stand in for another
+// shard's H200, but a CPU device that both have cannot.
+static bool is_short_of(Arena *arena, Parts set, Part *part, const char *kind) {
+    size_t own = count_of_backend(kinds_of(arena, (Parts){part, 1}), kind);
+    VEC_EACH (other, &set) {
+        Words kinds = kinds_of(arena, (Parts){other, 1});
+        if (words_has(kinds, kind) && count_of_backend(kinds, kind) > own)
+            return true;
+    }
+    return false;
+}
+
+// A pool of unlike machines is allowed, but a machine that has lost its GPU skips its whole share.
+static void check_devices(Merger *merger, Parts set) {
     if (!set.items->run.info.shard_count)
         return;
     Arena *arena = merger->arena;
     Words all = kinds_of(arena, set);
     VEC_EACH (kind, &all) {
         Words lacking = {0};
-        VEC_EACH (part, &set)
-            if (!words_has(kinds_of(arena, (Parts){part, 1}), *kind))
-                VEC_PUSH(arena, &lacking, str_printf(arena, "%d", part->run.info.shard));
-        if (lacking.count)
-            VEC_PUSH(arena, &merger->merged->notices,
-                     str_printf(arena, "shard%s %s%s had no %s, which others had",
-                                text_plural(lacking.count), words_join(arena, lacking, ", "),
-                                of_run(arena, set.items), *kind));
+        bool matters = false;
+        VEC_EACH (part, &set) {
+            if (words_has(kinds_of(arena, (Parts){part, 1}), *kind))
+                continue;
+            VEC_PUSH(arena, &lacking, str_printf(arena, "%d", part->run.info.shard));
+            matters = matters || (part->uses_devices && words_has(merger->used_kinds, *kind) &&
+                                  is_short_of(arena, set, part, *kind));
+        }
+        const char *remark = str_printf(
+            arena, "shard%s %s%s had no %s, which others had", text_plural(lacking.count),
+            words_join(arena, lacking, ", "), of_run(arena, set.items), *kind);
+        if (matters)
+            object(merger,
+                   "%s. Give every shard the same --device, or each kind of machine its own "
+                   "--run-name",
+                   remark);
+        else if (lacking.count)
+            VEC_PUSH(arena, &merger->merged->notices, remark);
     }
 }
 
@@ -233,7 +326,7 @@ static void check_set(Merger *merger, Parts set) {
                of_run(arena, set.items), selected, info->list_count);
 }
 
-static void check_sets(Merger *merger, Words expected) {
+static void check_sets(Merger *merger) {
     Words names = {0};
     for (size_t first = 0, end = 0; first < merger->parts.count; first = end) {
         Part *parts = merger->parts.items;
@@ -241,11 +334,12 @@ static void check_sets(Merger *merger, Words expected) {
                strcmp(name_of(&parts[first]), name_of(&parts[end])) == 0)
             end++;
         check_set(merger, (Parts){&parts[first], end - first});
-        notice_unlike_devices(merger, (Parts){&parts[first], end - first});
+        check_options(merger, (Parts){&parts[first], end - first});
+        check_devices(merger, (Parts){&parts[first], end - first});
         VEC_PUSH(merger->arena, &names, name_of(&parts[first]));
     }
-    VEC_EACH (name, &expected)
-        if (!words_has(names, escape_utf8(merger->arena, *name)))
+    VEC_EACH (name, &merger->merged->expected)
+        if (!words_has(names, *name))
             object(merger, "run '%s' is expected, and missing", *name);
 }
 
@@ -301,9 +395,20 @@ static void list_ran_nowhere(Arena *arena, Merged *merged) {
             VEC_PUSH(arena, &merged->ran_nowhere, test->key.ptr);
 }
 
+// A later merge of the merged file finds a missing shard or an expected run for itself, and is
+// whole once it is given them. Where there is no such trace, the remark goes with the first run.
+static void object_to_unread(Merger *merger) {
+    Merged *merged = merger->merged;
+    if (!merged->incomplete.count)
+        VEC_APPEND(merger->arena, &merged->runs.items->incomplete, &merger->unread);
+    VEC_APPEND(merger->arena, &merged->incomplete, &merger->unread);
+}
+
 bool merge_files(Arena *arena, Words paths, Words expected, Merged *merged, Diag *diag) {
     *merged = (Merged){0};
     Merger merger = {arena, merged};
+    VEC_EACH (name, &expected)
+        words_add_once(arena, &merged->expected, escape_utf8(arena, *name));
     VEC_EACH (path, &paths)
         if (!read_source(&merger, *path, diag))
             return false;
@@ -314,7 +419,8 @@ bool merge_files(Arena *arena, Words paths, Words expected, Merged *merged, Diag
         return true;
     }
     join(&merger);
-    check_sets(&merger, expected);
+    check_sets(&merger);
+    object_to_unread(&merger);
     check_overlaps(&merger);
     VEC_EACH (part, &merger.parts)
         check_part(&merger, part);

@@ -11,6 +11,7 @@ typedef struct Merged {
     Words notices;
     Words incomplete; // what stands in the way of the proof
     Words ran_nowhere;
+    Words expected; // by this merge, or by one that wrote an input
 } Merged;
 
 // `expected` names the runs that must be there. A file that cannot be read is reported, and makes

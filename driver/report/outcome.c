@@ -4,6 +4,8 @@
 #include "os/file.h"
 #include "report/text.h"
 
+#include <sys/utsname.h>
+
 const char *outcome_name(Arena *arena, const TestResult *result) {
     return words_join(arena, WORDS(result->suite, result->path), " :: ");
 }
@@ -80,6 +82,12 @@ Str outcome_first_error(const DeviceResult *device) {
             return str_slice(line, 0, LONGEST);
     }
     return STR("");
+}
+
+const char *outcome_hostname(Arena *arena) {
+    struct utsname machine = {0};
+    uname(&machine);
+    return str_dup(arena, str_of(machine.nodename));
 }
 
 const char *outcome_path_from_here(Arena *arena, const char *source) {

@@ -12,7 +12,8 @@ typedef struct RunRecord {
     size_t reported;    // its results: info.selected, with cases in place of their files
     bool failures_only; // its other results were left out
     Words notices;
-    Words incomplete; // why
+    Words incomplete;  // why
+    bool lacks_params; // gpulit 0.1.0 wrote it, with no info.params or info.options
 } RunRecord;
 typedef VEC(RunRecord) Runs;
 
@@ -46,5 +47,7 @@ Str outcome_log(const DeviceResult *device);
 Str outcome_logs(Arena *arena, const TestResult *result, Runs runs);
 // The first line of its log that reports an error, or nothing.
 Str outcome_first_error(const DeviceResult *device);
+// This machine's.
+const char *outcome_hostname(Arena *arena);
 // The path from the current folder.
 const char *outcome_path_from_here(Arena *arena, const char *source);

@@ -53,8 +53,7 @@ bool quarantine_load(Arena *arena, Quarantine *quarantine, const char *path, Dia
            quarantine_parse(arena, quarantine, path, text, diag);
 }
 
-static bool covers(QuarantineLine *line, const DeviceResult *device) {
-    const char *kind = outcome_kind(device);
+static bool covers(QuarantineLine *line, const char *kind) {
     line->used = true;
     Str backend, name;
     str_cut(str_of(kind), ':', &backend, &name);
@@ -62,38 +61,56 @@ static bool covers(QuarantineLine *line, const DeviceResult *device) {
            fnmatch(line->kind, kind, 0) == 0;
 }
 
-static bool is_listed(Quarantine *quarantine, Words names, const DeviceResult *device) {
+static bool is_listed(Quarantine *quarantine, Words names, const char *kind) {
     bool listed = false;
     VEC_EACH (name, &names) {
         for (QuarantineLine *line = map_get(&quarantine->by_test, str_of(*name)); line;
              line = line->same_test)
-            listed |= covers(line, device);
+            listed |= covers(line, kind);
         VEC_EACH (line, &quarantine->wild)
-            listed |= fnmatch((*line)->test, *name, 0) == 0 && covers(*line, device);
+            listed |= fnmatch((*line)->test, *name, 0) == 0 && covers(*line, kind);
     }
     return listed;
 }
 
+// All that a line may call the test, or the file of a case.
+static Words names_of(Arena *arena, const TestResult *result) {
+    Words names = {0}, paths = WORDS(result->path, result->origin);
+    for (size_t i = 0; i < paths.count && paths.items[i]; i++) {
+        const char *path = paths.items[i];
+        VEC_PUSH(arena, &names, path);
+        VEC_PUSH(arena, &names, outcome_name(arena, &(TestResult){result->suite, path}));
+        if (result->shared_name)
+            VEC_PUSH(arena, &names, outcome_plain_name(arena, result, path));
+    }
+    return names;
+}
+
 void quarantine_judge(Quarantine *quarantine, Arena *scratch, TestResult *result, Tally *tally) {
-    const char *name = outcome_name(scratch, result);
-    Words names = WORDS(name, result->path);
-    if (result->origin) {
-        VEC_PUSH(scratch, &names, result->origin);
-        VEC_PUSH(scratch, &names, outcome_origin_name(scratch, result));
-    }
-    if (result->shared_name) {
-        VEC_PUSH(scratch, &names, outcome_plain_name(scratch, result, result->path));
-        if (result->origin)
-            VEC_PUSH(scratch, &names, outcome_plain_name(scratch, result, result->origin));
-    }
+    Words names = names_of(scratch, result);
     VEC_EACH (device, &result->devices) {
-        if (!is_listed(quarantine, names, device))
+        const RunInfo *run = &tally->runs.items[device->run].info;
+        if (!is_listed(quarantine, names, outcome_kind(device)))
             continue;
         if (verdict_is_failure(device_result_verdict(device)))
             device->excuse = EXCUSE_QUARANTINE;
-        else if (device_result_verdict(device) == VERDICT_PASS)
-            tally_list(tally, LISTING_QUARANTINED_PASSES, name, device->kind);
+        else if (device_result_verdict(device) == VERDICT_PASS && outcome_run_executes(run) &&
+                 run->mode != MODE_BUILD_ONLY)
+            tally_list(tally, LISTING_QUARANTINED_PASSES, outcome_name(scratch, result),
+                       device->kind);
     }
+}
+
+void quarantine_excuse_lost(Quarantine *quarantine, Arena *scratch, TestResult *result,
+                            Tally *tally) {
+    Words lost = {0};
+    VEC_EACH (kind, &result->lost) {
+        if (is_listed(quarantine, names_of(scratch, result), *kind))
+            tally_list(tally, LISTING_NO_LONGER_RUN, outcome_name(scratch, result), *kind);
+        else
+            VEC_PUSH(scratch, &lost, *kind);
+    }
+    result->lost = lost;
 }
 
 void quarantine_check_use(const Quarantine *quarantine, Diag *diag) {

@@ -20,5 +20,8 @@ bool quarantine_load(Arena *arena, Quarantine *quarantine, const char *path, Dia
 bool quarantine_parse(Arena *arena, Quarantine *quarantine, const char *path, Str text, Diag *diag);
 // Excuses the listed failures, and lists in the tally those that passed.
 void quarantine_judge(Quarantine *quarantine, Arena *scratch, TestResult *result, Tally *tally);
+// Takes the listed kinds out of TestResult.lost, and only lists them in the tally.
+void quarantine_excuse_lost(Quarantine *quarantine, Arena *scratch, TestResult *result,
+                            Tally *tally);
 // Warns of the lines that have named no test.
 void quarantine_check_use(const Quarantine *quarantine, Diag *diag);

@@ -69,6 +69,7 @@ void record_add_result(Buf *out, Arena *scratch, const TestResult *result, Runs 
     fields_add_name(out, "source", result->source);
     fields_add_name(out, "origin", result->origin);
     fields_add_hash(out, "text_hash", result->text_hash);
+    fields_add_words(out, "lost", result->lost);
     fields_open(out, "devices", '[');
     VEC_EACH (device, &result->devices)
         add_device_result(out, device, result->devices.count > 1);
@@ -85,6 +86,14 @@ static void add_device(Buf *out, const Device *device) {
     buf_putc(out, '}');
 }
 
+// An empty list is written too, since an absent one means that they are not known.
+static void add_params(Buf *out, Words params) {
+    fields_open(out, "params", '[');
+    VEC_EACH (param, &params)
+        fields_add_name(out, NULL, *param);
+    buf_putc(out, ']');
+}
+
 void record_add_run(Buf *out, const RunRecord *run) {
     const RunInfo *info = &run->info;
     fields_add_name(out, "name", info->name);
@@ -94,6 +103,12 @@ void record_add_run(Buf *out, const RunRecord *run) {
     add_unless_zero(out, "shard", info->shard);
     add_unless_zero(out, "shard_count", info->shard_count);
     fields_add_name(out, "list_hash", hash_hex(info->list_hash).text);
+    if (!run->lacks_params)
+        add_params(out, info->params);
+    fields_add_words(out, "options", info->options);
+    fields_add_words(out, "searched", info->searched);
+    fields_add_flag(out, "named_files", info->named_files);
+    fields_add_flag(out, "filtered", info->filtered);
     fields_add_count(out, "list_count", info->list_count);
     fields_add_count(out, "discovered", info->discovered);
     fields_add_count(out, "selected", info->selected);
@@ -175,6 +190,7 @@ static void read_name(Fields *fields, const json_t *object, TestResult *result) 
 TestResult record_read_result(Fields *fields, const json_t *object) {
     TestResult result = {.source = fields_name(fields, object, "source"),
                          .origin = fields_name(fields, object, "origin"),
+                         .lost = fields_words(fields, object, "lost"),
                          .shared_name = fields_name(fields, object, "shared_name"),
                          .text_hash = fields_hash(fields, object, "text_hash")};
     read_name(fields, object, &result);
@@ -237,6 +253,11 @@ RunRecord record_read_run(Fields *fields, const json_t *object) {
         .workers = fields_count(fields, object, "workers"),
         .started = fields_seconds(fields, object, "started"),
         .devices = read_devices(fields, object),
+        .params = fields_words(fields, object, "params"),
+        .options = fields_words(fields, object, "options"),
+        .searched = fields_words(fields, object, "searched"),
+        .named_files = fields_flag(fields, object, "named_files"),
+        .filtered = fields_flag(fields, object, "filtered"),
     };
     required_name(fields, object, "list_hash");
     if (info.shard > info.shard_count || (info.shard_count && !info.shard))
@@ -249,5 +270,6 @@ RunRecord record_read_run(Fields *fields, const json_t *object) {
         .failures_only = fields_flag(fields, object, "failures_only"),
         .notices = fields_words(fields, object, "notices"),
         .incomplete = fields_words(fields, object, "incomplete"),
+        .lacks_params = !json_object_get(object, "params"),
     };
 }

@@ -2,7 +2,7 @@
 
 #include "base/escape.h"
 #include "os/clock.h"
-#include "report/baseline.h"
+#include "report/changes.h"
 #include "report/console.h"
 #include "report/merge.h"
 #include "report/quarantine.h"
@@ -11,7 +11,6 @@
 
 #include <errno.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 
 enum { MOST_DEATHS = 2 };
 
@@ -79,10 +78,8 @@ static bool open_journal(Reporter *reporter, const RunInfo *info, Diag *diag) {
 
 Reporter *reporter_open(Arena *arena, const ReportOptions *options, const RunInfo *info,
                         Diag *diag) {
-    struct utsname machine = {0};
-    uname(&machine);
     Runs runs = {0};
-    VEC_PUSH(arena, &runs, (RunRecord){*info, str_dup(arena, str_of(machine.nodename))});
+    VEC_PUSH(arena, &runs, (RunRecord){*info, outcome_hostname(arena)});
     Reporter *reporter = reporter_new(arena, options, runs, diag);
     if (!reporter || !open_journal(reporter, info, diag))
         return NULL;
@@ -106,10 +103,13 @@ static void judge(Reporter *reporter, TestResult *result) {
         if (!reporter->is_merge || (known ? options->baseline : options->quarantine))
             device->excuse = NULL;
     }
+    if (!reporter->is_merge || options->baseline)
+        result->lost = (Words){0};
     if (options->quarantine)
         quarantine_judge(&reporter->quarantine, &reporter->scratch, result, &reporter->tally);
     if (options->baseline)
-        baseline_judge(&reporter->baseline, &reporter->scratch, result, &reporter->tally);
+        changes_judge(&reporter->baseline, &reporter->scratch, result, &reporter->tally);
+    quarantine_excuse_lost(&reporter->quarantine, &reporter->scratch, result, &reporter->tally);
 }
 
 static bool needs_record(const Reporter *reporter, const TestResult *result) {
@@ -246,15 +246,36 @@ static bool end_own_run(Reporter *reporter) {
 
 // Warns of quarantine lines that matched nothing, but only after a run of all the tests. In a shard
 // or a filtered run, such a line may be about a test that was left out.
-static void check_lists(Reporter *reporter, Diag *diag) {
+static void check_quarantine(const Reporter *reporter, Diag *diag) {
     const Tally *tally = &reporter->tally;
+    if (tally->reported >= reporter->console.discovered && !tally->incomplete.count &&
+        !reporter->options->no_warnings)
+        quarantine_check_use(&reporter->quarantine, diag);
+}
+
+// Whether every test that was found has reached the tally. A run reports even those that it
+// excludes, but its file has none of them, and a shard knows nothing of the others' cases.
+static bool has_every_test(const Reporter *reporter) {
+    const Tally *tally = &reporter->tally;
+    if (!reporter->is_merge)
+        return !tally->runs.items->info.shard_count;
+    VEC_EACH (run, &tally->runs)
+        if (run->info.filtered)
+            return false;
+    return !tally->incomplete.count;
+}
+
+static void finish_baseline(Reporter *reporter) {
+    Tally *tally = &reporter->tally;
     Words absent = baseline_absent_kinds(&reporter->baseline, tally->arena, tally);
     if (absent.count)
         note(reporter, str_printf(tally->arena, "the baseline also ran on %s, and this run did not",
                                   words_join(tally->arena, absent, ", ")));
-    if (tally->reported >= reporter->console.discovered && !tally->incomplete.count &&
-        !reporter->options->no_warnings)
-        quarantine_check_use(&reporter->quarantine, diag);
+    Words doubts = changes_doubts(&reporter->baseline, tally);
+    VEC_EACH (doubt, &doubts)
+        warn(reporter, *doubt);
+    if (has_every_test(reporter))
+        baseline_list_gone(&reporter->baseline, tally);
 }
 
 // Prints the summary and writes the reports. False if a report could not be written, or the console
@@ -282,8 +303,13 @@ RunEnd reporter_finish(Reporter *reporter, Diag *diag) {
         elapsed = fmax(elapsed, run->elapsed);
         run->failures_only |= reporter->options->failures_only;
     }
+    check_quarantine(reporter, diag);
+    if (reporter->options->baseline)
+        finish_baseline(reporter);
+    // No run's record has this remark: a merge makes it anew, or judges by a baseline of its own.
+    if (tally->lost)
+        add_remark(reporter, &tally->incomplete, changes_describe_lost(tally));
     tally_sort(tally);
-    check_lists(reporter, diag);
     spool_flush(&journal->spool);
     bool delivered = deliver(reporter, elapsed, diag);
 
@@ -310,6 +336,7 @@ bool reporter_merge(Arena *arena, const ReportOptions *options, const Merged *me
     reporter->journal = journal_temporary(arena);
     reporter->tally.notices = merged->notices;
     reporter->tally.incomplete = merged->incomplete;
+    reporter->tally.expected = merged->expected;
     reporter->tally.listings[LISTING_RAN_NOWHERE] = merged->ran_nowhere;
     Console *console = &reporter->console;
     console->mode = merged->mode;

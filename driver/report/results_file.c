@@ -1,6 +1,7 @@
 #include "report/results_file.h"
 
 #include "base/bounds.h"
+#include "base/numbers.h"
 #include "os/file.h"
 #include "report/record.h"
 
@@ -11,7 +12,8 @@ typedef struct Walker {
     Str text, rest;
     json_t *head; // the members other than the tests
     bool has_tests;
-    int last_run; // the highest that a result names
+    int last_run;      // the highest that a result names
+    Numbers idle_runs; // those with a pass that took no time and has no log
     Diag *diag;
 } Walker;
 
@@ -58,6 +60,23 @@ static bool check_version(Walker *walker) {
                       json_number_value(version), RESULTS_VERSION);
 }
 
+static void note_run(Walker *walker, const DeviceResult *device) {
+    if (device->run > walker->last_run)
+        walker->last_run = device->run;
+    Numbers *idle = &walker->idle_runs;
+    if (device->verdict == VERDICT_PASS && device->elapsed == 0 && !device->output.len &&
+        (!idle->count || *VEC_LAST(idle) != device->run))
+        VEC_PUSH(walker->arena, idle, device->run);
+}
+
+// gpulit 0.1.0 did not record --no-execute, but nothing else gave it such passes.
+static void infer_no_execute(const Walker *walker) {
+    Runs runs = walker->file->runs;
+    VEC_EACH (run, &walker->idle_runs)
+        if (json_object_get(walker->head, "gpulit") && runs.count && runs.items[*run].lacks_params)
+            runs.items[*run].info.no_execute = true;
+}
+
 static bool take_test(Walker *walker) {
     const char *start = str_trim_left(walker->rest).ptr;
     json_t *object = take_value(walker);
@@ -72,8 +91,7 @@ static bool take_test(Walker *walker) {
     Fields fields = {&scratch};
     TestResult result = record_read_result(&fields, object);
     VEC_EACH (device, &result.devices)
-        if (device->run > walker->last_run)
-            walker->last_run = device->run;
+        note_run(walker, device);
     if (fields.bad)
         diag_report_error(walker->diag, place(walker, start), "a test's '%s' is missing or wrong",
                           fields.bad);
@@ -125,12 +143,14 @@ static bool read_head(Walker *walker) {
     const json_t *runs = fields_get(&fields, walker->head, "runs", JSON_ARRAY);
     for (size_t i = 0; i < json_array_size(runs); i++)
         VEC_PUSH(walker->arena, &file->runs, record_read_run(&fields, json_array_get(runs, i)));
+    file->expected = fields_words(&fields, walker->head, "expected");
     file->outdated |= json_is_true(json_object_get(walker->head, "outdated"));
     if (fields.bad)
         return diag_error(walker->diag, loc, "a run's '%s' is missing or wrong", fields.bad);
     if (walker->last_run && (size_t)walker->last_run >= file->runs.count)
         return diag_error(walker->diag, loc, "a test is from run %d, which is not in 'runs'",
                           walker->last_run);
+    infer_no_execute(walker);
     return true;
 }
 

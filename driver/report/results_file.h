@@ -10,8 +10,9 @@ typedef struct ResultsFile {
     // Gets each test, which lives only for the call. It may come before the file proves bad.
     void (*take)(void *context, const TestResult *result);
     void *context;
-    Runs runs;     // the result; none in a file of lit's
-    bool outdated; // see writer_outdate
+    Runs runs;      // the result; none in a file of lit's
+    bool outdated;  // see writer_outdate
+    Words expected; // by the merge that wrote it, with --expect
 } ResultsFile;
 
 bool results_file_read(Arena *arena, ResultsFile *file, Diag *diag);

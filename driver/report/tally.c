@@ -7,6 +7,7 @@ static const char *const titles[LISTING_COUNT] = {
     [LISTING_QUARANTINED_FAILURES] = "Quarantined Failures",
     [LISTING_KNOWN_FAILURES] = "Known Failures",
     [LISTING_FIXED] = "Fixed Since the Baseline",
+    [LISTING_GONE] = "Gone Since the Baseline",
     [LISTING_NO_LONGER_RUN] = "Ran in the Baseline, Skipped Now",
     [LISTING_REGRESSIONS] = "Regressions",
 };
@@ -68,6 +69,11 @@ Entry *tally_add(Tally *tally, const TestResult *result) {
         add_device(tally, entry, device);
         cut_short |= device_result_verdict(device) == VERDICT_SKIPPED;
     }
+    VEC_EACH (kind, &result->lost)
+        VEC_PUSH(tally->arena, &tally->listings[LISTING_NO_LONGER_RUN],
+                 str_printf(tally->arena, "%s (unchanged)",
+                            tally_line(tally->arena, entry->name, *kind)));
+    tally->lost += result->lost.count > 0;
     entry->fails_run = entry->failures > 0;
     VEC_PUSH(tally->arena, &tally->entries, entry);
     tally->verdicts[result->verdict]++;
@@ -77,10 +83,13 @@ Entry *tally_add(Tally *tally, const TestResult *result) {
     return entry;
 }
 
+const char *tally_line(Arena *arena, const char *name, const char *kind) {
+    return kind && strcmp(kind, "host") != 0 ? str_printf(arena, "%s on %s", name, kind)
+                                             : str_dup(arena, str_of(name));
+}
+
 void tally_list(Tally *tally, Listing listing, const char *name, const char *kind) {
-    const char *line = kind ? str_printf(tally->arena, "%s on %s", name, kind)
-                            : str_dup(tally->arena, str_of(name));
-    VEC_PUSH(tally->arena, &tally->listings[listing], line);
+    VEC_PUSH(tally->arena, &tally->listings[listing], tally_line(tally->arena, name, kind));
 }
 
 static int by_name(const void *a, const void *b) {

@@ -23,6 +23,7 @@ typedef enum Listing {
     LISTING_QUARANTINED_FAILURES,
     LISTING_KNOWN_FAILURES,
     LISTING_FIXED,
+    LISTING_GONE,
     LISTING_NO_LONGER_RUN,
     LISTING_REGRESSIONS,
     LISTING_COUNT,
@@ -41,15 +42,19 @@ typedef struct Tally {
     size_t reported;  // all but the excluded
     size_t failing;   // those that fail the run
     bool any_tried;   // some test ran or failed, on some device
+    size_t lost;      // those with a TestResult.lost
     size_t cut_short; // those that are SKIPPED on some device
     Map kinds;        // to KindCounts
     Map missing;      // from a feature to the size_t count of skips that it decided
     Words listings[LISTING_COUNT];
     Words notices, incomplete;
+    Words expected; // the names of the runs that a merge must have
 } Tally;
 
 Entry *tally_add(Tally *tally, const TestResult *result);
-// Adds "name" to a listing, or "name on kind" if a device's kind is given.
+// "name on kind", or just the name if the kind is NULL or "host".
+const char *tally_line(Arena *arena, const char *name, const char *kind);
+// Adds that line to a listing.
 void tally_list(Tally *tally, Listing listing, const char *name, const char *kind);
 // Orders the entries by name, and so by suite.
 void tally_sort(Tally *tally);

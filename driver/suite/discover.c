@@ -269,6 +269,11 @@ static bool walk(Walker *walker, Tree *tree, const char *folder, const Ancestor 
     return true;
 }
 
+static void note_search(Walker *walker, const Tree *tree, const char *path) {
+    VEC_PUSH(walker->arena, &walker->discovery->searched,
+             (SearchedPath){tree->root->config.suite, str_dup(walker->arena, str_of(path))});
+}
+
 // `path` is a folder, a file, or a file and then the name of one of its cases.
 static bool add_path(Walker *walker, Tree *tree, const char *path, const char *typed) {
     const char *file = path;
@@ -277,9 +282,15 @@ static bool add_path(Walker *walker, Tree *tree, const char *path, const char *t
     bool is_folder = file_is_folder(source_path(walker, tree, file));
     if (is_folder && file != path)
         return diag_error(walker->diag, (Loc){typed, 0}, "there is no such file or folder");
-    if (is_folder)
+    if (is_folder) {
+        note_search(walker, tree, path);
         return walk(walker, tree, path, NULL);
+    }
     const FolderSettings *scope = scope_of(walker, tree, parent_of(walker, file));
+    if (scope->config.framework || scope->programs.count)
+        note_search(walker, tree, path);
+    else
+        walker->discovery->named_files = true;
     add_file(walker, tree, scope, file, file == path ? NULL : path + strlen(file) + 1);
     return true;
 }

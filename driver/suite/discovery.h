@@ -13,6 +13,12 @@ typedef struct SuiteOptions {
     const char *exec_root;     // --exec-root
 } SuiteOptions;
 
+// A folder that was named, or a file that may have cases, from the source root of its suite.
+typedef struct SearchedPath {
+    const Suite *suite;
+    const char *path;
+} SearchedPath;
+
 typedef struct Discovery {
     const SuiteOptions *options;
     RunMode mode;         // a suite's `mode` key may change MODE_FULL to another
@@ -21,6 +27,8 @@ typedef struct Discovery {
     bool strict;          // likely mistakes in a configuration are errors
     // The results.
     VEC(Suite *) suites;
-    Tests tests; // each once
-    bool broken; // a lit.local.yml has an error, which costs the tests below it
+    VEC(SearchedPath) searched;
+    bool named_files; // other paths were named too
+    Tests tests;      // each once
+    bool broken;      // a lit.local.yml has an error, which costs the tests below it
 } Discovery;

@@ -60,6 +60,10 @@ static TestResult made_up_result(Arena *owner, uint64_t *seed, int number) {
                          .origin = number % 2 ? "a.cu" : NULL};
     for (uint64_t left = 1 + random_next(seed) % 2; left; left--)
         VEC_PUSH(owner, &result.devices, made_up_device(owner, seed));
+    if (number % 5 == 0) {
+        result.shared_name = "shared";
+        VEC_PUSH(owner, &result.lost, "cuda:A \"card\"");
+    }
     test_result_settle(&result);
     return result;
 }
@@ -96,6 +100,7 @@ static bool same_device(const DeviceResult *a, const DeviceResult *b) {
 static bool same_result(const TestResult *a, const TestResult *b) {
     bool same = same_name(a->suite, b->suite) && same_name(a->path, b->path) &&
                 same_name(a->source, b->source) && same_name(a->origin, b->origin) &&
+                same_name(a->shared_name, b->shared_name) && same_words(a->lost, b->lost) &&
                 a->verdict == b->verdict && a->devices.count == b->devices.count;
     for (size_t i = 0; same && i < a->devices.count; i++)
         same = same_device(&a->devices.items[i], &b->devices.items[i]);
