@@ -99,7 +99,7 @@ def an_older_report_does_not_pass_for_a_killed_run() -> None:
     suite.finish(0)
     suite.hold.touch()
     suite.end_in("a", f"-o={report}")
-    assert codes_in(report) == {"a": "PASS"}
+    assert list(codes_in(report).values()) == ["UNRESOLVED", "PASS"]
     assert subprocess.call([sys.argv[1], "merge", report]) == 3
 
 
