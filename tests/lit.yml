@@ -17,6 +17,8 @@ pass_environment: [GPULIT_TOOLS, GPULIT_CACHE_DIR, OCL_ICD_*, POCL_CACHE_DIR]
 environment:
   LC_ALL: C.UTF-8
   PYTHONDONTWRITEBYTECODE: "1"
+# A test's runs of gpulit see each other's EXCLUSIVE tests, and not those of other tests.
+preamble: export GPULIT_CARD_LOCKS=%{t:folder}/%basename_t.cards
 tools:
   python3: {substitute: false}
   nvcc: {else_in: /usr/local/cuda/bin, feature: true, substitute: false}

@@ -39,6 +39,7 @@ struct Cards {
     Scheduler *scheduler;
     Ledger *ledger;
     Slots *slots;
+    Admission *admission;
     CardState *states; // by Device.card
     Numbers aside;
 };
@@ -73,9 +74,10 @@ void cards_add_to_scheduler(Arena *arena, const Run *run, Numbers aside, Schedul
         scheduler_set_card(scheduler, *card, CARD_DROPPED);
 }
 
-Cards *cards_new(Arena *arena, Status *status, Scheduler *scheduler, Ledger *ledger, Slots *slots) {
+Cards *cards_new(Arena *arena, Status *status, Scheduler *scheduler, Ledger *ledger, Slots *slots,
+                 Admission *admission) {
     Cards *cards = ARENA_NEW(arena, Cards);
-    *cards = (Cards){arena, status, scheduler, ledger, slots};
+    *cards = (Cards){arena, status, scheduler, ledger, slots, admission};
     cards->states = ARENA_ARRAY(arena, CardState, (size_t)count_cards(status->run));
     return cards;
 }
@@ -139,6 +141,7 @@ static void open_incident(Cards *cards, Incident incident) {
     state->later = (Incident){0};
     state->fault = NULL;
     scheduler_set_card(cards->scheduler, card, CARD_PAUSED);
+    admission_reserve(cards->admission, card, true);
     add_witness(cards, state, incident.suspect);
     VEC_EACH (slot, &cards->slots->all)
         if ((*slot)->job != incident.suspect && holds(cards, *slot, card))
@@ -149,6 +152,7 @@ static void close_incident(Cards *cards, int card, Health health) {
     CardState *state = &cards->states[card];
     state->health = health;
     scheduler_set_card(cards->scheduler, card, health == ASIDE ? CARD_DROPPED : CARD_OPEN);
+    admission_reserve(cards->admission, card, false);
     VEC_EACH (witness, &state->witnesses)
         ledger_end_check(cards->ledger, *witness);
     state->witnesses.count = 0;

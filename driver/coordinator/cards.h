@@ -3,14 +3,15 @@
 // A card that still fails is set aside. gpulit itself resets nothing.
 #pragma once
 
+#include "coordinator/admission.h"
 #include "coordinator/ledger.h"
-#include "coordinator/slots.h"
 
 typedef struct Cards Cards;
 
 // Tells a new scheduler of the run's cards and lanes. An earlier batch gave up on those in `aside`.
 void cards_add_to_scheduler(Arena *arena, const Run *run, Numbers aside, Scheduler *scheduler);
-Cards *cards_new(Arena *arena, Status *status, Scheduler *scheduler, Ledger *ledger, Slots *slots);
+Cards *cards_new(Arena *arena, Status *status, Scheduler *scheduler, Ledger *ledger, Slots *slots,
+                 Admission *admission);
 
 // The devices of the job's last grant.
 Devices cards_granted(const Cards *cards, Arena *arena, int job);

@@ -59,8 +59,9 @@ static void run_batch(Coordinator *coordinator, Tests tests) {
     }
     Slots slots =
         slots_make(&arena, run, ledger_jobs(ledger), coordinator->workers, status->reporter);
-    Cards *cards = cards_new(&arena, status, scheduler, ledger, &slots);
-    loop_run(&(Loop){status, scheduler, ledger, &slots, cards});
+    Admission *admission = admission_new(&arena, status, scheduler, ledger_jobs(ledger));
+    Cards *cards = cards_new(&arena, status, scheduler, ledger, &slots, admission);
+    loop_run(&(Loop){status, scheduler, ledger, &slots, cards, admission});
     ledger_close(ledger);
     slots_end(&slots);
     Numbers aside = cards_set_aside(cards);

@@ -27,15 +27,36 @@ static void deny_cards(const Loop *loop, int job) {
 }
 
 static void grant_cards(const Loop *loop, Arena *arena, int job) {
+    Slot *slot = slots_find_job(loop->slots, job);
     // A job that broke a card gets no other for a retry or a repeat, or it would break that too.
     if (ledger_is_blamed(loop->ledger, job)) {
+        admission_leave(loop->admission, slot);
         scheduler_release(loop->scheduler, job);
         deny_cards(loop, job);
         return;
     }
+    if (!admission_ask(loop->admission, slot))
+        return;
     Devices devices = cards_granted(loop->cards, arena, job);
     ledger_hold(loop->ledger, job, devices);
-    slot_grant(slots_find_job(loop->slots, job), devices);
+    slot_grant(slot, devices);
+}
+
+// For the jobs whose cards another run had.
+static void grant_again(const Loop *loop, Arena *arena) {
+    double deadline = admission_deadline(loop->admission);
+    if (deadline == NO_DEADLINE || deadline > clock_now())
+        return;
+    VEC_EACH (each, &loop->slots->all) {
+        Slot *slot = *each;
+        if (!admission_is_pending(loop->admission, slot))
+            continue;
+        if (slot->interrupted || loop->status->stopped ||
+            scheduler_withdraw(loop->scheduler, slot->job))
+            admission_leave(loop->admission, slot);
+        else
+            grant_cards(loop, arena, slot->job);
+    }
 }
 
 static void carry_out(const Loop *loop, Arena *arena, Decision decision) {
@@ -69,6 +90,7 @@ static void release_cards(const Loop *loop, Slot *slot, Suspicion suspicion) {
     scheduler_release(loop->scheduler, slot->job);
     ledger_release(loop->ledger, slot->job, suspicion != SUSPECT_NOTHING);
     cards_released(loop->cards, slot->job, suspicion);
+    admission_leave(loop->admission, slot);
 }
 
 static void begin_wait(const Loop *loop, Slot *slot, Message *message) {
@@ -87,6 +109,7 @@ static void begin_wait(const Loop *loop, Slot *slot, Message *message) {
 static void end_job(const Loop *loop, Slot *slot, const JobEnd *end, Suspicion suspicion) {
     int job = slot->job;
     release_cards(loop, slot, suspicion);
+    admission_leave(loop->admission, slot);
     if (end->stuck || slot->stuck_worker)
         cards_stuck(loop->cards, job);
     slot_finish(slot);
@@ -176,7 +199,7 @@ static void hear(const Loop *loop, Arena *arena, Slot *slot) {
 // Waits for a message, an interrupt or a deadline.
 static void listen_once(const Loop *loop, Arena *arena) {
     const Status *status = loop->status;
-    double deadline = status_deadline(status);
+    double deadline = fmin(status_deadline(status), admission_deadline(loop->admission));
     // Hearing one slot may fork another, so this works on a copy of the list.
     size_t count = loop->slots->all.count;
     struct pollfd *polled = ARENA_ARRAY(arena, struct pollfd, count + 1);
@@ -204,6 +227,7 @@ void loop_run(const Loop *loop) {
     for (bool busy = !ledger_all_closed(loop->ledger); busy;) {
         Arena arena = {0};
         Decision next;
+        grant_again(loop, &arena);
         while (!status_check_stop(loop->status) && scheduler_next(loop->scheduler, &next))
             carry_out(loop, &arena, next);
         VEC_EACH (slot, &loop->slots->all)

@@ -10,6 +10,7 @@ typedef struct Loop {
     Ledger *ledger;
     Slots *slots;
     Cards *cards;
+    Admission *admission;
 } Loop;
 
 // Returns when every job is closed, or the run is stopped and every slot is idle.

@@ -11,6 +11,7 @@ typedef struct Unit {
     State state;
     int next;   // in its queue
     bool bound; // to the cards of its last grant
+    bool fixed; // it was already bound when it last asked
     int *cards;
 } Unit;
 
@@ -262,12 +263,36 @@ void scheduler_acquire(Scheduler *scheduler, int number, bool same) {
     BUG_UNLESS(unit->work.lane != NONE);
     set_state(scheduler, number, WAITING);
     unit->bound &= same;
+    unit->fixed = unit->bound;
     if (!unit->cards)
         unit->cards = ARENA_ARRAY(scheduler->arena, int, (size_t)unit->work.cards);
 }
 
 void scheduler_release(Scheduler *scheduler, int number) {
     set_state(scheduler, number, RELEASED);
+}
+
+bool scheduler_withdraw(Scheduler *scheduler, int number) {
+    const Unit *unit = &scheduler->units.items[number];
+    for (int i = 0; i < unit->work.cards; i++) {
+        if (scheduler->cards.items[unit->cards[i]].use != CARD_OPEN) {
+            scheduler_acquire(scheduler, number, unit->fixed);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool scheduler_may_move(const Scheduler *scheduler, int number, int card) {
+    const Unit *unit = &scheduler->units.items[number];
+    return !unit->fixed && unit->work.cards == 1 && card != unit->cards[0] &&
+           has_room(unit, &scheduler->cards.items[card]);
+}
+
+void scheduler_move(Scheduler *scheduler, int number, int card) {
+    account(scheduler, number, -1);
+    scheduler->units.items[number].cards[0] = card;
+    account(scheduler, number, +1);
 }
 
 void scheduler_resume(Scheduler *scheduler, int number) {

@@ -51,6 +51,12 @@ Numbers scheduler_cards(const Scheduler *scheduler, int unit);
 // Events. With `same`, a unit that has had cards waits for those again.
 void scheduler_acquire(Scheduler *scheduler, int unit, bool same);
 void scheduler_release(Scheduler *scheduler, int unit);
+// For a unit that has been granted cards and has yet to use them. If one has been paused or dropped
+// since, the unit waits again, and this is true.
+bool scheduler_withdraw(Scheduler *scheduler, int unit);
+// Whether such a unit could have this card of its lane in place of its only one; and to do so.
+bool scheduler_may_move(const Scheduler *scheduler, int unit, int card);
+void scheduler_move(Scheduler *scheduler, int unit, int card);
 void scheduler_resume(Scheduler *scheduler, int unit);
 // From any state after its start.
 void scheduler_finish(Scheduler *scheduler, int unit);

@@ -11,8 +11,7 @@ bool range_lock_set(int fd, int64_t offset, LockKind kind) {
     return fcntl(fd, kind == LOCK_SOLE_WAITING ? F_OFD_SETLKW : F_OFD_SETLK, &lock) == 0;
 }
 
-int64_t range_lock_find(int fd, int64_t from, int64_t to) {
+bool range_lock_find(int fd, int64_t from, int64_t to) {
     struct flock lock = {.l_type = F_WRLCK, .l_start = from, .l_len = to - from};
-    bool found = from < to && fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-    return found ? lock.l_start : -1;
+    return from < to && fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }

@@ -9,5 +9,5 @@ typedef enum LockKind { LOCK_SHARED, LOCK_SOLE, LOCK_SOLE_WAITING, LOCK_NONE } L
 
 // Locks one offset, or unlocks it. False with errno, which is EAGAIN if another has it.
 bool range_lock_set(int fd, int64_t offset, LockKind kind);
-// The start of a lock that another open file has from `from` up to `to`, or -1.
-int64_t range_lock_find(int fd, int64_t from, int64_t to);
+// Whether another open file has a lock from `from` up to `to`.
+bool range_lock_find(int fd, int64_t from, int64_t to);

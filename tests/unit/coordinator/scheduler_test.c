@@ -208,6 +208,28 @@ static void a_lone_unit_runs_with_no_other(void **state) {
     }
 }
 
+static void a_grant_can_move_or_be_withdrawn(void **state) {
+    Scheduler *scheduler = machine(*state, 4, 2, 1);
+    add_units(*state, 2, 0);
+    start_and_hold(scheduler, 0);
+    assert_false(scheduler_withdraw(scheduler, 0));
+    assert_true(scheduler_may_move(scheduler, 0, 1));
+    scheduler_move(scheduler, 0, 1);
+    start_and_hold(scheduler, 1);
+    assert_int_equal(scheduler_cards(scheduler, 1).items[0], 0);
+    assert_false(scheduler_may_move(scheduler, 0, 0));
+    scheduler_finish(scheduler, 1);
+    scheduler_set_card(scheduler, 1, CARD_PAUSED);
+    assert_true(scheduler_withdraw(scheduler, 0));
+    decides(scheduler, DECIDE_GRANT, 0);
+    assert_int_equal(scheduler_cards(scheduler, 0).items[0], 0);
+    // Once it has used a twin, it keeps to that one.
+    scheduler_set_card(scheduler, 1, CARD_OPEN);
+    scheduler_acquire(scheduler, 0, true);
+    decides(scheduler, DECIDE_GRANT, 0);
+    assert_false(scheduler_may_move(scheduler, 0, 1));
+}
+
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
     const struct CMUnitTest tests[] = {
@@ -221,6 +243,7 @@ int main(void) {
         TEST(a_paused_card_is_waited_for),
         TEST(groups_and_shared_files_hold_units_back),
         TEST(a_lone_unit_runs_with_no_other),
+        TEST(a_grant_can_move_or_be_withdrawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,23 @@
+// The last step before a job gets the cards that the scheduler gave it: no other run's test may
+// stand in the way. Until then the job keeps its seats, and its slot goes on waiting.
+#pragma once
+
+#include "coordinator/card_locks.h"
+#include "coordinator/slots.h"
+#include "coordinator/status.h"
+
+typedef struct Admission Admission;
+
+// Before the first slot is forked.
+Admission *admission_new(Arena *arena, Status *status, Scheduler *scheduler, Jobs jobs);
+// True if the slot's job may have its cards now; it may have been moved to a twin. Otherwise ask
+// again at admission_deadline. Stops the run if a card that must be locked cannot be.
+bool admission_ask(Admission *admission, const Slot *slot);
+// Whether the slot was refused, and has not left since.
+bool admission_is_pending(const Admission *admission, const Slot *slot);
+// The slot's job no longer has or wants its cards.
+void admission_leave(Admission *admission, const Slot *slot);
+// When to ask again for the pending slots, or NO_DEADLINE.
+double admission_deadline(const Admission *admission);
+// While a card is being checked, other runs treat it as in use.
+void admission_reserve(Admission *admission, int card, bool reserved);
