@@ -95,6 +95,7 @@ Ending cuda_open_kernel(Session *session, const Program *program, ProgramKernel 
     for (int i = 0; i < 3; i++)
         info->required_cluster[i] =
             attribute_of(cu, function, CUDA_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH + i);
+    memcpy(info->required_local, kernel->required_local, sizeof(info->required_local));
     if (!kernel->params_known)
         read_param_sizes(session->arena, cu, function, kernel);
     return ENDED_PASSED;
