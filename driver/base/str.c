@@ -98,11 +98,6 @@ bool str_next_word(Str *rest, Str *word) {
     return end > 0;
 }
 
-Str str_without_bom(Str text) {
-    str_skip(&text, STR("\xEF\xBB\xBF"));
-    return text;
-}
-
 enum { NUMBER_SIZE = 128 };
 
 static bool terminate_number(Str text, char digits[NUMBER_SIZE]) {

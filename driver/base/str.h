@@ -45,8 +45,6 @@ bool str_cut(Str text, char separator, Str *before, Str *after);
 bool str_next_line(Str *rest, Str *line);
 // Takes the next run of bytes between white space. False at the end.
 bool str_next_word(Str *rest, Str *word);
-// Without a leading UTF-8 byte-order mark.
-Str str_without_bom(Str text);
 
 // The whole text as a decimal integer, or as a finite real.
 bool str_to_int(Str text, int64_t *value);

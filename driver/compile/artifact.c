@@ -75,8 +75,7 @@ bool artifact_write(Arena *arena, const char *path, const Task *task, bool has_s
     if (has_source)
         put_ingredient(arena, &body, task, build->path, build->source);
     VEC_EACH (entry, &headers.entries)
-        put_ingredient(arena, &body, task, entry->key.ptr,
-                       str_without_bom(((const Header *)entry->value)->text));
+        put_ingredient(arena, &body, task, entry->key.ptr, ((const Header *)entry->value)->text);
     Buf file = {0};
     buf_printf(&file, VERSION_2 "%s", hash_hex(hash_of(buf_str(&body))).text);
     buf_add(&file, buf_str(&body));

@@ -86,8 +86,13 @@ static void try_path(Tracer *tracer, const char *path) {
     }
     map_put(arena, &tracer->tried, str_of(path), tracer);
     Header header = {path};
-    if (inputs_add_text(arena, &tracer->found.inputs, path, &header.text))
-        VEC_PUSH(arena, &tracer->pending, header);
+    if (!inputs_add_text(arena, &tracer->found.inputs, path, &header.text))
+        return;
+    // A header that is not UTF-8 is the compiler's to refuse.
+    size_t size = header.text.len;
+    file_as_text(path, &header.text, NULL);
+    header.has_mark = header.text.len < size;
+    VEC_PUSH(arena, &tracer->pending, header);
 }
 
 // True if the user has a header there.
@@ -192,7 +197,7 @@ static Str splice(Arena *arena, Str text) {
 }
 
 static void scan_file(Tracer *tracer, const char *folder, Str text, bool trusted) {
-    text = splice(tracer->arena, str_without_bom(text));
+    text = splice(tracer->arena, text);
     tracer->in_system = trusted;
     const char *obstacle = scan(tracer, folder, text);
     if (obstacle && !trusted)

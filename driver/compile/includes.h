@@ -7,7 +7,8 @@
 
 typedef struct Header {
     const char *path;
-    Str text;
+    Str text;      // without a byte-order mark
+    bool has_mark; // the file has one
 } Header;
 
 typedef struct HeaderName {

@@ -58,6 +58,7 @@ void task_put(Buf *body, const Task *task) {
     message_put_name(body, task->cwd);
     message_put_name(body, task->folder);
     message_put_int(body, task->caching);
+    message_put_int(body, task->lingers);
     message_put_name(body, task->builds.items[0].path);
     message_put_str(body, task->is_prebuilt ? STR("") : task->builds.items[0].source);
     message_put_int(body, (int64_t)task->builds.count);
@@ -74,6 +75,7 @@ Task task_take(Arena *arena, Message *message) {
     task.cwd = message_take_name(message);
     task.folder = message_take_name(message);
     task.caching = message_take_int(message);
+    task.lingers = message_take_int(message);
     KernelBuild common = {.path = message_take_name(message)};
     common.source = message_take_str(message);
     for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {

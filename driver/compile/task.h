@@ -26,6 +26,7 @@ typedef struct Task {
     const char *folder; // where its includes are sought, if not beside the source
     const Device *device;
     bool caching;        // whether what is compiled will be kept
+    bool lingers;        // both ends of its worker stay awake between calls; see os/linger.h
     KernelBuilds builds; // of one source; each has the task's options before its own
 } Task;
 

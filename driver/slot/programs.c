@@ -125,6 +125,8 @@ static Answer ask_compiler(Launch *launch, Loan *loan, size_t index) {
 }
 
 static Ending compile_in_worker(Launch *launch, size_t index) {
+    // Other tests are probably compiling too, and need every core.
+    launch->task.lingers = false;
     Diag said = {0};
     Loan loan = launch_loan(launch, WORKER_COMPILER, false, &said);
     Answer answer = ask_compiler(launch, &loan, index);
@@ -157,8 +159,7 @@ static Ending compile_in_worker(Launch *launch, size_t index) {
 // A CPU's driver makes its machine code at the launch, and only a program from source keeps that.
 static bool is_left_to_device(const Launch *launch) {
     return !launch->lender || launch->request->is_card_check ||
-           (launch->compiler->place == COMPILES_IN_DRIVER &&
-            str_is(str_of(launch->task.device->type), "cpu"));
+           (launch->compiler->place == COMPILES_IN_DRIVER && device_is_cpu(launch->task.device));
 }
 
 static Ending obtain(Launch *launch, size_t index) {
@@ -182,6 +183,7 @@ static Ending obtain(Launch *launch, size_t index) {
 
 Ending programs_obtain(Launch *launch) {
     Ending ending = ENDED_PASSED;
+    launch->task.lingers = !device_is_cpu(launch->task.device);
     for (size_t i = 0; ending == ENDED_PASSED && i < launch->task.builds.count; i++)
         ending = obtain(launch, i);
     return ending;

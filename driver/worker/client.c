@@ -69,7 +69,7 @@ static Ending wait_for_socket(Client *client, double deadline, int interrupt, Ca
                                       {client->streams[ERR], POLLIN, 0},
                                       {client->socket, POLLIN, 0},
                                       {interrupt, POLLIN, 0}};
-    if (client->holds_card)
+    if (client->lingers)
         linger_on(watched, WATCHED);
     for (bool arrived = false;;) {
         int ready = poll(watched, WATCHED, arrived ? 0 : clock_poll_timeout(deadline));

@@ -12,9 +12,9 @@ typedef struct Client {
     int error;      // the errno for which it cannot be asked
     Buf out;        // whole, since a pipe may lead it to FileCheck
     bool overflowed;
-    bool holds_card; // which stands idle for as long as either side sleeps
-    Server *server;  // in place of all those, where there is no worker
-    Buf answer;      // the server's last
+    bool lingers;   // stays awake for a moment after each question; see os/linger.h
+    Server *server; // in place of all those, where there is no worker
+    Buf answer;     // the server's last
 } Client;
 
 typedef struct Answer {

@@ -11,7 +11,6 @@ bool loan_begin(Arena *arena, Loan *loan) {
         return false;
     loan->client =
         lender ? client_of_worker(loan->worker.socket) : client_of_server(server_new(arena));
-    loan->client.holds_card = loan->wish.role == WORKER_DEVICE && !device_is_cpu(loan->wish.device);
     return true;
 }
 

@@ -228,6 +228,7 @@ Ending remote_open(Remote *remote, Loan *loan, const Task *task, const Program *
                    const char **reason) {
     const Backend *backend = backend_find(task->device->backend);
     *remote = (Remote){.loan = loan, .task = task};
+    loan->client.lingers = task->lingers;
     remote->runtime = (Runtime){
         .state = remote,
         .diag = loan->diag,

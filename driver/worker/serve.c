@@ -147,7 +147,7 @@ void worker_serve(Arena *arena, int socket) {
         buf_release(&answer);
         file_close(&question.fd);
         // The card stands idle until the script's next calls come.
-        if (server->session.programs && !device_is_cpu(server->session.task->device))
+        if (server->session.programs && server->session.task->lingers)
             linger_on(&(struct pollfd){socket, POLLIN, 0}, 1);
     }
     arena_release(&scratch);

@@ -90,11 +90,11 @@ static const Header *only_header(Arena *arena, const Includes *includes, const c
 static void add_without_mark(Arena *arena, CudaHeaders *headers, const Includes *includes,
                              const char *name) {
     const Header *header = only_header(arena, includes, name);
-    if (!header || str_without_bom(header->text).len == header->text.len)
+    if (!header || !header->has_mark)
         return;
     const char *path = file_real_path(arena, header->path);
     if (path && !words_has(headers->names, path))
-        add(arena, headers, path, str_dup(arena, str_without_bom(header->text)));
+        add(arena, headers, path, str_dup(arena, header->text));
     if (path && !words_has(headers->names, name))
         add(arena, headers, name, str_printf(arena, "#include <%s>\n", path));
 }

@@ -21,13 +21,12 @@ static bool watches(Includes includes, const char *path) {
 static void every_spelling_is_followed(void **state) {
     (void)state;
     static const char *const sources[] = {
-        "#include \"x.h\"",           "#include<x.h>",
-        "\t# \tinclude \"x.h\"\r\n",  "/* a */ # /* b\n */ include /* c */ <x.h>",
-        "#inc\\\nlude \\\r\n<x.h>",   "%:include <x.h>",
-        "#include_next <x.h>",        "#if 0\n#import <x.h>\n#endif",
-        "#if __has_include (<x.h>)",  "char a[] = {\n#embed \"x.h\"\n};",
-        "\xef\xbb\xbf#include <x.h>", "#inc\\ \t\nlude <x.h>",
-        "#inc?\?/\nlude <x.h>",
+        "#include \"x.h\"",          "#include<x.h>",
+        "\t# \tinclude \"x.h\"\r\n", "/* a */ # /* b\n */ include /* c */ <x.h>",
+        "#inc\\\nlude \\\r\n<x.h>",  "%:include <x.h>",
+        "#include_next <x.h>",       "#if 0\n#import <x.h>\n#endif",
+        "#if __has_include (<x.h>)", "char a[] = {\n#embed \"x.h\"\n};",
+        "#inc\\ \t\nlude <x.h>",     "#inc?\?/\nlude <x.h>",
     };
     Arena arena = {0};
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
