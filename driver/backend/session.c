@@ -1,5 +1,6 @@
 #include "backend/session.h"
 
+#include "cache/evidence.h"
 #include "os/file.h"
 
 #include <errno.h>
@@ -150,6 +151,9 @@ Ending session_load(Session *session, Program *programs) {
     if (!session->has_opened)
         libraries_update(&session->libraries);
     session->has_opened = true;
+    // The driver is the compiler of PTX.
+    if (session->task->format == FORMAT_PTX)
+        evidence_add_inputs(session->libraries.inputs);
     return ending == ENDED_PASSED ? load_all(session) : ending;
 }
 

@@ -5,10 +5,12 @@
 #include "base/path.h"
 #include "cache/claim.h"
 #include "cache/dated.h"
+#include "cache/evidence.h"
 #include "cache/footprint.h"
 #include "cache/watch.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "os/witness.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -25,6 +27,7 @@ typedef struct Command {
     OutputScope scope;
     Claim claim; // on the file after -o
     Hash key;
+    bool was_watched;   // now, or when its entry was made
     double began;       // clock_wall
     const char *missed; // why the cache did not have it
     const char *lost;   // why it was not kept
@@ -103,6 +106,7 @@ static const char *replay(const Command *command, Ran *ran) {
         return str_printf(command->arena, "%s has changed", changed);
     if (!record_restore(&record, command->arena, command->scope))
         return "its files cannot be put back";
+    evidence_add_inputs(record.inputs);
     *ran = (Ran){{0}, record.out, record.err};
     return NULL;
 }
@@ -148,13 +152,16 @@ static bool run_and_keep(Command *command, const char *scratch, double deadline,
     int refusal;
     bool started = watch_run(command->arena, command->spawn, deadline, &observer, ran, &refusal);
     int cause = errno;
-    if (refusal) {
+    command->was_watched = started && !refusal;
+    if (command->was_watched)
+        evidence_add_inputs(footprint_inputs(&footprint));
+    if (command->cache && refusal) {
         command->lost = "cannot be watched";
         diag_warning(command->diag, NOWHERE,
                      "compiler commands are not cached, since they cannot be watched here "
                      "(seccomp notification: %s); --no-cache silences this",
                      strerror(refusal));
-    } else if (started) {
+    } else if (command->cache && started) {
         command->lost = keep(command, &footprint, ran);
     }
     // A compiler that crashes leaves the files that reproduce it there.
@@ -168,7 +175,7 @@ static bool run_and_keep(Command *command, const char *scratch, double deadline,
 }
 
 static void explain(const Command *command, Ran *ran) {
-    if (!getenv("GPULIT_CACHE_EXPLAIN"))
+    if (!command->cache || !getenv("GPULIT_CACHE_EXPLAIN"))
         return;
     Buf text = {0};
     buf_add(&text, ran->err);
@@ -182,24 +189,38 @@ static void explain(const Command *command, Ran *ran) {
     ran->err = buf_finish(&text, command->arena);
 }
 
+static bool replay_or_run(Command *command, Spawn as_given, double deadline, Ran *ran) {
+    command->missed = replay(command, ran);
+    command->was_watched = !command->missed;
+    if (!command->missed)
+        return true;
+    const char *scratch = make_scratch(command);
+    if (scratch)
+        return run_and_keep(command, scratch, deadline, ran);
+    command->lost = "has no temporary folder";
+    return process_run(command->arena, as_given, deadline, ran);
+}
+
 bool cache_run_command(Cache *cache, Arena *arena, Spawn spawn, double deadline, Ran *ran,
                        bool *hit, Diag *diag) {
     Command command = {cache, arena, spawn, .began = clock_wall(), .diag = diag};
     *hit = false;
-    if (!cache || !describe(&command))
+    if ((!cache && !evidence_is_wanted()) || !describe(&command))
         return process_run(arena, spawn, deadline, ran);
-    command.claim = claim_take(cache, command.scope.named);
-    command.missed = replay(&command, ran);
-    bool started = *hit = !command.missed;
-    if (!*hit) {
-        const char *scratch = make_scratch(&command);
-        if (!scratch)
-            command.lost = "has no temporary folder";
-        started = scratch ? run_and_keep(&command, scratch, deadline, ran)
-                          : process_run(arena, spawn, deadline, ran);
-    }
+    // The cache's own reading is not the test's.
+    const Witness *witness = witness_set(NULL);
+    command.claim = claim_take(cache, cache ? command.scope.named : NULL);
+    bool started = replay_or_run(&command, spawn, deadline, ran);
+    int cause = errno;
     claim_release(&command.claim);
+    witness_set(witness);
+    if (!command.was_watched) {
+        witness_path(command.spawn.program, CONTACT_RUN);
+        witness_command(spawn.argv, spawn.cwd);
+    }
+    *hit = !command.missed;
     if (started)
         explain(&command, ran);
+    errno = cause;
     return started;
 }

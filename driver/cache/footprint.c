@@ -87,6 +87,8 @@ static bool counts(Footprint *footprint, Str path, Use use) {
 }
 
 static void learn(Footprint *footprint, Touched *file, unsigned uses) {
+    if (!footprint->cache && (uses & (USE_READ | USE_RUN)))
+        uses |= USE_TIMES;
     if ((file->uses | uses) == file->uses)
         return;
     Fingerprint earlier = file->before;
@@ -134,7 +136,7 @@ static void used(void *context, const char *given, Use use) {
     Footprint *footprint = context;
     char room[2 * PATH_MAX + 2];
     Str path = tidy(str_slice(str_of(given), 0, sizeof(room) - 2), room);
-    if (footprint->lost || !counts(footprint, path, use))
+    if (!counts(footprint, path, use))
         return;
     Touched *file = find_touched(footprint, path);
     if (file->written)
@@ -228,6 +230,22 @@ bool footprint_record(Footprint *footprint, OutputScope scope, Record *record) {
             add_unwritten(footprint, file, record);
     }
     return !footprint->lost;
+}
+
+Inputs footprint_inputs(Footprint *footprint) {
+    Inputs inputs = {0};
+    VEC_EACH (entry, &footprint->files.entries) {
+        const Touched *file = entry->value;
+        if (file->written)
+            continue;
+        Fingerprint now = file->before;
+        if (file->uses == USE_LOOK)
+            now = fingerprint_take(NULL, file->path, USE_LOOK, NULL);
+        // What changed under a mere look is the output, by another path.
+        if (hash_eq(now.stamp, file->before.stamp))
+            VEC_PUSH(&footprint->arena, &inputs, (Input){file->path, file->uses, file->before});
+    }
+    return inputs;
 }
 
 void footprint_release(Footprint *footprint) {

@@ -6,7 +6,7 @@
 #include "cache/syscalls.h"
 
 typedef struct Footprint {
-    Cache *cache;
+    Cache *cache;        // with NULL, large files go by their times, and no record can be made
     const char *scratch; // the command's own temporary folder, whose files do not count
     Arena arena;
     Map files;
@@ -19,4 +19,6 @@ Observer footprint_observer(Footprint *footprint);
 // Once the command has ended: adds the files to a record, which lives as long as the footprint.
 // False if it cannot be cached, and `lost` says why.
 bool footprint_record(Footprint *footprint, OutputScope scope, Record *record);
+// All that it has used and not written, also if it cannot be cached.
+Inputs footprint_inputs(Footprint *footprint);
 void footprint_release(Footprint *footprint);

@@ -290,7 +290,7 @@ int command_run(Arena *arena, Words args) {
     signals_set(SIGPIPE, SIG_IGN);
     signals_set(SIGCHLD, SIG_DFL);
     signals_watch_interrupts();
-    const char *temp_folder = enter_temp_folder(arena);
+    const char *temp_folder = invocation.request.run.temp_folder = enter_temp_folder(arena);
     invocation.cache = request->no_cache ? NULL : cache_open(arena, env_of_process());
     invocation.workers = worker_pool_new(arena, request->run.jobs);
     status = find_and_run(&invocation);

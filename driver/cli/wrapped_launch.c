@@ -1,5 +1,6 @@
 // `gpulit --launch`: a test's %{launch} in a process of its own, where a tool can watch it.
 #include "backend/registry.h"
+#include "cache/evidence.h"
 #include "cli/commands.h"
 #include "os/clock.h"
 #include "os/file.h"
@@ -87,7 +88,9 @@ static int carry_out(Arena *arena, const char *channel, Words options, Diag *dia
     // That note is all that the slot needs to build the launch with its own workers.
     if (order.request.mode == MODE_BUILD_ONLY)
         return EXIT_WELL;
+    evidence_begin(NULL);
     ChannelNote end = {.ended = true, .report = launch(arena, &order, &call)};
+    end.evidence = evidence_end(arena);
     int status = show(&order, &end.report, diag);
     if (!channel_add_note(channel, &end, diag))
         return EXIT_INCOMPLETE;

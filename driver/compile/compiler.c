@@ -1,6 +1,7 @@
 #include "compile/compiler.h"
 
 #include "cache/dated.h"
+#include "cache/evidence.h"
 #include "os/clock.h"
 
 // The first line of the file at which the log has an error, or 0.
@@ -45,18 +46,23 @@ Ending compiler_report(const Compilation *compilation, Str log, Ending ending) {
 static Ending run_library(const Compiler *compiler, Compilation *compilation, Program *program) {
     Words system_folders = {0};
     Ending ending = compiler->start(compilation, &system_folders);
-    if (ending != ENDED_PASSED)
+    if (ending != ENDED_PASSED) {
+        evidence_add_unknown("its compiler could not be loaded");
         return ending;
+    }
     libraries_update(compilation->libraries);
     Includes *includes = &compilation->includes;
     *includes =
         includes_trace(compilation->arena, compilation->task, compilation->build, system_folders);
     double began = clock_wall();
     ending = compiler->compile(compiler, compilation, program);
-    if (ending == ENDED_PASSED && compilation->task->caching && !includes->obstacle &&
-        !includes->is_dated && !dated_output(program->binary, began) &&
+    libraries_update(compilation->libraries);
+    evidence_add_inputs(compilation->libraries->inputs);
+    if (includes->obstacle)
+        evidence_add_unknown("the headers of its kernel cannot be followed");
+    bool is_dated = includes->is_dated || dated_output(program->binary, began);
+    if (ending == ENDED_PASSED && compilation->task->caching && !includes->obstacle && !is_dated &&
         !inputs_find_changed(includes->inputs, NULL)) {
-        libraries_update(compilation->libraries);
         program->inputs = includes->inputs;
         VEC_APPEND(compilation->arena, &program->inputs, &compilation->libraries->inputs);
     }

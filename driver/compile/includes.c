@@ -4,7 +4,9 @@
 #include "base/env.h"
 #include "base/path.h"
 #include "cache/dated.h"
+#include "cache/evidence.h"
 #include "os/file.h"
+#include "os/witness.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -262,6 +264,7 @@ static Words possible_options(Arena *arena, Words given) {
 Includes includes_trace(Arena *arena, const Task *task, const KernelBuild *build,
                         Words system_folders) {
     Tracer tracer = {arena, .system_names = system_folders};
+    const Witness *witness = witness_set(NULL);
     const char *folder = task_folder(arena, task, build);
     VEC_PUSH(arena, &tracer.folders, folder);
     words_add_once(arena, &tracer.folders, task->cwd);
@@ -275,5 +278,7 @@ Includes includes_trace(Arena *arena, const Task *task, const KernelBuild *build
     scan_file(&tracer, folder, build->source, false);
     for (size_t i = 0; i < tracer.pending.count; i++)
         scan_header(&tracer, tracer.pending.items[i]);
+    witness_set(witness);
+    evidence_add_inputs(tracer.found.inputs);
     return tracer.found;
 }

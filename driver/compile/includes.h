@@ -25,6 +25,7 @@ typedef struct Includes {
 } Includes;
 
 // `system_folders` are the compiler's own folders, whose headers may compute what they include.
+// The inputs also become evidence; see cache/evidence.h.
 Includes includes_trace(Arena *arena, const Task *task, const KernelBuild *build,
                         Words system_folders);
 // The options, with `root` before each absolute path of a header or a folder of them.

@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/path.h"
 #include "cache/command.h"
+#include "cache/evidence.h"
 #include "os/file.h"
 #include "os/signals.h"
 
@@ -27,6 +28,7 @@ bool invoker_open(Invoker *invoker) {
         folder = str_printf(arena, P_tmpdir "/gpulit-%u-%s", (unsigned)geteuid(),
                             hash_hex(hash_of(str_of(folder))).text);
     invoker->folder = folder;
+    evidence_ignore(folder);
     if (!folder_make(path_folder(arena, folder), compilation->diag) ||
         !folder_remove(folder, compilation->diag))
         return false;

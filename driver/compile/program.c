@@ -1,6 +1,7 @@
 #include "compile/program.h"
 
 #include "base/version.h"
+#include "cache/evidence.h"
 
 // The bits of the number that says what is stored of a kernel.
 enum { KNOWS_PARAMS = 1, KNOWS_LOCAL = 2 };
@@ -138,6 +139,7 @@ bool program_fetch(Arena *arena, Cache *cache, Hash key, Program *program, Diag 
     Program found = program_take(arena, &entry);
     if (!found.binary.len || inputs_find_changed(found.inputs, cache))
         return false;
+    evidence_add_inputs(found.inputs);
     *program = found;
     program->inputs = (Inputs){0};
     return true;

@@ -35,7 +35,7 @@ static void report_not_reached(Status *status, Arena *arena, Test *test) {
 static void take_test(Coordinator *coordinator, Ledger *ledger, Arena *arena, Test *test) {
     Status *status = &coordinator->status;
     bool alone = false;
-    if (reporter_resume(status->reporter, test->config->suite->name, test->path, &alone))
+    if (reporter_resume(status->reporter, test, &alone))
         return;
     if (status_check_stop(status)) {
         report_not_reached(status, arena, test);
@@ -57,6 +57,7 @@ static void run_batch(Coordinator *coordinator, Tests tests) {
         take_test(coordinator, ledger, &scratch, *test);
         arena_release(&scratch);
     }
+    reporter_account_for_resuming(status->reporter);
     Slots slots =
         slots_make(&arena, run, ledger_jobs(ledger), coordinator->workers, status->reporter);
     Admission *admission = admission_new(&arena, status, scheduler, ledger_jobs(ledger));

@@ -83,7 +83,7 @@ static void report_test(Ledger *ledger, const TestEntry *entry) {
         elapsed += job->result.elapsed;
     }
     if (listings_take(ledger->listings, ledger->status->run, plan, &result, listed))
-        status_replace_source(ledger->status, plan->test, elapsed);
+        status_replace_source(ledger->status, plan->test, &result, elapsed);
     else
         status_report(ledger->status, plan->test, &result);
     arena_release(&arena);
@@ -299,6 +299,7 @@ void ledger_end(Ledger *ledger, int number, const JobEnd *end) {
     DeviceResult told = device_result_copy(&job->arena, &end->result);
     result->verdict = told.verdict;
     result->output = told.output;
+    result->evidence = told.evidence;
     result->attempts = told.attempts;
     result->attempts_allowed = told.attempts_allowed;
     result->line = told.line;

@@ -50,15 +50,15 @@ void status_report(Status *status, Test *test, TestResult *result) {
     // --exclude-xfail leaves out a test that the reporter already expects.
     if (result->verdict == VERDICT_EXCLUDED && result->devices.count)
         reporter_expect(status->reporter, -1, -1);
-    status->failures += reporter_result(status->reporter, result);
+    status->failures += reporter_result(status->reporter, test, result);
     int limit = status->run->options->max_failures;
     if (limit && status->failures >= limit && !status->stopped)
         status_stop(status, str_printf(status->run->arena, "--max-failures=%d was reached", limit));
 }
 
-void status_replace_source(Status *status, Test *source, double elapsed) {
+void status_replace_source(Status *status, Test *source, const TestResult *build, double elapsed) {
     record_time(status, source, elapsed, false);
-    reporter_stop(status->reporter, source->config->suite->name, source->path);
+    reporter_stop(status->reporter, source, build);
     reporter_expect(status->reporter, -1, -1);
 }
 

@@ -28,7 +28,7 @@ double status_deadline(const Status *status);
 // Gives the result its verdict and hands it to the reporter. Stops the run at --max-failures.
 void status_report(Status *status, Test *test, TestResult *result);
 // A source gets no result, since the cases that it listed take its place.
-void status_replace_source(Status *status, Test *source, double elapsed);
+void status_replace_source(Status *status, Test *source, const TestResult *build, double elapsed);
 // Marks as failed, for the order of the next run, each source of which one of these cases failed.
 void status_fold_cases(Tests cases);
 // Tells the reporter if stopping left tests undone.

@@ -5,6 +5,7 @@
 #include "base/regex.h"
 #include "match/hunks.h"
 #include "os/file.h"
+#include "os/witness.h"
 
 #include <ctype.h>
 #include <sys/stat.h>
@@ -157,6 +158,8 @@ static int compare_trees(Differ *differ, const char *const paths[2], int depth);
 
 static int compare_folders(Differ *differ, const char *const paths[2], int depth) {
     Words names[2];
+    witness_path(paths[0], CONTACT_LIST);
+    witness_path(paths[1], CONTACT_LIST);
     if (!folder_list(differ->arena, paths[0], &names[0], &differ->diag) ||
         !folder_list(differ->arena, paths[1], &names[1], &differ->diag))
         return TROUBLE;

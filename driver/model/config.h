@@ -3,6 +3,7 @@
 
 #include "base/diag.h"
 #include "base/env.h"
+#include "base/hash.h"
 #include "base/regex.h"
 #include "model/device.h"
 
@@ -56,6 +57,12 @@ typedef struct Suite {
     const char *shared_name; // what it and another suite were both called, or NULL
 } Suite;
 
+// A lit.yml, a lit.local.yml, or a file that one of those uses.
+typedef struct ConfigFile {
+    const char *path;
+    Hash lines;
+} ConfigFile;
+
 typedef struct Config {
     Suite *suite;
     Words suffixes, excludes;
@@ -89,4 +96,6 @@ typedef struct Config {
     const char *broken;    // the errors in a lit.local.yml at or above this folder, or NULL
     Framework framework;
     VEC(CaseRule) case_rules;
+    VEC(ConfigFile) files; // that it was read from
+    Hash values;           // all that was read there and in presets, with `${...}` filled in
 } Config;

@@ -29,6 +29,7 @@ DeviceResult device_result_copy(Arena *arena, const DeviceResult *result) {
     copy.missing = words_copy(arena, result->missing);
     copy.warnings = words_copy(arena, result->warnings);
     copy.output = str_copy(arena, result->output);
+    copy.evidence = result->evidence.len ? str_copy(arena, result->evidence) : STR("");
     copy.attempts = (StrList){0};
     VEC_EACH (attempt, &result->attempts)
         VEC_PUSH(arena, &copy.attempts, str_copy(arena, *attempt));

@@ -28,6 +28,7 @@ typedef struct DeviceResult {
     double start, elapsed; // elapsed leaves out the wait for a device
     int slot;              // the number of the slot that ran it
     VEC(Span) held;
+    Str evidence; // what it rests on; see cache/evidence.h. Only the journal keeps it
 
     // Set by the reports.
     const char *excuse; // why its failure does not fail the run: "baseline" or "quarantine"

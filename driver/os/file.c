@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/path.h"
 #include "os/signals.h"
+#include "os/witness.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -56,6 +57,7 @@ bool file_read_fd(Arena *arena, int fd, const char *name, size_t limit, Str *tex
 }
 
 bool file_read(Arena *arena, const char *path, size_t limit, Str *text, Diag *diag) {
+    witness_path(path, CONTACT_READ);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return fail(diag, path, "read");

@@ -5,6 +5,7 @@
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/signals.h"
+#include "os/witness.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +29,10 @@ static bool is_program(const char *path) {
 const char *process_find(Arena *arena, const char *name, Env env, const char *cwd) {
     if (strchr(name, '/')) {
         const char *path = cwd ? path_join(arena, cwd, name) : file_absolute(arena, name);
-        return is_program(path) ? path : NULL;
+        if (is_program(path))
+            return path;
+        witness_path(path, CONTACT_LOOK);
+        return NULL;
     }
     const char *search = env_get(env, "PATH");
     for (Str rest = str_of(search ? search : "/usr/bin:/bin"), folder; rest.len;) {
@@ -134,6 +138,10 @@ pid_t process_spawn(const Spawn *spawn) {
                    0};
     if (!child.program)
         child.program = process_find(&arena, child.argv[0], spawn->env, spawn->cwd);
+    if (child.program) {
+        witness_path(child.program, CONTACT_RUN);
+        witness_command(spawn->argv, spawn->cwd);
+    }
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &before);

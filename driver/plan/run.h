@@ -20,7 +20,8 @@ typedef struct RunOptions {
     bool each_device, isolate, strict;
     bool run_unsupported, exclude_xfail, no_execute, per_test_coverage;
     const char *bundle;
-    Words reproduce; // the start of a command that runs a test in the same way
+    const char *temp_folder; // the tests' TMPDIR, if it is the run's own; else NULL
+    Words reproduce;         // the start of a command that runs a test in the same way
 } RunOptions;
 
 // Devices that can stand in for each other: a pool of twins, or under --each-device one of them.

@@ -1,6 +1,7 @@
 #include "report/journal.h"
 
 #include "base/bounds.h"
+#include "base/escape.h"
 #include "base/path.h"
 #include "os/clock.h"
 #include "os/file.h"
@@ -14,11 +15,15 @@
 #define JOURNAL_FORMAT "gpulit-journal"
 #define FILE_PREFIX "journal-"
 #define RESULT_OPENING "{\"result\":"
+#define RESTS_ON "rests_on"
 enum { JOURNAL_VERSION = 1, MOST_AT_ONCE = 256, SYNC_SECONDS = 5, KEPT_SECONDS = 30 * 24 * 3600 };
 
 typedef struct Replay {
     Journal *journal;
-    double sitting; // when the current one began
+    size_t size;      // of the text
+    const char *host; // this machine, as a journal spells it
+    double sitting;   // when the current one began
+    bool elsewhere;   // it was on another machine
     VEC(Past *) started;
 } Replay;
 
@@ -61,7 +66,12 @@ static void replay_event(Replay *replay, Fields *fields, const json_t *event, Ex
     Journal *journal = replay->journal;
     const char *text;
     const json_t *result = json_object_get(event, "result");
+    if (premise_list_read(journal->arena, &journal->premises, fields, event, replay->elsewhere,
+                          replay->size))
+        return;
     if (result) {
+        premise_list_reserve(&journal->premises,
+                             premise_list_read_ranges(fields, event, RESTS_ON, replay->size));
         replay_result(replay, fields, result, record);
     } else if ((text = fields_name(fields, event, "start"))) {
         Past *past = past_of(journal, text);
@@ -74,6 +84,7 @@ static void replay_event(Replay *replay, Fields *fields, const json_t *event, Ex
     } else if (json_object_get(event, "began")) {
         end_sitting(replay, true);
         replay->sitting = fields_seconds(fields, event, "began");
+        replay->elsewhere = !str_is(fields_text(fields, event, "host"), replay->host);
     } else if (json_object_get(event, "ended")) {
         end_sitting(replay, false);
     }
@@ -112,7 +123,8 @@ bool journal_parse(Journal *journal, Str text, size_t *whole, Diag *diag) {
         return diag_error(diag, (Loc){journal->path, 1},
                           "the journal has version %g, and this gpulit reads version %d", version,
                           JOURNAL_VERSION);
-    Replay replay = {journal};
+    Replay replay = {journal, text.len,
+                     escape_utf8(journal->arena, outcome_hostname(journal->arena))};
     bool warned = false;
     int number = 1;
     for (rest = text; str_cut(rest, '\n', &line, &rest); number++) {
@@ -209,6 +221,7 @@ static void begin_sitting(Journal *journal, size_t whole, double began) {
         fields_add_count(out, "version", JOURNAL_VERSION);
     }
     fields_add_seconds(out, "began", began);
+    fields_add_name(out, "host", outcome_hostname(journal->arena));
     end_line(journal);
 }
 
@@ -264,12 +277,21 @@ bool journal_is_for_resuming(const Journal *journal, const TestResult *result) {
     return journal->path && (result->elapsed > 0 || result->verdict > VERDICT_UNSUPPORTED);
 }
 
-Extent journal_add_result(Journal *journal, Arena *scratch, const TestResult *result, Runs runs) {
+void journal_add_premises(Journal *journal, Str evidence, Arena *arena, PremiseRanges *ranges) {
+    premise_list_add(journal->arena, &journal->premises, evidence, &journal->spool.pending, arena,
+                     ranges);
+}
+
+Extent journal_add_result(Journal *journal, Arena *scratch, const TestResult *result, Runs runs,
+                          PremiseRanges premises) {
     Spool *spool = &journal->spool;
     uint64_t offset = spool_end(spool);
     buf_puts(&spool->pending, RESULT_OPENING "{");
     record_add_result(&spool->pending, scratch, result, runs);
-    buf_puts(&spool->pending, "}}");
+    buf_putc(&spool->pending, '}');
+    if (premises.count)
+        premise_list_add_ranges(&spool->pending, RESTS_ON, premises);
+    buf_putc(&spool->pending, '}');
     Extent record = spool_end_line(spool, offset);
     if (journal_is_for_resuming(journal, result))
         spool_flush(spool);
@@ -280,8 +302,10 @@ bool journal_read_text(const Journal *journal, Arena *arena, Extent record, Str 
     if (!spool_read(&journal->spool, arena, record, object) ||
         !str_skip(object, STR(RESULT_OPENING)) || !str_ends(*object, STR("}\n")))
         return false;
-    object->len -= 2;
-    return true;
+    // Only numbers follow the result.
+    const char *end = memrchr(object->ptr, '}', object->len - 2);
+    object->len = end ? (size_t)(end + 1 - object->ptr) : 0;
+    return end;
 }
 
 bool journal_read_result(const Journal *journal, Arena *arena, Extent record, TestResult *result) {
@@ -293,6 +317,19 @@ bool journal_read_result(const Journal *journal, Arena *arena, Extent record, Te
     *result = record_read_result(&fields, object);
     json_decref(object);
     return !fields.bad;
+}
+
+bool journal_read_premises(const Journal *journal, Arena *arena, Extent record,
+                           PremiseRanges *premises) {
+    Str line;
+    if (!spool_read(&journal->spool, arena, record, &line))
+        return false;
+    json_t *event = json_loadb(line.ptr, line.len, JSON_ALLOW_NUL, NULL);
+    Fields fields = {arena};
+    *premises = premise_list_read_ranges(&fields, event, RESTS_ON, (size_t)journal->premises.count);
+    bool is_whole = event && !fields.bad;
+    json_decref(event);
+    return is_whole;
 }
 
 // Runs that nobody resumed would otherwise pile up, one for each filter that was ever used.

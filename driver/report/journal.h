@@ -4,6 +4,7 @@
 
 #include "base/diag.h"
 #include "report/outcome.h"
+#include "report/premise_list.h"
 #include "report/spool.h"
 
 // What earlier sittings of the run left about one test.
@@ -19,6 +20,7 @@ typedef struct Journal {
     Spool spool;
     const char *path; // NULL if it is only a temporary file
     double synced;    // clock_now
+    PremiseList premises;
 
     // From earlier sittings.
     bool resumed;
@@ -42,11 +44,17 @@ void journal_add_stop(Journal *journal, const char *name);
 void journal_add_notice(Journal *journal, const char *text);
 // Whether --resume would miss the result. A skip that took no time is as quickly found again.
 bool journal_is_for_resuming(const Journal *journal, const TestResult *result);
-Extent journal_add_result(Journal *journal, Arena *scratch, const TestResult *result, Runs runs);
+// Writes those of a row of premises that are new, and appends the numbers of all to the ranges.
+void journal_add_premises(Journal *journal, Str evidence, Arena *arena, PremiseRanges *ranges);
+Extent journal_add_result(Journal *journal, Arena *scratch, const TestResult *result, Runs runs,
+                          PremiseRanges premises);
 
 // A result's JSON object, or the result itself. False if the file has been damaged since.
 bool journal_read_text(const Journal *journal, Arena *arena, Extent record, Str *object);
 bool journal_read_result(const Journal *journal, Arena *arena, Extent record, TestResult *result);
+// What that result rests on. One that an older gpulit wrote has no ranges.
+bool journal_read_premises(const Journal *journal, Arena *arena, Extent record,
+                           PremiseRanges *premises);
 
 // Removes the file, or with `keep` notes an orderly end and leaves it for --resume.
 void journal_release(Journal *journal, bool keep);

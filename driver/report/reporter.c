@@ -6,11 +6,9 @@
 #include "report/console.h"
 #include "report/merge.h"
 #include "report/quarantine.h"
+#include "report/resume.h"
 #include "report/text.h"
 #include "report/writer.h"
-
-#include <errno.h>
-#include <sys/stat.h>
 
 enum { MOST_DEATHS = 2 };
 
@@ -20,7 +18,7 @@ struct Reporter {
     Tally tally;
     Console console;
     Journal journal;
-    double resume_since; // earlier results are void
+    Resumer resumer;
     Baseline baseline;
     Quarantine quarantine;
     Arena scratch;
@@ -49,21 +47,12 @@ static void warn(Reporter *reporter, const char *text) {
         screen_message(&reporter->console.screen, "warning", text);
 }
 
-// Since the Unix epoch, or -1 with errno.
-static double changed_at(const char *path) {
-    struct stat status;
-    if (!path || stat(path, &status) != 0)
-        return -1;
-    return clock_seconds(status.st_mtim);
-}
-
 static bool open_journal(Reporter *reporter, const RunInfo *info, Diag *diag) {
     Arena *arena = reporter->tally.arena;
     Journal *journal = &reporter->journal;
     bool resume = reporter->options->resume || reporter->options->resume_passed;
-    const char *since = reporter->options->resume_since;
-    if (since && (reporter->resume_since = changed_at(since)) < 0)
-        return diag_error(diag, (Loc){since, 0}, "cannot read: %s", strerror(errno));
+    if (!resumer_init(&reporter->resumer, arena, journal, reporter->options, diag))
+        return false;
     if (info->mode == MODE_DRY_RUN || !info->state_folder)
         *journal = journal_temporary(arena);
     else if (!journal_open(arena, journal, info, resume, diag))
@@ -119,13 +108,13 @@ static bool needs_record(const Reporter *reporter, const TestResult *result) {
 }
 
 // Changes the result's devices, and releases the scratch arena. True if the result fails the run.
-static bool take_result(Reporter *reporter, TestResult *result) {
+static bool take_result(Reporter *reporter, TestResult *result, PremiseRanges premises) {
     Tally *tally = &reporter->tally;
     judge(reporter, result);
     Entry *entry = tally_add(tally, result);
     if (needs_record(reporter, result))
-        entry->record =
-            journal_add_result(&reporter->journal, &reporter->scratch, result, tally->runs);
+        entry->record = journal_add_result(&reporter->journal, &reporter->scratch, result,
+                                           tally->runs, premises);
     if (result->verdict != VERDICT_EXCLUDED && !result->unreached)
         console_result(&reporter->console, &reporter->scratch, result, entry);
     Progress progress = {tally->reported, reporter->console.expected, tally->failing};
@@ -135,7 +124,8 @@ static bool take_result(Reporter *reporter, TestResult *result) {
     return entry->fails_run;
 }
 
-bool reporter_result(Reporter *reporter, const TestResult *result) {
+bool reporter_result(Reporter *reporter, const Test *test, const TestResult *result) {
+    PremiseRanges premises = resume_note(&reporter->resumer, &reporter->scratch, test, result);
     TestResult copy = test_result_copy(&reporter->scratch, result);
     double earlier = reporter->journal.elapsed;
     VEC_EACH (device, &copy.devices) {
@@ -143,58 +133,62 @@ bool reporter_result(Reporter *reporter, const TestResult *result) {
         VEC_EACH (span, &device->held)
             *span = (Span){span->device, span->start + earlier, span->end + earlier};
     }
-    return take_result(reporter, &copy);
-}
-
-static bool still_holds(const Reporter *reporter, const TestResult *result, const Past *past) {
-    VEC_EACH (device, &result->devices) {
-        bool is_due = device->verdict == VERDICT_SKIPPED ||
-                      (reporter->options->resume_passed && verdict_is_failure(device->verdict));
-        if (is_due || device->run >= (int)reporter->tally.runs.count)
-            return false;
-    }
-    return fmax(reporter->resume_since, changed_at(result->source)) <= past->recorded;
+    return take_result(reporter, &copy, premises);
 }
 
 static const char *name_of(Reporter *reporter, const char *suite, const char *path) {
     return outcome_name(&reporter->scratch, &(TestResult){suite, path});
 }
 
-bool reporter_resume(Reporter *reporter, const char *suite, const char *path, bool *alone) {
+static TestResult result_of_killer(Arena *arena, const Test *test) {
+    const char *why = "gpulit: error: the run died twice while this test was running, so it was "
+                      "not tried again\n";
+    TestResult result = {.verdict = verdict_of((Judgement){ENDED_LOST}),
+                         .text_hash = resume_text_hash(arena, test)};
+    VEC_PUSH(arena, &result.devices,
+             (DeviceResult){.verdict = result.verdict, .output = str_of(why)});
+    return result;
+}
+
+bool reporter_resume(Reporter *reporter, const Test *test, bool *alone) {
     *alone = false;
     if (!reporter->journal.resumed)
         return false;
     Arena *scratch = &reporter->scratch;
     arena_release(scratch);
-    const char *stored = escape_utf8(scratch, name_of(reporter, suite, path));
+    const char *suite = test->config->suite->name;
+    const char *stored = escape_utf8(scratch, name_of(reporter, suite, test->path));
     const Past *past = map_get(&reporter->journal.past, str_of(stored));
     if (!past)
         return false;
     TestResult result;
-    if (!past->record.size ||
-        !journal_read_result(&reporter->journal, scratch, past->record, &result) ||
-        !still_holds(reporter, &result, past)) {
+    PremiseRanges premises;
+    if (!resume_recall(&reporter->resumer, scratch, test, past, &result, &premises)) {
         *alone = past->deaths > 0;
         if (past->deaths < MOST_DEATHS)
             return false;
-        const char *why = "gpulit: error: the run died twice while this test was running, so it "
-                          "was not tried again\n";
-        result = (TestResult){.verdict = verdict_of((Judgement){ENDED_LOST})};
-        VEC_PUSH(scratch, &result.devices,
-                 (DeviceResult){.verdict = result.verdict, .output = str_of(why)});
+        result = result_of_killer(scratch, test);
+        premises = resume_note(&reporter->resumer, scratch, test, &result);
     }
     result.suite = suite;
-    result.path = path;
-    take_result(reporter, &result);
+    result.path = test->path;
+    take_result(reporter, &result, premises);
     return true;
+}
+
+void reporter_account_for_resuming(Reporter *reporter) {
+    const char *account = resume_account(&reporter->resumer);
+    if (account)
+        note(reporter, account);
 }
 
 void reporter_start(Reporter *reporter, const char *suite, const char *path) {
     journal_add_start(&reporter->journal, name_of(reporter, suite, path));
 }
 
-void reporter_stop(Reporter *reporter, const char *suite, const char *path) {
-    journal_add_stop(&reporter->journal, name_of(reporter, suite, path));
+void reporter_stop(Reporter *reporter, const Test *test, const TestResult *build) {
+    resume_note_build(&reporter->resumer, test, build);
+    journal_add_stop(&reporter->journal, name_of(reporter, test->config->suite->name, test->path));
 }
 
 void reporter_expect(Reporter *reporter, long more, long discovered) {
@@ -342,7 +336,7 @@ bool reporter_merge(Arena *arena, const ReportOptions *options, const Merged *me
     console->mode = merged->mode;
     console->expected = console->discovered = merged->tests.entries.count;
     VEC_EACH (test, &merged->tests.entries)
-        take_result(reporter, test->value);
+        take_result(reporter, test->value, (PremiseRanges){0});
     *end = reporter_finish(reporter, diag);
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "base/diag.h"
 #include "model/result.h"
+#include "model/test.h"
 #include "report/options.h"
 
 typedef struct Reporter Reporter;
@@ -19,12 +20,14 @@ Reporter *reporter_open(Arena *arena, const ReportOptions *options, const RunInf
 // Under --resume: true if the journal settles this test, which is then reported and must not run.
 // One that was running when the run died twice is settled as UNRESOLVED. `alone` is set for one
 // that was running when it died once, so that a second death names the right test.
-bool reporter_resume(Reporter *reporter, const char *suite, const char *path, bool *alone);
+bool reporter_resume(Reporter *reporter, const Test *test, bool *alone);
+// Says how many earlier results those calls have dropped, and why.
+void reporter_account_for_resuming(Reporter *reporter);
 void reporter_start(Reporter *reporter, const char *suite, const char *path);
-// A started test has ended with no result of its own, as when a file turns into its cases.
-void reporter_stop(Reporter *reporter, const char *suite, const char *path);
+// A started test has ended with no result of its own, since its file has turned into its cases.
+void reporter_stop(Reporter *reporter, const Test *test, const TestResult *build);
 // Copies what it keeps. True if it is a failure that nothing excuses.
-bool reporter_result(Reporter *reporter, const TestResult *result);
+bool reporter_result(Reporter *reporter, const Test *test, const TestResult *result);
 // Changes the counts of tests to come and of all tests, as a file turns into its cases.
 void reporter_expect(Reporter *reporter, long more, long discovered);
 // Something that happened to the run, such as a card set aside: shown now and in the reports.

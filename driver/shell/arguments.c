@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/path.h"
 #include "os/file.h"
+#include "os/witness.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -65,8 +66,10 @@ static const char *with_files_read(Shell *shell, Arena *arena, const char *word,
 
 bool arguments_add(Shell *shell, Arena *arena, const Word *word, Words *argv, Buf *err) {
     Words matches = {0};
-    if (word->pattern && !word->nodes.count)
+    if (word->pattern && !word->nodes.count) {
+        witness_path(path_folder(arena, path_join(arena, shell->cwd, word->text)), CONTACT_LIST);
         add_matches(arena, shell->cwd, word->pattern, &matches);
+    }
     VEC_APPEND(arena, argv, &matches);
     if (matches.count)
         return true;

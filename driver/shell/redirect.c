@@ -1,4 +1,5 @@
 #include "base/path.h"
+#include "os/witness.h"
 #include "shell/arguments.h"
 #include "shell/own_builtins.h"
 #include "shell/stage.h"
@@ -51,6 +52,8 @@ static bool open_file(Shell *shell, Arena *arena, Stage *stage, const Redirect *
         stage->ports[redirect->fd] = (Port){PORT_CHANNEL, TO_NOWHERE};
         return true;
     }
+    if (redirect->kind == REDIRECT_READ || redirect->kind == REDIRECT_UPDATE)
+        witness_path(file.path, CONTACT_READ);
     shell_begin_wait(shell);
     file.fd = open(file.path, open_flags[redirect->kind] | O_CLOEXEC | O_NOCTTY, 0666);
     shell_end_wait(shell);

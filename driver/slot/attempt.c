@@ -4,6 +4,7 @@
 #include "cache/command.h"
 #include "os/clock.h"
 #include "plan/commands.h"
+#include "slot/job_evidence.h"
 
 #include <errno.h>
 
@@ -145,15 +146,18 @@ static const ShellJob *shell_job(Attempt *attempt) {
 }
 
 static ShellResult conclude(Attempt *attempt, ShellResult result) {
+    launches_end(&attempt->launches);
     give_back_cards(attempt, result.ending != ENDED_PASSED);
     return result;
 }
 
 ShellResult attempt_run(Attempt *attempt) {
+    job_evidence_read_tree(&attempt->tree);
     return conclude(attempt, shell_run(attempt->lease->arena, shell_job(attempt)));
 }
 
 Shell *attempt_begin_steps(Attempt *attempt, PipelineList steps) {
+    job_evidence_read_steps(steps);
     return shell_begin(attempt->lease->arena, shell_job(attempt), steps);
 }
 

@@ -73,6 +73,7 @@ bool channel_add_note(const char *path, const ChannelNote *note, Diag *diag) {
     message_put_int(&body, note->ended);
     if (note->ended) {
         launch_report_put(&body, &note->report);
+        message_put_str(&body, note->evidence);
     } else {
         message_put_words(&body, note->call.options);
         message_put_words(&body, note->call.env.entries);
@@ -85,6 +86,7 @@ static ChannelNote take_note(Arena *arena, Message *body) {
     ChannelNote note = {message_take_int(body)};
     if (note.ended) {
         note.report = launch_report_take(arena, body);
+        note.evidence = message_take_str(body);
     } else {
         note.call.options = message_take_words(arena, body);
         note.call.env.entries = message_take_words(arena, body);

@@ -30,6 +30,7 @@ typedef struct ChannelNote {
     bool ended;
     LaunchCall call;     // if it has begun
     LaunchReport report; // if it has ended
+    Str evidence;        // likewise; see cache/evidence.h
 } ChannelNote;
 typedef VEC(ChannelNote) ChannelNotes;
 

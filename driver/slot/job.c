@@ -10,6 +10,7 @@
 #include "slot/attempt.h"
 #include "slot/cases.h"
 #include "slot/health.h"
+#include "slot/job_evidence.h"
 #include "slot/split.h"
 #include "suite/cases.h"
 
@@ -337,10 +338,12 @@ JobEnd job_run(Lease *lease, const Job *job) {
     runner.target = target_of(runner.run, runner.arena, job);
     JobEnd end = {{.verdict = verdict_of((Judgement){ENDED_MALFORMED})}, ENDED_MALFORMED};
     if (source_load(runner.arena, job->plan->test, &runner.source, &runner.diag)) {
+        job_evidence_begin(runner.arena, runner.run, job, &runner.source);
         cases_place_build(runner.arena, &runner.source, runner.target.device);
         if (runner.run->options->mode == MODE_RUN_ONLY)
             bundle_host_features(runner.run->options->bundle, runner.arena, &runner.source);
         end = runner.run->options->repeat > 1 ? run_repeats(&runner) : run_with_retries(&runner);
+        end.result.evidence = job_evidence_end(runner.arena);
     } else {
         end.result.output = malformed(&runner).log;
     }

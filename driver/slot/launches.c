@@ -1,6 +1,7 @@
 #include "slot/launches.h"
 
 #include "base/path.h"
+#include "cache/evidence.h"
 #include "os/process.h"
 #include "plan/commands.h"
 #include "plan/plan.h"
@@ -199,6 +200,7 @@ static bool take_note(Launches *launches, Shell *shell, const LaunchUse *use, Ch
     else if (!note->ended)
         return false;
     const LaunchReport *report = &note->report;
+    evidence_add(note->evidence);
     keep(launches, use, report);
     if (suspicion_of(report) > launches->suspicion)
         launches->suspicion = suspicion_of(report);
@@ -241,6 +243,12 @@ static bool collect(Launches *launches, Shell *shell, const LaunchUse *use) {
         if (take_note(launches, shell, use, note))
             return true;
     return false;
+}
+
+void launches_end(const Launches *launches) {
+    for (size_t i = 0; !only_builds(launches) && i < launches->uses.count; i++)
+        if (launches->states[i].ended < launches->states[i].begun)
+            evidence_add_unknown("a launch ended before it could say what it had read");
 }
 
 // Earlier channels are read too, since a launch may run in the background, or in a function of an

@@ -40,3 +40,5 @@ int launches_builtin(Launches *launches, ShellCall *call);
 Words launches_command(Launches *launches, Shell *shell, const Node *node);
 // Reads the channels after a pipeline, and ends the script where a builtin would have.
 void launches_collect(Launches *launches, Shell *shell, const Pipeline *pipeline);
+// Once the script is over.
+void launches_end(const Launches *launches);

@@ -8,6 +8,7 @@ void job_end_put(Buf *body, const JobEnd *end) {
     message_put_int(body, result->verdict);
     message_put_name(body, result->reason);
     message_put_str(body, result->output);
+    message_put_str(body, result->evidence);
     message_put_int(body, result->line);
     message_put_int(body, result->attempts_allowed);
     message_put_words(body, result->warnings);
@@ -26,6 +27,7 @@ JobEnd job_end_take(Arena *arena, Message *message) {
     result->verdict = (Verdict)message_take_int(message);
     result->reason = message_take_name(message);
     result->output = message_take_str(message);
+    result->evidence = message_take_str(message);
     result->line = (int)message_take_int(message);
     result->attempts_allowed = (int)message_take_int(message);
     result->warnings = message_take_words(arena, message);

@@ -31,6 +31,7 @@ static bool apply_file(Loader *loader, const char *file) {
     if (!file_read_text(loader->arena, file, MAX_CONFIG_BYTES, &text, loader->diag))
         return false;
     VEC_PUSH(loader->arena, &loader->scope->used, file);
+    VEC_PUSH(loader->arena, &loader->scope->config.files, (ConfigFile){file, hash_of_lines(text)});
     const YamlNode *root = yaml_tree_parse(loader->arena, file, text, loader->diag);
     return root && apply_as(loader, (Reading){path_folder(loader->arena, file)}, root);
 }

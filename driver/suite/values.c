@@ -154,6 +154,7 @@ static bool interpolate(Loader *loader, const YamlNode *node, Quoting quoting, c
     Buf out = {0};
     bool ok = value_spend(loader, node->loc, strlen(node->text)) &&
               interpolate_into(loader, node, quoting, &out);
+    hash_add(&loader->scope->config.values, buf_str(&out));
     *text = buf_finish(&out, loader->arena).ptr;
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/capture.h"
+#include "cache/evidence.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/linger.h"
@@ -100,6 +101,7 @@ static void read_answer(Answer *answer, Diag *diag) {
     answer->fault = message_take_name(message);
     Diag reported = protocol_take_diag(message);
     diag_append(diag, &reported);
+    evidence_add(message_take_str(message));
     answer->answered = !message->broken && ending <= ENDED_INTERRUPTED;
     if (answer->answered)
         answer->ending = (Ending)ending;

@@ -1,5 +1,6 @@
 #include "worker/loan.h"
 
+#include "cache/evidence.h"
 #include "os/signals.h"
 
 #include <signal.h>
@@ -42,6 +43,8 @@ Answer loan_ask(Loan *loan, Arena *arena, WorkerMessage type, Buf *body, int fd)
     diag_append(loan->diag, &reported);
     if (answer.fault && answer.ending == ENDED_PASSED)
         answer.ending = ENDED_FAILED;
+    if (!answer.answered && type != ASK_CALLS)
+        evidence_add_unknown("a worker ended before it could say what it had read");
     if (!answer.answered)
         note_silence(loan, &answer);
     else if (answer.fault)

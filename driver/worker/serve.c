@@ -1,6 +1,7 @@
 #include "worker/serve.h"
 
 #include "backend/registry.h"
+#include "cache/evidence.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/linger.h"
@@ -107,6 +108,10 @@ Server *server_new(Arena *arena) {
 
 void server_answer(Server *server, Arena *arena, Message *question, Buf *answer) {
     Reply reply = {ENDED_PASSED};
+    // A server in the asker's own process adds to that one's evidence.
+    bool is_apart = server->session.long_lived;
+    if (is_apart)
+        evidence_begin(NULL);
     if (question->type == ASK_PROBE)
         answer_probe(server, arena, question, &reply);
     else if (question->type == ASK_COMPILE)
@@ -121,6 +126,7 @@ void server_answer(Server *server, Arena *arena, Message *question, Buf *answer)
     message_put_name(answer, reply.reason);
     message_put_name(answer, server->session.fault);
     protocol_put_diag(answer, &server->diag);
+    message_put_str(answer, is_apart ? evidence_end(arena) : STR(""));
     buf_add(answer, buf_str(&reply.given));
     buf_release(&reply.given);
     diag_release(&server->diag);

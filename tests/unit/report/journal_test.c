@@ -45,7 +45,8 @@ static History write_history(uint64_t seed) {
             history.started[i] = spool_end(&journal.spool);
         }
         if (i > 0) {
-            journal_add_result(&journal, &arena, &history.results[i - 1], (Runs){0});
+            journal_add_result(&journal, &arena, &history.results[i - 1], (Runs){0},
+                               (PremiseRanges){0});
             history.finished[i - 1] = spool_end(&journal.spool);
         }
     }

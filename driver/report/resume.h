@@ -1,0 +1,40 @@
+// Notes in the journal what each result rests on, and under --resume decides whether a result of an
+// earlier sitting still holds. In the coordinator's process.
+#pragma once
+
+#include "model/test.h"
+#include "report/journal.h"
+#include "report/options.h"
+
+typedef struct Resumer {
+    Arena *arena;
+    Journal *journal;
+    const ReportOptions *options;
+    double since; // earlier results are void
+
+    Map folders; // what is known of each Config, by its address
+    Map builds;  // the PremiseRanges of each file that has turned into its cases, by its name
+
+    // Since the last account.
+    Map causes; // from why results were dropped to how many
+    size_t kept, dropped;
+    size_t kept_by_time; // they come from a release that recorded no premises
+} Resumer;
+
+// False if the file of --resume-since cannot be read.
+bool resumer_init(Resumer *resumer, Arena *arena, Journal *journal, const ReportOptions *options,
+                  Diag *diag);
+
+// Writes the premises of a new result that the journal lacks, and gives the numbers of all.
+PremiseRanges resume_note(Resumer *resumer, Arena *scratch, const Test *test,
+                          const TestResult *result);
+// The same for the build of a file, on which its cases will rest.
+void resume_note_build(Resumer *resumer, const Test *source, const TestResult *result);
+
+// Gives the test's earlier result and its premises, if it is to be kept.
+bool resume_recall(Resumer *resumer, Arena *scratch, const Test *test, const Past *past,
+                   TestResult *result, PremiseRanges *premises);
+// What the test's TestResult.text_hash would be now.
+Hash resume_text_hash(Arena *scratch, const Test *test);
+// Says how many results were kept and dropped since the last call, and why. NULL if none were.
+const char *resume_account(Resumer *resumer);
