@@ -27,11 +27,15 @@ json_t *build_record_new(Arena *arena) {
     return record;
 }
 
+const char *build_record_path(Arena *arena, const char *folder) {
+    return path_join(arena, folder, "build.json");
+}
+
 bool build_record_write(Arena *arena, const json_t *record, const char *folder, Diag *diag) {
     char *text = json_dumps(record, JSON_INDENT(1));
     BUG_UNLESS(text);
     arena_defer(arena, free, text);
-    return file_publish(path_join(arena, folder, "build.json"), str_of(text), diag);
+    return file_publish(build_record_path(arena, folder), str_of(text), diag);
 }
 
 // Version 1 gave a place as one number, with commands counted from 0. A
@@ -51,7 +55,7 @@ static void migrate(json_t *record) {
 }
 
 json_t *build_record_read(Arena *arena, const char *folder, Diag *diag) {
-    const char *path = path_join(arena, folder, "build.json");
+    const char *path = build_record_path(arena, folder);
     Str text;
     if (!file_read(arena, path, MAX_CONFIG_BYTES, &text, diag))
         return NULL;

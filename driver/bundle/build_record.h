@@ -7,6 +7,7 @@
 
 #include <jansson.h>
 
+const char *build_record_path(Arena *arena, const char *folder);
 // The arena owns the records that these two give.
 json_t *build_record_new(Arena *arena);
 // One of version 1 is brought up to date, but for its launches. NULL after a diagnostic.

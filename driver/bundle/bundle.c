@@ -6,6 +6,8 @@
 #include "base/path.h"
 #include "bundle/build_record.h"
 #include "bundle/bundle_sources.h"
+#include "bundle/ingredients.h"
+#include "cache/evidence.h"
 #include "os/file.h"
 
 #define SKIP_FOLDER "unsupported"
@@ -62,12 +64,22 @@ static json_t *known_features(Arena *arena, const Features *features) {
     return names;
 }
 
+static json_t *feature_values(Arena *arena, const Features *features) {
+    json_t *values = json_object();
+    VEC_EACH (entry, &features->values.entries)
+        if (entry->value)
+            json_object_set_new(values, escape_utf8(arena, entry->key.ptr),
+                                json_string(escape_utf8(arena, entry->value)));
+    return values;
+}
+
 static json_t *describe_device(Arena *arena, const Device *device) {
     if (!device)
         return NULL;
-    return json_pack("{ss ss ss* ss*}", "kind", escape_utf8(arena, device->kind), "backend",
+    return json_pack("{ss ss ss* ss* so so}", "kind", escape_utf8(arena, device->kind), "backend",
                      device->backend, "arch", device_property(device, "arch"), "target",
-                     target_of(arena, device));
+                     target_of(arena, device), "features", known_features(arena, &device->features),
+                     "values", feature_values(arena, &device->features));
 }
 
 static json_t *store_files(Arena *arena, Build *build, Diag *diag) {
@@ -102,13 +114,16 @@ bool bundle_store(Arena *arena, Build *build, const ShellResult *result, Diag *d
         return false;
     build_record_set_ending(arena, build->record, result->ending, result->line, result->reason);
     json_t *fields =
-        json_pack("{ss so* so so}", "source", source_hash(arena, source), "device",
+        json_pack("{ss so so* so so}", "source", source_hash(arena, source), "ingredients",
+                  ingredients_list(arena, source, evidence_so_far()), "device",
                   describe_device(arena, build->device), "features",
                   known_features(arena, &source->test->config->features), "files", files);
     BUG_UNLESS(json_object_update_new(build->record, fields) == 0);
     // The record comes last: without one, the build is not there.
-    return file_publish(path_join(arena, build->folder, "log"), result->log, diag) &&
-           build_record_write(arena, build->record, build->folder, diag);
+    bool stored = file_publish(path_join(arena, build->folder, "log"), result->log, diag) &&
+                  build_record_write(arena, build->record, build->folder, diag);
+    evidence_insist_on(build_record_path(arena, build->folder));
+    return stored;
 }
 
 bool bundle_store_skip(const char *bundle, Arena *arena, const Source *source, Diag *diag) {
@@ -137,6 +152,7 @@ static int fitness(Arena *arena, const Build *wanted, const json_t *built_for) {
 static Words list_builds(const char *bundle, Arena *arena, const Source *source) {
     const char *folder = test_folder(bundle, arena, source);
     Words builds;
+    evidence_insist_on(folder);
     folder_list(arena, folder, &builds, NULL);
     VEC_EACH (build, &builds)
         *build = path_join(arena, folder, *build);
@@ -181,6 +197,15 @@ bool bundle_open(Arena *arena, const Build *build, ShellResult *result, Diag *di
         diag_hint(diag, "run --build-only again");
         return false;
     }
+    evidence_insist_on(build_record_path(arena, build->folder));
+    const char *changed =
+        ingredients_find_changed(arena, source, json_object_get(record, "ingredients"));
+    if (changed) {
+        diag_report_error(diag, (Loc){source->paths.source, 0}, "%s has changed since it was built",
+                          changed);
+        diag_hint(diag, "run --build-only again; or name no path, to run the bundle's own copy");
+        return false;
+    }
     *result = (ShellResult){.ending = build_record_ending(record),
                             .line = build_record_number(record, "line"),
                             .reason = build_record_text(record, "reason")};
@@ -222,17 +247,32 @@ bool bundle_restore(Arena *arena, Build *build, const Place *place, Diag *diag) 
                                 diag);
 }
 
+static void add_names(Arena *arena, const json_t *names, Features *features) {
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (json_is_string(json_array_get(names, i)))
+            features_add(arena, features, json_string_value(json_array_get(names, i)));
+}
+
+bool bundle_built_for(Arena *arena, const Build *build, Device *device) {
+    const json_t *stored = json_object_get(build->record, "device"), *value;
+    const char *kind = build_record_text(stored, "kind"), *name;
+    if (!build->device || !kind || !json_object_get(stored, "features"))
+        return false;
+    *device = *build->device;
+    device->kind = kind;
+    device->features = (Features){0};
+    add_names(arena, json_object_get(stored, "features"), &device->features);
+    json_object_foreach(json_object_get(stored, "values"), name, value)
+        features_set_value(arena, &device->features, name, json_string_value(value));
+    return true;
+}
+
 // A damaged record is reported when the test runs.
 void bundle_host_features(const char *bundle, Arena *arena, Source *source) {
     Words builds = list_builds(bundle, arena, source);
     Diag later = {0};
-    VEC_EACH (folder, &builds) {
-        const json_t *names =
-            json_object_get(build_record_read(arena, *folder, &later), "features");
-        for (size_t i = 0; i < json_array_size(names); i++)
-            if (json_is_string(json_array_get(names, i)))
-                features_add(arena, &source->built_with,
-                             json_string_value(json_array_get(names, i)));
-    }
+    VEC_EACH (folder, &builds)
+        add_names(arena, json_object_get(build_record_read(arena, *folder, &later), "features"),
+                  &source->built_with);
     diag_release(&later);
 }

@@ -36,6 +36,9 @@ bool bundle_find(const char *bundle, Arena *arena, const Source *source, const D
                  Build *build, Diag *diag);
 // Says how the build commands ended. Refuses a stale build.
 bool bundle_open(Arena *arena, const Build *build, ShellResult *result, Diag *diag);
+// The build's device here, with the kind and the features of the one that it was made for. False
+// if the record does not have those.
+bool bundle_built_for(Arena *arena, const Build *build, Device *device);
 bool bundle_is_version_1(const Build *build);
 // Whether the build had stopped by the time it came to this place.
 bool bundle_has_stopped(const Build *build, Place place);

@@ -152,7 +152,7 @@ void evidence_add_unknown(const char *why) {
 
 void evidence_insist_on(const char *path) {
     if (gatherer.is_on)
-        add(premise_of_input(look_at(file_absolute(&gatherer.arena, path), READS)));
+        add(premise_of_input(look_at(file_absolute(&gatherer.arena, path), READS | USE_LIST)));
 }
 
 void evidence_suspect(const char *path) {

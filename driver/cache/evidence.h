@@ -19,7 +19,7 @@ void evidence_add(Str evidence);
 void evidence_add_inputs(Inputs inputs);
 void evidence_add_setting(const char *name, Hash state);
 void evidence_add_unknown(const char *why);
-// Adds the file even if it is among the test's own work.
+// Adds a file, or the names in a folder, even if it is among the test's own work.
 void evidence_insist_on(const char *path);
 // A command names this, and may read it. If it is a file that the test does not change, it counts.
 void evidence_suspect(const char *path);

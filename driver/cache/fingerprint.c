@@ -84,7 +84,7 @@ static void add_surroundings(const char *path, unsigned uses, Fingerprint *print
     if (uses & USE_RUN)
         hash_add(&print->shape, str_of(file_real_path(&arena, path)));
     Words names;
-    if ((uses & USE_LIST) && folder_list(&arena, path, &names, NULL))
+    if ((uses & USE_LIST) && S_ISDIR(print->mode) && folder_list(&arena, path, &names, NULL))
         hash_add(&print->shape, str_of(words_join(&arena, names, "/")));
     arena_release(&arena);
 }

@@ -15,6 +15,7 @@ typedef enum Use {
     // Its times stand for its bytes, which are too many to read. Alone, this goes for any file or
     // folder. Beside USE_READ or USE_RUN, only for a file of over 1 MiB.
     USE_TIMES = 64,
+    USE_TOOLKIT = 128, // the folder holds a compiler's own headers
 } Use;
 
 typedef struct Fingerprint {

@@ -28,7 +28,7 @@ enum { FIRST_UNKNOWN_CALL = 463 };
 
 // What is not a Use, in Operand.use.
 enum {
-    OPENS = 128,  // by the flags in the argument after the path
+    OPENS = 256,  // by the flags in the argument after the path
     OPENS_HOW,    // by the struct open_how there
     RENAMES_ONTO, // by the flags there
     CONNECTS,     // the "path" is a socket address
@@ -39,7 +39,7 @@ enum { NONE = -1, SMALLEST_PAGE = 4096 };
 // A file that a call names: the positions of its folder's descriptor and of its path.
 typedef struct Operand {
     signed char folder, path;
-    unsigned char use;
+    unsigned short use;
 } Operand;
 
 typedef struct Syscall {

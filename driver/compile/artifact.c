@@ -10,15 +10,7 @@
 #define VERSION_2 "gpulit kernels 2\n"
 _Static_assert(PROGRAM_FORMAT == 2, "a new format of programs is a new format of artifacts");
 
-// Another checkout of the same file may have other line ends.
-static Hash hash_lines(Str text) {
-    Hash hash = {0};
-    for (Str line; str_next_line(&text, &line);)
-        hash_add(&hash, line);
-    return hash;
-}
-
-// The user's headers of all builds, by their clean paths.
+// The user's headers of all builds, by their clean paths. Tracing them also makes them evidence.
 static Map collect_headers(Arena *arena, const Task *task, bool must_travel, Diag *diag) {
     Map headers = {0};
     if (task->is_prebuilt)
@@ -32,12 +24,6 @@ static Map collect_headers(Arena *arena, const Task *task, bool must_travel, Dia
     VEC_EACH (header, &includes.headers)
         map_put(arena, &headers, str_of(path_clean(arena, header->path)), header);
     return headers;
-}
-
-static void put_ingredient(Arena *arena, Buf *body, const Task *task, const char *path, Str text) {
-    const char *folder = path_clean(arena, path_folder(arena, task->path));
-    message_put_str(body, str_of(path_relative(arena, path_clean(arena, path), folder)));
-    message_put_hash(body, hash_lines(text));
 }
 
 // Whether any is left for the device's compiler.
@@ -71,11 +57,6 @@ bool artifact_write(Arena *arena, const char *path, const Task *task, bool has_s
     }
     message_put_name(&body, has_source ? build->path : NULL);
     message_put_str(&body, has_source ? build->source : STR(""));
-    message_put_int(&body, (int64_t)headers.entries.count + has_source);
-    if (has_source)
-        put_ingredient(arena, &body, task, build->path, build->source);
-    VEC_EACH (entry, &headers.entries)
-        put_ingredient(arena, &body, task, entry->key.ptr, ((const Header *)entry->value)->text);
     Buf file = {0};
     buf_printf(&file, VERSION_2 "%s", hash_hex(hash_of(buf_str(&body))).text);
     buf_add(&file, buf_str(&body));
@@ -103,11 +84,6 @@ static void take_fields(Arena *arena, Message *body, bool is_version_1, Artifact
         return;
     artifact->source_path = message_take_name(body);
     artifact->source = message_take_str(body);
-    for (int64_t left = message_take_int(body); left > 0 && !body->broken; left--) {
-        Ingredient ingredient = {message_take_str(body).ptr};
-        ingredient.lines = message_take_hash(body);
-        VEC_PUSH(arena, &artifact->ingredients, ingredient);
-    }
 }
 
 const Artifact *artifact_read(Arena *arena, const char *path, Diag *diag) {
@@ -144,22 +120,6 @@ static bool find_programs(const Artifact *artifact, const Task *task, Program *p
     return true;
 }
 
-// The first ingredient that is on this machine with another text, or NULL.
-static const char *find_changed(Arena *arena, const Artifact *artifact, const Task *task) {
-    const char *folder = path_folder(arena, task->path);
-    VEC_EACH (ingredient, &artifact->ingredients) {
-        const char *path = path_clean(arena, path_join(arena, folder, ingredient->path));
-        Arena scratch = {0};
-        Str text;
-        bool changed = file_read_text(&scratch, path, MAX_SOURCE_BYTES, &text, NULL) &&
-                       !hash_eq(hash_lines(text), ingredient->lines);
-        arena_release(&scratch);
-        if (changed)
-            return path;
-    }
-    return NULL;
-}
-
 // A path is made absolute and clean before it is put under the root, so it cannot lead out.
 static const char *under(Arena *arena, const char *root, const char *path) {
     return str_printf(arena, "%s%s", root, path_clean(arena, path_join(arena, "/", path)));
@@ -167,15 +127,10 @@ static const char *under(Arena *arena, const char *root, const char *path) {
 
 bool artifact_apply(Arena *arena, const Artifact *artifact, const char *scratch, Task *task,
                     Program *programs, Diag *diag) {
-    const char *changed = find_changed(arena, artifact, task);
-    if (changed || !find_programs(artifact, task, programs)) {
-        if (changed)
-            diag_report_error(diag, (Loc){task->path, 0}, "%s has changed since it was built",
-                              changed);
-        else
-            diag_report_error(diag, (Loc){task->path, 0},
-                              "the bundle has no build of this file as it is now for %s",
-                              task->device->kind);
+    if (!find_programs(artifact, task, programs)) {
+        diag_report_error(diag, (Loc){task->path, 0},
+                          "the bundle has no build of this file as it is now for %s",
+                          task->device->kind);
         diag_hint(diag, "build it again with --build-only");
         return false;
     }

@@ -4,12 +4,6 @@
 #include "compile/includes.h"
 #include "compile/program.h"
 
-// A file of the user's that a build may have read.
-typedef struct Ingredient {
-    const char *path; // from the folder of the test
-    Hash lines;
-} Ingredient;
-
 typedef struct Artifact {
     Words options;
     const char *cwd, *folder;
@@ -17,7 +11,6 @@ typedef struct Artifact {
     Str source;
     Map programs; // by their variant, since a profile and its device may differ in FOR values
     VEC(Header) headers; // for what only the device can compile
-    VEC(Ingredient) ingredients;
 } Artifact;
 
 // With `has_source`, the source is not the test's own file, and travels too.
@@ -25,8 +18,7 @@ bool artifact_write(Arena *arena, const char *path, const Task *task, bool has_s
                     const Program *programs, Diag *diag);
 // NULL after a diagnostic.
 const Artifact *artifact_read(Arena *arena, const char *path, Diag *diag);
-// Fills in the programs that were built, and refuses them if an ingredient that is on this machine
-// differs. Headers are unpacked under `scratch`, a folder that need not exist, and the task is led
-// to them.
+// Fills in the programs that were built. Headers are unpacked under `scratch`, a folder that need
+// not exist, and the task is led to them.
 bool artifact_apply(Arena *arena, const Artifact *artifact, const char *scratch, Task *task,
                     Program *programs, Diag *diag);

@@ -31,6 +31,12 @@ static const struct {
     {"-load", NAMES_OTHER_FILE},
 };
 
+// The value of a macro of the user's, which an #include may name.
+typedef struct Guess {
+    const char *folder;
+    Str text;
+} Guess;
+
 typedef struct Tracer {
     Arena *arena;
     Words folders;
@@ -38,7 +44,8 @@ typedef struct Tracer {
     Map tried;                          // paths
     Map scanned;         // real paths, since links and `..` give a file endless names
     VEC(Header) pending; // found and not yet scanned
-    bool in_system;      // the file that is being scanned is the compiler's
+    VEC(Guess) guesses;
+    bool in_system; // the file that is being scanned is the compiler's
     Includes found;
 } Tracer;
 
@@ -171,6 +178,11 @@ static const char *scan(Tracer *tracer, const char *folder, Str text) {
             if (words_has_str(WORDS("include", "include_next", "import", "embed"), directive) &&
                 !try_operand(tracer, folder, operand) && could_start_directive(before))
                 obstacle = "a macro names a header that it includes";
+            if (str_is(directive, "define") && !tracer->in_system) {
+                operand = skip_space(operand);
+                take_identifier(&operand);
+                VEC_PUSH(tracer->arena, &tracer->guesses, (Guess){folder, operand});
+            }
         } else {
             rest = str_from(rest, 1);
         }
@@ -237,8 +249,12 @@ static void read_options(Tracer *tracer, const char *cwd, Words options) {
     }
     VEC_EACH (header, &headers)
         try_name(tracer, NULL, *header);
-    VEC_EACH (word, &options)
+    VEC_EACH (word, &options) {
+        Str name, value;
         scan_file(tracer, cwd, str_of(*word), false);
+        if (str_cut(str_of(*word), '=', &name, &value))
+            VEC_PUSH(arena, &tracer->guesses, (Guess){cwd, value});
+    }
 }
 
 // The empty word keeps a last flag that has no path from taking the next word for one.
@@ -261,6 +277,21 @@ static Words possible_options(Arena *arena, Words given) {
     return options;
 }
 
+// Where a macro names a header, guessing cannot make the list sure, but mostly makes it whole.
+static void scan_pending(Tracer *tracer) {
+    for (size_t scanned = 0, guessed = 0;;) {
+        if (scanned < tracer->pending.count) {
+            scan_header(tracer, tracer->pending.items[scanned++]);
+        } else if (tracer->found.obstacle && guessed < tracer->guesses.count) {
+            Guess guess = tracer->guesses.items[guessed++];
+            tracer->in_system = false;
+            try_operand(tracer, guess.folder, guess.text);
+        } else {
+            return;
+        }
+    }
+}
+
 Includes includes_trace(Arena *arena, const Task *task, const KernelBuild *build,
                         Words system_folders) {
     Tracer tracer = {arena, .system_names = system_folders};
@@ -273,11 +304,12 @@ Includes includes_trace(Arena *arena, const Task *task, const KernelBuild *build
         words_add_once(arena, &tracer.folders, *each);
         if (real_path)
             VEC_PUSH(arena, &tracer.system_folders, real_path);
+        VEC_PUSH(arena, &tracer.found.inputs,
+                 (Input){*each, USE_TOOLKIT, fingerprint_take(NULL, *each, USE_TOOLKIT, NULL)});
     }
     read_options(&tracer, task->cwd, possible_options(arena, build->options));
     scan_file(&tracer, folder, build->source, false);
-    for (size_t i = 0; i < tracer.pending.count; i++)
-        scan_header(&tracer, tracer.pending.items[i]);
+    scan_pending(&tracer);
     witness_set(witness);
     evidence_add_inputs(tracer.found.inputs);
     return tracer.found;

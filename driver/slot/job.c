@@ -8,6 +8,7 @@
 #include "plan/phases.h"
 #include "plan/unfiltered.h"
 #include "slot/attempt.h"
+#include "slot/built_for.h"
 #include "slot/cases.h"
 #include "slot/health.h"
 #include "slot/job_evidence.h"
@@ -137,6 +138,8 @@ static ShellResult run_only(Runner *runner, Attempt *attempt, bool lists) {
         phases = sort_phases(runner, attempt, true);
         bundle_list_old_launches(runner->arena, build, attempt->launches.uses);
     }
+    if (!built_for_check(runner->arena, build, runner->target, &runner->diag))
+        return malformed(runner);
     return lists ? list_from_bundle(runner, attempt, &phases, build)
                  : split_run(attempt, &phases, build);
 }

@@ -68,6 +68,17 @@ static void what_cannot_be_traced_is_said(void **state) {
     arena_release(&arena);
 }
 
+static void a_header_that_a_macro_names_is_guessed(void **state) {
+    (void)state;
+    Arena arena = {0};
+    const char *source = "#define OWN \"own.h\"\n#include OWN\n#include GIVEN\n";
+    Includes includes = trace(&arena, source, WORDS("-DGIVEN=<given.h>"));
+    assert_true(watches(includes, "/nonexistent/cwd/own.h"));
+    assert_true(watches(includes, "/nonexistent/cwd/given.h"));
+    assert_int_equal(trace(&arena, "#define TEXT \"own.h\"", (Words){0}).inputs.count, 0);
+    arena_release(&arena);
+}
+
 static void only_absolute_paths_move(void **state) {
     (void)state;
     Arena arena = {0};
@@ -82,6 +93,7 @@ int main(void) {
         cmocka_unit_test(every_spelling_is_followed),
         cmocka_unit_test(every_folder_is_watched),
         cmocka_unit_test(what_cannot_be_traced_is_said),
+        cmocka_unit_test(a_header_that_a_macro_names_is_guessed),
         cmocka_unit_test(only_absolute_paths_move),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
