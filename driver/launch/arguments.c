@@ -136,34 +136,6 @@ static bool value_type(const Pairing *pairing, ElementType *type) {
     return false;
 }
 
-static bool check_pairing(const Pairing *pairing) {
-    Scope *scope = &pairing->execution->scope;
-    TypeKind given = kind_of(pairing), wanted = wanted_kind(pairing);
-    size_t size = pairing->param->size;
-    ElementType type;
-    if (wanted != TYPE_UNKNOWN && given != wanted)
-        return scope_error(scope, "%s is %s, and must be %s", pairing->label, kind_names[given],
-                           kind_names[wanted]);
-    if (given == TYPE_POINTER && wanted == TYPE_UNKNOWN && size &&
-        size != layout_of(pairing)->pointer_size)
-        return scope_error(scope, "%s is a buffer, and the parameter has %zu bytes", pairing->label,
-                           size);
-    return given != TYPE_OPAQUE || value_type(pairing, &type);
-}
-
-bool arguments_check(Execution *execution, const Geometry *geometry) {
-    size_t given = geometry->directive->launch.operands.count, wanted = geometry->info.params.count;
-    if (geometry->info.params_known && given != wanted)
-        return scope_error(&execution->scope, "%s takes %zu argument%s, and is given %zu",
-                           geometry->name, wanted, wanted == 1 ? "" : "s", given);
-    for (size_t index = 0; index < given; index++) {
-        Pairing pairing = pair_up(execution, geometry, index);
-        if (!check_pairing(&pairing))
-            return false;
-    }
-    return true;
-}
-
 // Either signedness will do, so that -1 can be a mask.
 static bool fits(Number number, Scalar type) {
     Cell whole;
@@ -192,6 +164,49 @@ static bool make_value(const Pairing *pairing, Argument *argument) {
             return scope_error(scope, "%s is %.17g, which the type %s cannot hold", pairing->label,
                                number_real(number), scalar_facts[type.scalar].name);
         element_store(type, bytes, component, bits);
+    }
+    return true;
+}
+
+static bool is_known_early(const Formula *formula) {
+    bool known = !formula->uses_launch && formula->kind != FORMULA_ELEMENT &&
+                 formula->kind != FORMULA_INITIAL;
+    for (int i = 0; known && i < 3 && formula->operands[i]; i++)
+        known = is_known_early(formula->operands[i]);
+    return known;
+}
+
+// Where the value is known before the script runs, it has to fit as well.
+static bool check_value(const Pairing *pairing) {
+    bool known = true;
+    VEC_EACH (item, &pairing->operand->items)
+        known &= is_known_early(*item);
+    return known ? make_value(pairing, &(Argument){0}) : value_type(pairing, &(ElementType){0});
+}
+
+static bool check_pairing(const Pairing *pairing) {
+    Scope *scope = &pairing->execution->scope;
+    TypeKind given = kind_of(pairing), wanted = wanted_kind(pairing);
+    size_t size = pairing->param->size;
+    if (wanted != TYPE_UNKNOWN && given != wanted)
+        return scope_error(scope, "%s is %s, and must be %s", pairing->label, kind_names[given],
+                           kind_names[wanted]);
+    if (given == TYPE_POINTER && wanted == TYPE_UNKNOWN && size &&
+        size != layout_of(pairing)->pointer_size)
+        return scope_error(scope, "%s is a buffer, and the parameter has %zu bytes", pairing->label,
+                           size);
+    return given != TYPE_OPAQUE || check_value(pairing);
+}
+
+bool arguments_check(Execution *execution, const Geometry *geometry) {
+    size_t given = geometry->directive->launch.operands.count, wanted = geometry->info.params.count;
+    if (geometry->info.params_known && given != wanted)
+        return scope_error(&execution->scope, "%s takes %zu argument%s, and is given %zu",
+                           geometry->name, wanted, wanted == 1 ? "" : "s", given);
+    for (size_t index = 0; index < given; index++) {
+        Pairing pairing = pair_up(execution, geometry, index);
+        if (!check_pairing(&pairing))
+            return false;
     }
     return true;
 }

@@ -175,27 +175,58 @@ bool buffers_before_launch(Execution *execution, const LaunchPlan *launch) {
     return true;
 }
 
+static bool was_changed_by(const Buffer *buffer, const Directive *launch) {
+    VEC_EACH (changer, &buffer->changers)
+        if (*changer == launch)
+            return true;
+    return false;
+}
+
+// The launch that changed the input on the way to the result, or NULL. That is the one that wrote
+// the result; or an earlier stage, if no launch had a use for what it left in the input.
+static const Directive *find_spoiler(const Execution *execution, InputRead read,
+                                     const Directive *writer) {
+    const Buffer *input = &execution->buffers[read.buffer];
+    const Directive *reader = &execution->section->directives.items[read.at];
+    if (writer < reader && was_changed_by(input, writer))
+        return read.through == SIZE_MAX || was_changed_by(&execution->buffers[read.through], reader)
+                   ? writer
+                   : NULL;
+    const Directive *last = input->user;
+    bool is_stage = read.through == SIZE_MAX && last && last < writer && last < reader &&
+                    was_changed_by(input, last) && directive_takes_another(last, read.buffer);
+    return is_stage ? last : NULL;
+}
+
+static bool report_spoiled(Execution *execution, InputRead read, const Directive *spoiler) {
+    const char *name = execution->buffers[read.buffer].view.name;
+    Diag *diag = execution->scope.diag;
+    (void)scope_failure(
+        &execution->scope,
+        "the kernel changed its input %s, which the wanted values are computed from", name);
+    if (read.through == SIZE_MAX)
+        diag_hint(diag,
+                  "if the launch on line %d is meant to, write initial(%s) for its values as "
+                  "declared, or now(%s) for those that the kernel left",
+                  spoiler->loc.line, name, name);
+    else
+        diag_hint(diag,
+                  "if the launch on line %d is meant to, run the reference first, or write now(%s)",
+                  spoiler->loc.line, execution->buffers[read.through].view.name);
+    return false;
+}
+
 bool buffers_check_inputs(Execution *execution, const ExpectPlan *expect) {
     const Buffer *checked = &execution->buffers[expect->buffer];
     const Directive *writer =
         checked->changers.count ? *VEC_LAST(&checked->changers) : checked->user;
     VEC_EACH (read, &expect->inputs) {
-        Buffer *input = &execution->buffers[read->buffer];
-        const char *name = input->view.name;
-        if (!refresh(execution, input))
+        if (!refresh(execution, &execution->buffers[read->buffer]) ||
+            (read->through != SIZE_MAX && !refresh(execution, &execution->buffers[read->through])))
             return false;
-        VEC_EACH (changer, &input->changers) {
-            if (*changer != writer || writer > &execution->section->directives.items[read->at])
-                continue;
-            (void)scope_failure(
-                &execution->scope,
-                "the kernel changed its input %s, which the wanted values are computed from", name);
-            diag_hint(execution->scope.diag,
-                      "if the launch on line %d is meant to, write initial(%s) for its values as "
-                      "declared, or now(%s) for those that the kernel left",
-                      writer->loc.line, name, name);
-            return false;
-        }
+        const Directive *spoiler = writer ? find_spoiler(execution, *read, writer) : NULL;
+        if (spoiler)
+            return report_spoiled(execution, *read, spoiler);
     }
     return true;
 }

@@ -68,6 +68,8 @@ typedef struct LaunchPlan {
 typedef struct InputRead {
     size_t buffer;
     size_t at; // the place of the directive that reads it
+    // A launch reads it to compute this other buffer, as a reference kernel does; or SIZE_MAX.
+    size_t through;
 } InputRead;
 typedef VEC(InputRead) InputReads;
 
@@ -97,6 +99,8 @@ typedef struct Directive {
 
 // Whether it is a launch with that buffer among its arguments.
 bool directive_takes(const Directive *directive, size_t buffer);
+// Whether it is a launch with any other buffer among them.
+bool directive_takes_another(const Directive *directive, size_t buffer);
 
 // Directives that share buffers: all of a launch script, or one [test] of piglit's.
 typedef struct Section {

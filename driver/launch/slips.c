@@ -122,7 +122,7 @@ static bool was_meant(const Search *search, Keyword keyword, Str word, bool has_
     if (!capitals && (!has_colon || names_file))
         return false;
     bool valid = grammar->accepts(grammar->context, keyword, body);
-    if (!capitals && keyword == KEYWORD_FOR)
+    if (keyword == KEYWORD_FOR && !str_is(word, "FOR"))
         return valid && has_shape(search, keyword, body);
     if (!has_colon && keyword == KEYWORD_COMPILER)
         return false;
@@ -137,8 +137,11 @@ static bool check_first_word(const Search *search, Str text) {
                      str_starts(str_from(text, word.len), STR("\xef\xbc\x9a"));
     if (word.len < 3 || (!has_colon && !is_capitals(word)))
         return true;
+    // FileCheck's habits give EXPECT-NEXT.
+    Str stem, ending;
+    str_cut(word, '-', &stem, &ending);
     const char *nearest =
-        words_nearest((Words){(const char **)lines_keywords, KEYWORD_COUNT}, word);
+        words_nearest((Words){(const char **)lines_keywords, KEYWORD_COUNT}, stem);
     Keyword keyword = 0;
     while (keyword < KEYWORD_COUNT && lines_keywords[keyword] != nearest)
         keyword++;
@@ -154,10 +157,12 @@ static bool check_first_word(const Search *search, Str text) {
 }
 
 static bool is_quoted(Str before) {
-    size_t backticks = 0;
-    for (size_t i = 0; i < before.len; i++)
+    size_t backticks = 0, quotes = 0;
+    for (size_t i = 0; i < before.len; i++) {
         backticks += before.ptr[i] == '`';
-    return backticks % 2 || (before.len && strchr("\"'", before.ptr[before.len - 1]));
+        quotes += before.ptr[i] == '"';
+    }
+    return backticks % 2 || quotes % 2 || str_ends(before, STR("'"));
 }
 
 // A formatter may have joined a directive to the comment above it, and cut it anywhere.

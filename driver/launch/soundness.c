@@ -3,10 +3,11 @@
 // What is known of one buffer while the directives are gone through in order.
 typedef struct Standing {
     const BufferPlan *plan;
-    bool is_taken;      // by some launch, earlier or later
-    bool has_expect;    // likewise
-    bool tells_of_run;  // a launch has had it, or its values come from such a buffer or launch
-    InputReads sources; // the buffers that its values were computed from, as they were then
+    bool is_taken;        // by some launch, earlier or later
+    bool has_expect;      // likewise
+    bool tells_of_run;    // a launch has had it, or its values come from such a buffer or launch
+    InputReads sources;   // the buffers that its values were computed from, as they were then
+    VEC(size_t) launches; // the places of those that have had it
 } Standing;
 
 typedef struct Examiner {
@@ -22,7 +23,7 @@ typedef struct Examiner {
 
 static void add_read(Examiner *examiner, InputRead read) {
     VEC_EACH (known, &examiner->reads) {
-        if (known->buffer == read.buffer) {
+        if (known->buffer == read.buffer && known->through == read.through) {
             known->at = read.at > known->at ? read.at : known->at;
             return;
         }
@@ -30,13 +31,23 @@ static void add_read(Examiner *examiner, InputRead read) {
     VEC_PUSH(examiner->arena, &examiner->reads, read);
 }
 
+// A launch may have computed the buffer from any other that it took.
+static void follow_launch(Examiner *examiner, size_t at, size_t buffer) {
+    VEC_EACH (operand, &examiner->section->directives.items[at].launch.operands)
+        if (operand->kind == OPERAND_BUFFER && operand->buffer != buffer)
+            add_read(examiner, (InputRead){operand->buffer, at, buffer});
+}
+
 static void follow(Examiner *examiner, const Formula *formula) {
     examiner->tells_of_run |= formula->uses_launch;
     if (formula->kind == FORMULA_ELEMENT) {
         const Standing *buffer = &examiner->buffers[formula->place];
         examiner->tells_of_run |= buffer->tells_of_run;
-        if (!formula->is_on_purpose)
-            add_read(examiner, (InputRead){formula->place, examiner->at});
+        if (!formula->is_on_purpose) {
+            add_read(examiner, (InputRead){formula->place, examiner->at, SIZE_MAX});
+            VEC_EACH (launch, &buffer->launches)
+                follow_launch(examiner, *launch, formula->place);
+        }
         VEC_EACH (source, &buffer->sources)
             add_read(examiner, *source);
     }
@@ -66,23 +77,33 @@ static bool is_against_itself(const ExpectPlan *expect) {
     return index->kind == FORMULA_INDEX || (expect->single && is_same_number(index, expect->from));
 }
 
-static bool share_a_launch(const Section *section, size_t one, size_t other) {
+// Only a launch with several buffers can both give a result and spoil what that is checked against.
+static bool has_company(const Section *section, size_t buffer) {
     VEC_EACH (directive, &section->directives)
-        if (directive_takes(directive, one) && directive_takes(directive, other))
+        if (directive_takes(directive, buffer) && directive_takes_another(directive, buffer))
             return true;
     return false;
 }
 
+static void watch(const Examiner *examiner, size_t buffer) {
+    examiner->buffers[buffer].plan->use->is_watched = true;
+}
+
 // An input has values and no check of its own, so nothing else would notice a kernel changing it.
 static void note_inputs(Examiner *examiner, ExpectPlan *expect) {
+    const Directive *directives = examiner->section->directives.items;
     VEC_EACH (read, &examiner->reads) {
         const Standing *input = &examiner->buffers[read->buffer];
+        bool is_direct = read->through == SIZE_MAX;
         if (input->has_expect || input->plan->values.kind == VALUES_POISON ||
-            !share_a_launch(examiner->section, read->buffer, expect->buffer))
+            !has_company(examiner->section, read->buffer) ||
+            (!is_direct && directive_takes(&directives[read->at], expect->buffer)))
             continue;
         VEC_PUSH(examiner->arena, &expect->inputs, *read);
-        input->plan->use->is_watched = true;
-        examiner->buffers[expect->buffer].plan->use->is_watched = true;
+        watch(examiner, read->buffer);
+        watch(examiner, expect->buffer);
+        if (!is_direct)
+            watch(examiner, read->through);
     }
 }
 
@@ -114,8 +135,11 @@ static void mark_operands(Examiner *examiner, const LaunchPlan *launch, bool has
     VEC_EACH (operand, &launch->operands) {
         if (operand->kind != OPERAND_BUFFER)
             continue;
-        examiner->buffers[operand->buffer].is_taken = true;
-        examiner->buffers[operand->buffer].tells_of_run = has_run;
+        Standing *buffer = &examiner->buffers[operand->buffer];
+        buffer->is_taken = true;
+        buffer->tells_of_run = has_run;
+        if (has_run)
+            VEC_PUSH(examiner->arena, &buffer->launches, examiner->at);
     }
 }
 

@@ -49,6 +49,12 @@ static bool can_load(const Backend *backend, const Compiler *compiler) {
     return backend->formats >> compiler->format & 1;
 }
 
+static Ending cannot_load(Launch *launch, const Backend *backend, const Compiler *compiler) {
+    launch->report.reason = str_printf(launch->arena, "%s cannot load what COMPILER: %s gives",
+                                       backend->name, compiler->name);
+    return ENDED_SELF_SKIPPED;
+}
+
 static Ending find_named(Launch *launch, const Backend *backend, Compilers known, Clause name) {
     Words names = {0};
     VEC_EACH (compiler, &known) {
@@ -56,11 +62,8 @@ static Ending find_named(Launch *launch, const Backend *backend, Compilers known
         if (!str_is(name.text, (*compiler)->name))
             continue;
         launch->compiler = *compiler;
-        if (can_load(backend, *compiler))
-            return ENDED_PASSED;
-        launch->report.reason = str_printf(launch->arena, "%s cannot load what COMPILER: %s gives",
-                                           backend->name, (*compiler)->name);
-        return ENDED_SELF_SKIPPED;
+        return can_load(backend, *compiler) ? ENDED_PASSED
+                                            : cannot_load(launch, backend, *compiler);
     }
     const char *nearest = words_nearest(names, name.text);
     diag_report_error(&launch->diag, name.loc, "unknown compiler '%.*s'", STR_ARG(name.text));
@@ -72,17 +75,35 @@ static Ending find_named(Launch *launch, const Backend *backend, Compilers known
     return ENDED_MALFORMED;
 }
 
+// In C, a directive comes after the start of a comment, or of a block that is left out.
+static bool is_only_a_script(const LaunchScript *script) {
+    Str before = str_slice(script->source, 0, str_find(script->source, STR("RUN:")));
+    return !script->source_name.text.len && before.len < script->source.len &&
+           !words_occur_in(WORDS("//", "/*", "#if"), before);
+}
+
 Ending programs_choose_compiler(Launch *launch, const LaunchScript *script) {
     const Backend *backend = backend_find(launch->task.device->backend);
     Compilers known = known_compilers(launch, backend);
     if (script->compiler.text.len)
         return find_named(launch, backend, known, script->compiler);
     const char *suffix = path_suffix(script->source_path);
+    const Compiler *foreign = NULL;
     VEC_EACH (compiler, &known) {
-        if (can_load(backend, *compiler) && words_has((*compiler)->suffixes, suffix)) {
-            launch->compiler = *compiler;
+        if (!words_has((*compiler)->suffixes, suffix))
+            continue;
+        launch->compiler = *compiler;
+        if (can_load(backend, *compiler))
             return ENDED_PASSED;
-        }
+        foreign = *compiler;
+    }
+    if (foreign && script->source_name.text.len)
+        return cannot_load(launch, backend, foreign);
+    if (!script->format->may_only_build && is_only_a_script(script)) {
+        diag_report_error(&launch->diag, (Loc){script->path, 1},
+                          "this file is not a kernel's source, and names none");
+        diag_hint(&launch->diag, "add a line such as SOURCE: \"kernel.cu\"");
+        return ENDED_MALFORMED;
     }
     launch->compiler = backend->compilers.items[0];
     return ENDED_PASSED;

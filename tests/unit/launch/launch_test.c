@@ -108,6 +108,7 @@ static void wrong_arguments_stop_every_launch(void **state) {
          "is a value, and must be a buffer\n[\n]"},
         {IDLE "LAUNCH: scratch(null, null) global=1", ENDED_MALFORMED, "be local(BYTES)\n[\n]"},
         {IDLE "LAUNCH: opaque(1.0, 1.0) global=1", ENDED_MALFORMED, "short(3)\n[\n]"},
+        {IDLE "LAUNCH: scalars(1.5, 0, 0, 0, 0) global=1", ENDED_MALFORMED, "cannot hold\n[\n]"},
         {IDLE "LAUNCH: opaque(null, 1L) global=1", ENDED_MALFORMED, "has 4 bytes\n[\n]"},
         {IDLE "LAUNCH: vectors({1, 2, 3}, 0) global=1", ENDED_MALFORMED, "and needs 2\n[\n]"},
         {IDLE "LAUNCH: vectors(int4(1), 0) global=1", ENDED_MALFORMED, "parameter has 8\n[\n]"},

@@ -57,8 +57,8 @@ static void near_directives_are_refused(void **state) {
                       "// EXPECT : y == 9", "// expect: y == 9", "// Expected: y[0] == 9",
                       "// \xc2\xa0"
                       "EXPECT: y == 9",
-                      "// EXPECT\xef\xbc\x9a y == 9", "// EXPECT; y == 9", "/* EXPET: y == 9 */",
-                      "// EXPCET: y == unknown", "int a; // expect: y == 9",
+                      "// EXPECT\xef\xbc\x9a y == 9", "// EXPECT; y == 9", "// EXPECT-NEXT: y == 9",
+                      "/* EXPET: y == 9 */", "// EXPCET: y == unknown", "int a; // expect: y == 9",
                       "// LAUCH: touch(y) global=1", "// launch: touch(y) global=1",
                       "// LAUNCH touch(y) global=1", "// BUFER: z int[1]", "// FOR N in 1, 2",
                       "// for: N in 1, 2", "// SOUCE: \"a.cl\"", "// COMPLIER: nvcc"),
@@ -84,6 +84,7 @@ static void prose_stays_prose(void **state) {
             "// Launch: one work-item for each byte.", "// launch(y) with care",
             "// Buffer: y holds the copy", "// for each in turn", "// For: anyone in doubt",
             "// Source: \"A paper\"", "// Compiler: clang", "// COMPILER bug",
+            "// XOR: swaps in place", " * FOR ANY DIRECT, INDIRECT", "puts(\"so EXPECT: y == 9\");",
             "// FOR EXAMPLE, this", "// Unlike `EXPECT: y == 0`, this fails.",
             "// Each EXPECT: line checks one thing.", "// - x is the input", "// * y is the output",
             "// -----", "// -1 marks an empty place", "// (see above)", "// local memory is unused",
@@ -136,6 +137,13 @@ static void a_changed_input_fails(void **state) {
         {ZEROED "EXPECT: y == initial(x)", ENDED_FAILED, "4 of 4 elements"},
         {ZEROED "EXPECT: y == now(x)"},
         {ZEROED "EXPECT: y == x\nEXPECT: x == 0"},
+        // The same through a later stage, and through a reference kernel.
+        {ZEROED "BUFFER: z uchar[4]\nLAUNCH: copy(z, y) global=4\nEXPECT: z == 2 * x", ENDED_FAILED,
+         "launch on line 3"},
+        {ZEROED "BUFFER: want uchar[4]\nLAUNCH: copy(want, x) global=4\nEXPECT: y == want",
+         ENDED_FAILED, "write now(want)"},
+        {ZEROED "BUFFER: want uchar[4]\nLAUNCH: copy(want, x) global=4\nEXPECT: y == now(want)"},
+        {ZEROED "BUFFER: other uchar[4] = 0\nLAUNCH: pair(other, x) global=4\nEXPECT: y == other"},
         // An earlier launch may prepare the input, and a later one may use it up.
         {"BUFFER: x uchar[4] = 1\nBUFFER: y uchar[4]\nLAUNCH: poke(x, 1, 7) global=1\n"
          "LAUNCH: copy(y, x) global=4\nEXPECT: y == x"},
