@@ -259,16 +259,16 @@ static size_t count_of_backend(Words kinds, const char *kind) {
     return count;
 }
 
-// Whether the part has nothing in place of a kind that it lacks: one H100 may stand in for another
-// shard's H200, but a CPU device that both have cannot.
-static bool is_short_of(Arena *arena, Parts set, Part *part, const char *kind) {
-    size_t own = count_of_backend(kinds_of(arena, (Parts){part, 1}), kind);
-    VEC_EACH (other, &set) {
-        Words kinds = kinds_of(arena, (Parts){other, 1});
-        if (words_has(kinds, kind) && count_of_backend(kinds, kind) > own)
-            return true;
+// The most kinds of that back end on any part that has this one. A part with fewer has nothing in
+// its place: an H100 may stand in for another shard's H200, but a CPU device that both have cannot.
+static size_t most_of_backend(Arena *arena, Parts set, const char *kind) {
+    size_t most = 0;
+    VEC_EACH (part, &set) {
+        Words kinds = kinds_of(arena, (Parts){part, 1});
+        if (words_has(kinds, kind) && count_of_backend(kinds, kind) > most)
+            most = count_of_backend(kinds, kind);
     }
-    return false;
+    return most;
 }
 
 // A pool of unlike machines is allowed, but a machine that has lost its GPU skips its whole share.
@@ -279,13 +279,15 @@ static void check_devices(Merger *merger, Parts set) {
     Words all = kinds_of(arena, set);
     VEC_EACH (kind, &all) {
         Words lacking = {0};
+        size_t wanted =
+            words_has(merger->used_kinds, *kind) ? most_of_backend(arena, set, *kind) : 0;
         bool matters = false;
         VEC_EACH (part, &set) {
-            if (words_has(kinds_of(arena, (Parts){part, 1}), *kind))
+            Words own = kinds_of(arena, (Parts){part, 1});
+            if (words_has(own, *kind))
                 continue;
             VEC_PUSH(arena, &lacking, str_printf(arena, "%d", part->run.info.shard));
-            matters = matters || (part->uses_devices && words_has(merger->used_kinds, *kind) &&
-                                  is_short_of(arena, set, part, *kind));
+            matters |= part->uses_devices && count_of_backend(own, *kind) < wanted;
         }
         const char *remark = str_printf(
             arena, "shard%s %s%s had no %s, which others had", text_plural(lacking.count),

@@ -66,6 +66,26 @@ static bool has_tests(const Discovery *discovery, const Suite *suite) {
     return false;
 }
 
+// An imported suite has a lit.yml in its source tree and another in its build tree. It is still one
+// suite, unless a test is reached through both.
+static bool are_one_suite(Arena *arena, const Discovery *discovery, Suites suites) {
+    const Suite *first = suites.items[0];
+    VEC_EACH (suite, &suites)
+        if (strcmp((*suite)->source_root, first->source_root) != 0 ||
+            strcmp((*suite)->exec_root, first->exec_root) != 0)
+            return false;
+    Map owners = {0};
+    VEC_EACH (test, &discovery->tests) {
+        Suite *suite = (*test)->config->suite, *owner = map_get(&owners, str_of((*test)->file));
+        if (strcmp(suite->name, first->name) != 0)
+            continue;
+        if (owner && owner != suite)
+            return false;
+        map_put(arena, &owners, str_of((*test)->file), suite);
+    }
+    return true;
+}
+
 void namesakes_tell_apart(Arena *arena, Discovery *discovery, Diag *diag) {
     Map by_name = {0};
     VEC_EACH (suite, &discovery->suites) {
@@ -79,7 +99,9 @@ void namesakes_tell_apart(Arena *arena, Discovery *discovery, Diag *diag) {
         if (has_tests(discovery, *suite))
             VEC_PUSH(arena, suites, *suite);
     }
-    VEC_EACH (entry, &by_name.entries)
-        if (((Suites *)entry->value)->count > 1)
-            rename_all(arena, discovery, *(Suites *)entry->value, diag);
+    VEC_EACH (entry, &by_name.entries) {
+        const Suites *suites = entry->value;
+        if (suites->count > 1 && !are_one_suite(arena, discovery, *suites))
+            rename_all(arena, discovery, *suites, diag);
+    }
 }

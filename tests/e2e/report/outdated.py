@@ -1,4 +1,4 @@
-"""Writes green reports, ends the next run early in each way, and reads them as a CI system would."""
+"""Writes green reports, ends the next run early in each way, and reads them as CI would."""
 
 import json
 import os

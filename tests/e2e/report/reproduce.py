@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 NAMES = [
     b"-v",
     b"@file",
-    b"it's \"$HOME\" `true` \\n %s !! *",
+    b'it\'s "$HOME" `true` \\n %s !! *',
     b"two\nlines",
     b"ends in newlines\n\n",
     b"tab\tand\rreturn\x1b[2J\x7f'%d\\1",
