@@ -85,7 +85,9 @@ static Ending load(Session *session, const KernelBuild *build, Program *program)
     Str log = {0};
     ending = session->backend->load(session, build, program, &log);
     Compilation compilation = session_compilation(session, build);
-    return compiler_report(&compilation, log, ending);
+    ending = compiler_report(&compilation, log, ending);
+    session->reason = compilation.reason ? compilation.reason : session->reason;
+    return ending;
 }
 
 static Ending open_kernels(Session *session, Program *program) {

@@ -18,7 +18,7 @@ typedef struct Session {
     Arena *arena;
     const Task *task;
     Diag *diag;
-    const char *reason;      // for ENDED_SELF_SKIPPED
+    const char *reason;      // see Ending
     Program *programs;       // one for each build
     VEC(KernelInfo) kernels; // those of each program in turn
     Runtime runtime;

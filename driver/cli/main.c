@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "cli/commands.h"
+#include "shell/listener.h"
 #include "shell/tools.h"
 #include "slot/channel.h"
 
@@ -22,6 +23,7 @@ static const struct {
     {"cache", command_cache},
     {"--worker", command_worker},
     {CHANNEL_COMMAND, command_wrapped_launch},
+    {LISTENER_COMMAND, listener_main},
 };
 
 // A closed standard stream would otherwise be reused by the first file opened. Read-only, the

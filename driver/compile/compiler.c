@@ -2,6 +2,7 @@
 
 #include "cache/dated.h"
 #include "cache/evidence.h"
+#include "compile/complaints.h"
 #include "os/clock.h"
 
 // The first line of the file at which the log has an error, or 0.
@@ -20,7 +21,16 @@ static int first_error_line(Arena *arena, Str log, const char *path) {
     return 0;
 }
 
-Ending compiler_report(const Compilation *compilation, Str log, Ending ending) {
+Ending compiler_refuse_device(Compilation *compilation, const char *reason, const char *advice) {
+    compilation->reason = reason;
+    diag_report_error(compilation->diag, (Loc){compilation->build->path, 0}, "%s (%s)", reason,
+                      compilation->task->device->kind);
+    diag_hint(compilation->diag,
+              "%s, or leave the device out with UNSUPPORTED:; `not` does not invert this", advice);
+    return ENDED_TOOL_MISSING;
+}
+
+Ending compiler_report(Compilation *compilation, Str log, Ending ending) {
     Arena *arena = compilation->arena;
     const KernelBuild *build = compilation->build;
     Diag *diag = compilation->diag;
@@ -28,6 +38,11 @@ Ending compiler_report(const Compilation *compilation, Str log, Ending ending) {
     buf_end_line(&diag->text);
     if (ending != ENDED_FAILED || build->must_fail)
         return ending;
+    const char *arch = device_property(compilation->task->device, "arch");
+    const char *refusal = complaint_of_target(arena, log, arch);
+    if (refusal)
+        return compiler_refuse_device(compilation, refusal, "use a compiler that knows it");
+    compilation->reason = complaint_of_header(arena, log);
     Loc loc = {build->path, first_error_line(arena, log, build->path)};
     diag_report_error(diag, loc, "the kernel does not compile for %s",
                       compilation->task->device->kind);

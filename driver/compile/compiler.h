@@ -21,7 +21,7 @@ typedef struct Compilation {
     const Task *task;
     const KernelBuild *build;
     Diag *diag;
-    const char *reason; // the compiler sets it for ENDED_SELF_SKIPPED
+    const char *reason; // the compiler sets it, as Ending describes
     const char *advice; // and this for ENDED_FAILED, if it knows what would help
     int signal;         // and this if a signal ended it
 
@@ -58,4 +58,7 @@ struct Compiler {
 // Compiles, and writes the log and any error to the Diag. A program that may be cached gets inputs.
 Ending compiler_run(const Compiler *compiler, Compilation *compilation, Program *program);
 // Writes a compiler's or a loader's log to the Diag, with an error after it for ENDED_FAILED.
-Ending compiler_report(const Compilation *compilation, Str log, Ending ending);
+// That becomes ENDED_TOOL_MISSING where the log says that the compiler does not know the device.
+Ending compiler_report(Compilation *compilation, Str log, Ending ending);
+// Reports that no source could be built for the device: "NVRTC cannot build for sm_60".
+Ending compiler_refuse_device(Compilation *compilation, const char *reason, const char *advice);

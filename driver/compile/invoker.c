@@ -69,12 +69,14 @@ bool invoker_command(const Invoker *invoker, const char *source, Words options, 
 }
 
 Ending invoker_report_missing(const Invoker *invoker, const char *trouble, Str log) {
-    const Compilation *compilation = invoker->compilation;
+    Compilation *compilation = invoker->compilation;
     const Recipe *recipe = invoker->recipe;
+    compilation->reason =
+        str_printf(compilation->arena, "the compiler %s %s", recipe->compiler.name, trouble);
     buf_add(&compilation->diag->text, log);
     buf_end_line(&compilation->diag->text);
-    diag_report_error(compilation->diag, (Loc){compilation->task->path, 0}, "the compiler %s %s",
-                      recipe->compiler.name, trouble);
+    diag_report_error(compilation->diag, (Loc){compilation->task->path, 0}, "%s",
+                      compilation->reason);
     if (recipe->advice)
         diag_hint(compilation->diag, "%s", recipe->advice);
     else

@@ -47,7 +47,7 @@ typedef struct LaunchFinding {
 typedef struct LaunchReport {
     Ending ending;
     LaunchPhase phase;
-    const char *reason; // for ENDED_SELF_SKIPPED and ENDED_NOT_BUILT
+    const char *reason; // see Ending
     int line;           // of the directive that failed, or 0
     VEC(Mismatch) mismatches;
     VEC(LaunchFinding) findings;

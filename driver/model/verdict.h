@@ -3,10 +3,14 @@
 
 #include "base/str.h"
 
+// Some endings travel with a reason. That of ENDED_SELF_SKIPPED and ENDED_NOT_BUILT is for the
+// result. That of ENDED_TOOL_MISSING, if it has one, says what is missing: "a program was not
+// found: cc". ENDED_FAILED has such a one only if a header or the like was missing, which `not`
+// does invert.
 typedef enum Ending {
     ENDED_PASSED,
     ENDED_FAILED,
-    ENDED_TOOL_MISSING, // a failure, because a program was not found
+    ENDED_TOOL_MISSING, // a failure, because a program was not found or cannot serve the device
     // `not` inverts none of the rest, and none of them is ever XFAIL.
     ENDED_SELF_SKIPPED,
     ENDED_NOT_BUILT, // under --build-only: only the device's own compiler can build it

@@ -124,7 +124,7 @@ bool commands_expand_text(Arena *arena, const Source *source, const Target *targ
 
 // Both branches of an %if need not make a command together. They are read as for an external shell,
 // where that is no error.
-LaunchUses commands_possible_launches(Arena *arena, const Source *source, const char *backend) {
+Tree commands_possible(Arena *arena, const Source *source, const char *backend) {
     Expansion expansion = expansion_for(arena, source, &(Target){backend});
     expansion.every_branch = true;
     RunLines lines;
@@ -134,6 +134,11 @@ LaunchUses commands_possible_launches(Arena *arena, const Source *source, const 
     Tree tree = {0};
     VEC_EACH (line, &lines)
         VEC_PUSH(arena, &tree.lines, syntax_outline(arena, *line));
+    return tree;
+}
+
+LaunchUses commands_possible_launches(Arena *arena, const Source *source, const char *backend) {
+    Tree tree = commands_possible(arena, source, backend);
     return launch_uses(arena, source->test->config, &tree);
 }
 

@@ -19,7 +19,9 @@ bool commands_expand(Arena *arena, const Source *source, const Target *target, R
 // place would have. Nothing is quoted.
 bool commands_expand_text(Arena *arena, const Source *source, const Target *target, Clause *text,
                           Diag *diag);
-// The launches that the test has on some device of the back end, whichever way each %if goes.
+// The commands that the test has on some device of the back end: each %if gives both of its texts.
+Tree commands_possible(Arena *arena, const Source *source, const char *backend);
+// Their launches.
 LaunchUses commands_possible_launches(Arena *arena, const Source *source, const char *backend);
 // What %{run} adds to the environment on these devices, which are held together; or on none.
 Words commands_pin(Arena *arena, const Source *source, const char *backend, Devices devices);

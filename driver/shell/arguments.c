@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "os/file.h"
 #include "os/witness.h"
+#include "shell/listeners.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -73,9 +74,7 @@ bool arguments_add(Shell *shell, Arena *arena, const Word *word, Words *argv, Bu
     VEC_APPEND(arena, argv, &matches);
     if (matches.count)
         return true;
-    const char *text = word->nodes.count
-                           ? shell_fill_nodes(shell, arena, word->nodes, str_of(word->text)).ptr
-                           : word->text;
+    const char *text = word->nodes.count ? listeners_fill_word(shell, arena, word).ptr : word->text;
     text = shell->stopped ? NULL : with_files_read(shell, arena, text, err);
     if (text)
         VEC_PUSH(arena, argv, text);

@@ -19,7 +19,7 @@ typedef struct ShellCall {
     // Set this to anything but ENDED_PASSED or ENDED_FAILED to end the script so, whatever `not`,
     // `||` or a pipe would make of the status.
     Ending ending;
-    const char *reason; // for ENDED_SELF_SKIPPED and ENDED_NOT_BUILT
+    const char *reason; // see Ending
 } ShellCall;
 
 typedef struct Builtin {

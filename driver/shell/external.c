@@ -4,6 +4,7 @@
 #include "os/file.h"
 #include "os/process.h"
 #include "shell/external_script.h"
+#include "shell/listeners.h"
 #include "shell/pipeline.h"
 #include "shell/tools.h"
 
@@ -68,6 +69,7 @@ static void start(Shell *shell, bool in_steps) {
     static const Command unredirected;
     External *external = shell->external = ARENA_NEW(shell->arena, External);
     *external = (External){stage_of(&unredirected), in_steps, {-1, -1}, {-1, -1}};
+    external->stage.streams[TO_ERR].scan.has_trace = true;
     Diag diag = {0};
     if (prepare(shell, &external->stage, &diag))
         pipeline_start(shell, shell->arena, stages_of(external));
@@ -136,6 +138,8 @@ int external_step(Shell *shell, const Pipeline *pipeline, int status) {
         end(shell);
         status = stage->status;
     }
+    listeners_assume_reached(shell, pipeline->nodes);
+    listeners_collect(shell);
     shell_leave(shell, pipeline, status != 0);
     add_notes(shell);
     return status;
@@ -157,6 +161,16 @@ static void find_last_line(Shell *shell, Str err) {
     }
 }
 
+// What the last line has left in the log may explain its failure, where it had no listener.
+static void find_lack(Shell *shell, Str err, int status) {
+    for (size_t at; (at = str_find(err, STR(LINE_NOTE))) != STR_NONE;)
+        err = str_from(err, at + strlen(LINE_NOTE));
+    Lack lack = {0};
+    lack_find(shell->arena, err, status, shell_arch(shell), &lack);
+    if (shell->lack_line != shell->loc.line)
+        shell_note_lack(shell, lack, shell->loc.line, false);
+}
+
 int external_finish(Shell *shell, int status, Str *out, Str *err) {
     External *external = shell->external;
     if (!external) {
@@ -174,6 +188,8 @@ int external_finish(Shell *shell, int status, Str *out, Str *err) {
     *err = capture_finish(&stage->streams[TO_ERR].capture, shell->arena);
     if (!external->in_steps)
         find_last_line(shell, *err);
+    if (!cut_off)
+        find_lack(shell, *err, stage->status);
     for (int i = 0; i < 2; i++) {
         file_close(&external->orders[i]);
         file_close(&external->answers[i]);

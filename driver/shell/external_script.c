@@ -1,6 +1,7 @@
 #include "shell/external_script.h"
 
 #include "shell/arguments.h"
+#include "shell/listeners.h"
 
 // A failure of `cat` inside $(...) goes unseen, so each file is tested for as well.
 static Str with_files_read(Arena *arena, Str command) {
@@ -24,7 +25,7 @@ const char *external_line_note(Arena *arena, RunLine line) {
 }
 
 static void add_group(Shell *shell, Buf *script, Nodes nodes, Str text) {
-    text = with_files_read(shell->arena, shell_fill_nodes(shell, shell->arena, nodes, text));
+    text = with_files_read(shell->arena, listeners_fill_script(shell, nodes, text));
     buf_printf(script, "{ %s\n}", str_trim(text).len ? text.ptr : ":");
 }
 
@@ -46,6 +47,8 @@ Str external_script_whole(Shell *shell) {
             add_group(shell, &script, line->source.nodes, line->source.text);
             buf_puts(&script, " &&\n");
         }
+        VEC_EACH (pipeline, &line->pipelines)
+            listeners_assume_reached(shell, pipeline->nodes);
     }
     buf_puts(&script, "{ set +x; } 2>/dev/null\n");
     return buf_finish(&script, shell->arena);

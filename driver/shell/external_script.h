@@ -3,8 +3,7 @@
 
 #include "shell/state.h"
 
-// What the log says at the start of a line, as under lit.
-#define LINE_NOTE "# RUN: at line "
+// What the log says at the start of a line.
 const char *external_line_note(Arena *arena, RunLine line);
 
 // All the lines, joined by `&&`.

@@ -1,8 +1,11 @@
 #include "shell/pipeline.h"
 
 #include "base/bounds.h"
+#include "base/path.h"
 #include "os/file.h"
 #include "os/process.h"
+#include "shell/listeners.h"
+#include "shell/skip.h"
 #include "shell/trace.h"
 
 #include <errno.h>
@@ -56,13 +59,59 @@ static int input_fd(const Stage *stage, Stage *previous) {
 
 static void report_not_started(Shell *shell, Stage *stage) {
     int cause = errno;
-    if (!file_is_folder(shell->cwd))
+    bool has_folder = file_is_folder(shell->cwd);
+    if (has_folder && cause == ENOENT)
+        shell->result.reason =
+            str_printf(shell->arena, "the interpreter of %s was not found", stage->argv.items[0]);
+    if (!has_folder)
         buf_printf(&stage->problem, "the working folder %s does not exist\n", shell->cwd);
     else
         buf_printf(&stage->problem, "cannot start %s: %s\n", stage->program,
                    cause == ENOENT ? "its interpreter is missing" : strerror(cause));
     bool exhausted = cause == EMFILE || cause == ENFILE || cause == EAGAIN || cause == ENOMEM;
     shell_stop(shell, exhausted ? ENDED_MALFORMED : ENDED_FAILED);
+}
+
+// Gives a tap's end in the place of `fd`, or `fd` itself where that is a file to be read
+// afterwards.
+static int tap_output(Tap *tap, const Port *port, int fd) {
+    struct stat file;
+    bool is_file = port->kind == PORT_FILE && fstat(fd, &file) == 0;
+    if (port->kind == PORT_NOTHING || (is_file && tap_is_drain(&file)))
+        return tap_open(tap, -1);
+    if (port->kind == PORT_FILE && !(is_file && S_ISFIFO(file.st_mode)))
+        return fd;
+    int to = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+    return to >= 0 && fcntl(to, F_SETFL, O_NONBLOCK) == 0 ? tap_open(tap, to) : -1;
+}
+
+static bool is_unseen(const Stage *stage, const Port *port) {
+    return port->kind != PORT_CHANNEL || (port->channel == TO_NEXT && !stage[1].builtin);
+}
+
+// Gives the program its two outputs, and lists in `opened` what is to be closed once it has them.
+static void join_outputs(const Shell *shell, Stage *stage, int fds[3],
+                         int opened[2 * OUTPUT_COUNT]) {
+    const Config *config = shell->job->config;
+    bool hears_all =
+        config->skip_markers.count ||
+        (shell->job->device && words_has(config->cached_programs, path_base(stage->argv.items[0])));
+    const Port *first = &stage->ports[1];
+    for (int i = 0; i < OUTPUT_COUNT; i++) {
+        const Port *port = &first[i];
+        if (i && port->kind == first->kind && port->channel == first->channel &&
+            port->fd == first->fd) {
+            fds[2] = fds[1];
+            return;
+        }
+        int fd = port->fd;
+        if (port->kind == PORT_CHANNEL)
+            fd = opened[i] = open_stream(&stage->streams[port->channel]);
+        fds[1 + i] = fd;
+        if (fd >= 0 && hears_all && is_unseen(stage, port))
+            fds[1 + i] = tap_output(&stage->taps[i], port, fd);
+        opened[OUTPUT_COUNT + i] = fds[1 + i] == fd ? -1 : fds[1 + i];
+    }
 }
 
 static void start_program(Shell *shell, Stage *stage, Stage *previous) {
@@ -76,17 +125,12 @@ static void start_program(Shell *shell, Stage *stage, Stage *previous) {
                    .die_with_parent = true,
                    .prepare = confine,
                    .context = &confinement};
-    int ends[CHANNEL_COUNT] = {-1, -1, -1, -1};
-    for (int fd = 1; fd < 3; fd++) {
-        const Port *port = &stage->ports[fd];
-        if (port->kind == PORT_CHANNEL && ends[port->channel] < 0)
-            ends[port->channel] = open_stream(&stage->streams[port->channel]);
-        spawn.fds[fd] = port->kind == PORT_CHANNEL ? ends[port->channel] : port->fd;
-    }
+    int opened[2 * OUTPUT_COUNT] = {-1, -1, -1, -1};
+    join_outputs(shell, stage, spawn.fds, opened);
     bool piped = spawn.fds[0] >= 0 && spawn.fds[1] >= 0 && spawn.fds[2] >= 0;
     stage->pid = piped ? process_spawn(&spawn) : -1;
-    for (Channel channel = 0; channel < CHANNEL_COUNT; channel++)
-        file_close(&ends[channel]);
+    for (size_t i = 0; i < COUNT_OF(opened); i++)
+        file_close(&opened[i]);
     if (stage->pid < 0) {
         report_not_started(shell, stage);
         return;
@@ -119,6 +163,9 @@ static void send_output(Shell *shell, Stage *stage, int fd, Buf *bytes) {
     const Port *port = &stage->ports[fd];
     if (bytes->len && port->kind == PORT_CHANNEL)
         pump_deliver(shell, stage, port->channel, buf_str(bytes));
+    // The shell's own builtins only copy text, as `echo` does that writes a script.
+    if (port->kind != PORT_CHANNEL && stage->context != shell)
+        output_scan_add(&stage->filed, shell->job->config->skip_markers, buf_str(bytes));
     if (bytes->len && port->kind == PORT_FILE) {
         shell_begin_wait(shell);
         if (!file_write_fd(port->fd, buf_str(bytes))) {
@@ -147,6 +194,8 @@ static void run_builtin(Shell *shell, Arena *arena, Stages stages, Stage *stage)
     if (call.ending != ENDED_PASSED && call.ending != ENDED_FAILED) {
         shell_stop(shell, call.ending);
         shell->result.reason = call.reason ? str_dup(shell->arena, str_of(call.reason)) : NULL;
+    } else if (stage->status && call.reason) {
+        shell_note_lack(shell, (Lack){LACK_HEADER, call.reason}, shell->loc.line, false);
     }
     // Why the script ends belongs in the log, wherever the command's output was meant to go.
     if (shell->stopped) {
@@ -155,46 +204,6 @@ static void run_builtin(Shell *shell, Arena *arena, Stages stages, Stage *stage)
     }
     send_output(shell, stage, 1, &call.out);
     send_output(shell, stage, 2, &call.err);
-}
-
-static const char *marker_of(Shell *shell, Stage *stage) {
-    VEC_EACH (file, &stage->files)
-        if (file->search_from >= 0)
-            marker_scan_file(&stage->streams[TO_NOWHERE].scan, shell->job->config->skip_markers,
-                             file->path, file->search_from);
-    const char *reason = NULL;
-    for (Channel channel = 0; !reason && channel < CHANNEL_COUNT; channel++)
-        reason = marker_scan_reason(shell->arena, &stage->streams[channel].scan,
-                                    shell->job->config->skip_markers);
-    return reason;
-}
-
-static Str said_by(const Stage *stage) {
-    for (Channel channel = TO_OUT; channel <= TO_ERR; channel++) {
-        const Capture *capture = &stage->streams[channel].capture;
-        if (capture->total)
-            return buf_str(capture->tail.len ? &capture->tail : &capture->head);
-    }
-    return buf_str(&stage->handed);
-}
-
-// A skip by status excuses the commands after it in the pipeline, which got no input to check.
-static void note_skips(Shell *shell, Stages stages) {
-    VEC_EACH (stage, &stages) {
-        const char *marker = marker_of(shell, stage);
-        shell->marker = shell->marker ? shell->marker : marker;
-        bool is_program = stage->context != shell && !stage->node;
-        if (is_program && skip_has_status(shell->job->config, stage->status)) {
-            shell_stop(shell, ENDED_SELF_SKIPPED);
-            shell->result.reason = marker ? marker
-                                          : skip_status_reason(shell->arena, stage->argv.items[0],
-                                                               stage->status, said_by(stage));
-            return;
-        }
-        shell->met_skip_status |= stage->status == SKIP_USUAL_STATUS;
-        if (negation_apply(stage->negations, stage->status) && shell->job->config->pipefail)
-            return;
-    }
 }
 
 void pipeline_start(Shell *shell, Arena *arena, Stages stages) {
@@ -218,7 +227,8 @@ void pipeline_finish(Shell *shell, Stages stages) {
     VEC_EACH (stage, &stages)
         if (stage->cut_off && stage->status == -SIGPIPE)
             stage->status = 0;
-    note_skips(shell, stages);
+    skip_judge(shell, stages);
+    listeners_collect(shell);
 }
 
 static bool prepare(Shell *shell, Arena *arena, Stages stages) {
@@ -251,6 +261,7 @@ int pipeline_run(Shell *shell, const Pipeline *pipeline) {
     bool failed = false;
     VEC_EACH (stage, &stages)
         failed |= stage->state == STAGE_DONE && stage->status != 0;
+    listeners_assume_reached(shell, pipeline->nodes);
     shell_leave(shell, pipeline, failed);
     int status = 0;
     VEC_EACH (stage, &stages) {

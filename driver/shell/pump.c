@@ -17,7 +17,13 @@ static const double LONGEST_WAIT = 0.25, WAIT_WITHOUT_EXIT_FD = 0.001;
 static const double LEFTOVER_GRACE = 1;
 
 // The descriptors of a stage in the list given to poll: its streams, then these.
-enum { WATCH_FEED = CHANNEL_COUNT, WATCH_EXIT, WATCH_PAUSE, WATCH_COUNT };
+enum {
+    WATCH_FEED = CHANNEL_COUNT,
+    WATCH_EXIT,
+    WATCH_PAUSE,
+    WATCH_TAPS,
+    WATCH_COUNT = WATCH_TAPS + OUTPUT_COUNT
+};
 enum { READ_BYTES = 65536 };
 
 // Whether the next command is a builtin that will take this one's output whole.
@@ -32,11 +38,16 @@ static bool is_taken(const Stage *stage) {
     return !next->builtin && next->state != STAGE_DONE;
 }
 
+static bool goes_to_next(const Stage *stage, int output) {
+    const Port *port = &stage->ports[1 + output];
+    return port->kind == PORT_CHANNEL && port->channel == TO_NEXT;
+}
+
 void pump_deliver(const Shell *shell, Stage *stage, Channel channel, Str bytes) {
-    marker_scan_add(&stage->streams[channel].scan, shell->job->config->skip_markers, bytes);
+    output_scan_add(&stage->streams[channel].scan, shell->job->config->skip_markers, bytes);
     if (channel == TO_NEXT && (is_gathered(stage) || is_taken(stage)))
         buf_add(&stage->handed, bytes);
-    else if (channel != TO_NOWHERE)
+    else
         capture_add(&stage->streams[channel == TO_NEXT ? TO_OUT : channel].capture, bytes);
 }
 
@@ -105,7 +116,10 @@ static void end_leftovers(Shell *shell, Stages stages, Stage *stage) {
         return;
     stage->ended_at = 0;
     struct pollfd pipe = {stage->streams[TO_NEXT].fd, POLLIN, 0};
-    if (poll(&pipe, 1, 0) >= 0 && !(pipe.revents & POLLHUP))
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        if (goes_to_next(stage, i) && stage->taps[i].to >= 0)
+            pipe.fd = stage->taps[i].from;
+    if (pipe.fd >= 0 && poll(&pipe, 1, 0) >= 0 && !(pipe.revents & POLLHUP))
         shell_sweep(shell, is_running_stage, &stages);
 }
 
@@ -116,7 +130,9 @@ static void settle(Shell *shell, Stages stages) {
             continue;
         read_rest(shell, stage, TO_OUT);
         read_rest(shell, stage, TO_ERR);
-        read_rest(shell, stage, TO_NOWHERE);
+        for (int i = 0; i < OUTPUT_COUNT; i++)
+            if (!goes_to_next(stage, i))
+                tap_shut(&stage->taps[i], shell->job->config->skip_markers);
         if (stage->streams[TO_NEXT].fd >= 0 && is_taken(stage)) {
             end_leftovers(shell, stages, stage);
             continue;
@@ -134,6 +150,8 @@ static void watch(const Stage *stage, struct pollfd watched[WATCH_COUNT]) {
     watched[WATCH_FEED] = (struct pollfd){stage->feed, POLLOUT, 0};
     watched[WATCH_EXIT] = (struct pollfd){stage->exit_fd, POLLIN, 0};
     watched[WATCH_PAUSE] = (struct pollfd){stage->pause_fd, POLLIN, 0};
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        watched[WATCH_TAPS + i] = tap_watch(&stage->taps[i]);
 }
 
 static void serve(Shell *shell, Stage *stage, const struct pollfd watched[WATCH_COUNT]) {
@@ -143,6 +161,9 @@ static void serve(Shell *shell, Stage *stage, const struct pollfd watched[WATCH_
         else if (watched[channel].revents)
             file_close(&stage->streams[channel].fd);
     }
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        if (watched[WATCH_TAPS + i].revents)
+            tap_serve(&stage->taps[i], shell->job->config->skip_markers);
     if (watched[WATCH_FEED].revents)
         feed_some(stage);
     if (watched[WATCH_PAUSE].revents) {
@@ -158,9 +179,12 @@ static void serve(Shell *shell, Stage *stage, const struct pollfd watched[WATCH_
 }
 
 static bool is_awaited_running(Stages stages, const Stage *awaited) {
-    VEC_EACH (stage, &stages)
+    VEC_EACH (stage, &stages) {
         if (stage->state == STAGE_RUNNING && !stage->paused && (!awaited || stage == awaited))
             return true;
+        if (!awaited && (stage->taps[0].pending.len || stage->taps[1].pending.len))
+            return true;
+    }
     return false;
 }
 

@@ -45,13 +45,6 @@ static bool open_file(Shell *shell, Arena *arena, Stage *stage, const Redirect *
     }
     OpenFile file = {names.items[0], path_join(arena, shell->cwd, names.items[0]), -1,
                      redirect->kind != REDIRECT_READ, -1};
-    // The shell's own builtins only copy text, as `echo` does that writes a script.
-    bool may_skip = shell->job->config->skip_markers.count && stage->context != shell &&
-                    redirect->fd && file.written;
-    if (may_skip && strcmp(file.path, "/dev/null") == 0) {
-        stage->ports[redirect->fd] = (Port){PORT_CHANNEL, TO_NOWHERE};
-        return true;
-    }
     if (redirect->kind == REDIRECT_READ || redirect->kind == REDIRECT_UPDATE)
         witness_path(file.path, CONTACT_READ);
     shell_begin_wait(shell);
@@ -64,7 +57,8 @@ static bool open_file(Shell *shell, Arena *arena, Stage *stage, const Redirect *
         return false;
     }
     struct stat status;
-    if (may_skip && fstat(file.fd, &status) == 0 && S_ISREG(status.st_mode))
+    if (!stage->builtin && redirect->fd && file.written && fstat(file.fd, &status) == 0 &&
+        S_ISREG(status.st_mode))
         file.search_from = status.st_size;
     VEC_PUSH(arena, &stage->files, file);
     stage->ports[redirect->fd] = (Port){PORT_FILE, .fd = file.fd};

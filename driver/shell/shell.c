@@ -56,6 +56,10 @@ void shell_end(Shell *shell, Ending ending, int line, const char *reason) {
     shell->result.reason = reason ? str_dup(shell->arena, str_of(reason)) : NULL;
 }
 
+void shell_note_missing_header(Shell *shell, const char *reason, int line) {
+    shell_note_lack(shell, (Lack){LACK_HEADER, reason}, line, false);
+}
+
 void shell_note(Shell *shell, Str text) {
     buf_add(&shell->notes, text);
     buf_end_line(&shell->notes);
@@ -72,6 +76,11 @@ ShellResult shell_finish(Shell *shell, int status) {
     }
     if (!shell->stopped && status)
         result->ending = ENDED_FAILED;
+    if (shell->lack_ended && result->ending == ENDED_TOOL_MISSING)
+        shell->loc.line = shell->lack_line;
+    bool failed = result->ending == ENDED_FAILED || result->ending == ENDED_TOOL_MISSING;
+    if (failed && shell->lack_line == shell->loc.line && (shell->lack_ended || !result->reason))
+        result->reason = shell->lack.what;
     if (result->ending == ENDED_PASSED && shell->marker) {
         result->ending = ENDED_SELF_SKIPPED;
         result->reason = shell->marker;

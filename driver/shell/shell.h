@@ -16,6 +16,8 @@ int shell_step(Shell *shell, const CommandLine *line, const Pipeline *pipeline, 
 bool shell_has_ended(const Shell *shell);
 // Ends the script so, whatever its commands have made of it. Only an interruption stands.
 void shell_end(Shell *shell, Ending ending, int line, const char *reason);
+// Explains a failure of that line, should the script end with one.
+void shell_note_missing_header(Shell *shell, const char *reason, int line);
 // Adds text to the log, after the output of the last pipeline.
 void shell_note(Shell *shell, Str text);
 // `status` is that of the last line.

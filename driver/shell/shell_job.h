@@ -19,6 +19,8 @@ typedef struct ShellHooks {
     const Builtin *(*find_builtin)(void *context, Words argv);
     // It may block, or end the script. An external shell asks about every node before it starts.
     NodeMeaning (*meaning_of)(void *context, Shell *shell, const Node *node);
+    // The command that holds the node has been started, as far as the shell can tell.
+    void (*reach)(void *context, const Node *node);
     // Programs are about to start. It may block. False interrupts the script.
     bool (*enter)(void *context);
     // A pipeline has ended. `failed` is whether any command did, before `not` inverts it. An
@@ -33,20 +35,20 @@ typedef struct ShellJob {
     const Config *config; // shell, filecheck, pipefail and the ways of skipping
     Env env;
     const char *cwd;
-    const char *script_file; // where an external shell's script is written
+    const char *script_file; // where an external shell's script is written, and files beside it
     const double *deadline;  // the caller moves it while it waits for a device
     double timeout;          // what the deadline was set from, for the log
     bool strict;             // a command that the shell refuses is malformed, and so never XFAIL
+    const Device *device;    // any twin of the one that the test is for, or NULL
     ShellHooks hooks;
 } ShellJob;
 
 typedef struct ShellResult {
     Ending ending;
-    int line;            // of the command that ended the script; 0 if it passed
-    Str log;             // as lit prints it, from "Exit Code:" on
-    int status;          // that exit code, or minus a signal
-    const char *reason;  // for ENDED_SELF_SKIPPED and ENDED_NOT_BUILT
-    const char *missing; // for ENDED_TOOL_MISSING, the program if it is known
-    Words warnings;      // such as a process left behind
-    bool stuck;          // a process outlived KILL
+    int line;           // of the command that ended the script; 0 if it passed
+    Str log;            // as lit prints it, from "Exit Code:" on
+    int status;         // that exit code, or minus a signal
+    const char *reason; // see Ending
+    Words warnings;     // such as a process left behind
+    bool stuck;         // a process outlived KILL
 } ShellResult;

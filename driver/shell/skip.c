@@ -1,90 +1,82 @@
 #include "shell/skip.h"
 
 #include "base/path.h"
-#include "os/file.h"
+#include "shell/head.h"
 
-#include <fcntl.h>
-#include <unistd.h>
+enum { SCAN_COUNT = CHANNEL_COUNT + OUTPUT_COUNT + 1 };
 
-enum { KEPT_BYTES = 4096, LONGEST_REASON = 300, READ_BYTES = 65536 };
+typedef struct Scans {
+    OutputScan *items[SCAN_COUNT];
+} Scans;
 
-// The offset of a marker, or STR_NONE.
-static size_t find_marker(Str text, Words markers, Str *found) {
-    VEC_EACH (marker, &markers) {
-        *found = str_of(*marker);
-        size_t at = found->len ? str_find(text, *found) : STR_NONE;
-        if (at != STR_NONE)
-            return at;
+static Scans finish_scans(const Shell *shell, Stage *stage) {
+    Words markers = shell->job->config->skip_markers;
+    VEC_EACH (file, &stage->files)
+        if (file->search_from >= 0 && (markers.count || stage->status))
+            output_scan_file(&stage->filed, markers, file->path, file->search_from);
+    Scans scans = {{&stage->filed}};
+    for (Channel channel = 0; channel < CHANNEL_COUNT; channel++)
+        scans.items[1 + channel] = &stage->streams[channel].scan;
+    for (int i = 0; i < OUTPUT_COUNT; i++) {
+        tap_shut(&stage->taps[i], markers);
+        scans.items[1 + CHANNEL_COUNT + i] = &stage->taps[i].scan;
     }
-    return STR_NONE;
+    return scans;
 }
 
-void marker_scan_add(MarkerScan *scan, Words markers, Str bytes) {
-    if (!markers.count)
-        return;
-    Buf *recent = &scan->recent;
-    if (scan->found) {
-        // The marker's line may end in a later piece.
-        if (!str_ends(buf_str(recent), STR("\n")) && recent->len < (size_t)4 * KEPT_BYTES)
-            buf_add(recent, str_slice(bytes, 0, LONGEST_REASON));
-        return;
-    }
-    buf_add(recent, bytes);
-    Str marker;
-    scan->found = find_marker(buf_str(recent), markers, &marker) != STR_NONE;
-    if (!scan->found && recent->len > KEPT_BYTES) {
-        memmove(recent->ptr, recent->ptr + recent->len - KEPT_BYTES, KEPT_BYTES);
-        buf_set_len(recent, KEPT_BYTES);
-    }
+static const char *marker_of(Shell *shell, Scans scans) {
+    const char *marker = NULL;
+    for (int i = 0; !marker && i < SCAN_COUNT; i++)
+        marker = output_scan_marker(shell->arena, scans.items[i], shell->job->config->skip_markers);
+    return marker;
 }
 
-void marker_scan_file(MarkerScan *scan, Words markers, const char *path, off_t from) {
-    // The program may have put something else in the file's place.
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0)
-        return;
-    char bytes[READ_BYTES];
-    off_t end = lseek(fd, 0, SEEK_END);
-    for (ssize_t got = 0; from < end && (got = pread(fd, bytes, sizeof(bytes), from)) > 0;
-         from += got)
-        marker_scan_add(scan, markers, (Str){bytes, (size_t)got});
-    file_close(&fd);
+static void note_lack(Shell *shell, const Stage *stage, Scans scans) {
+    Lack lack = {0};
+    for (int i = 0; i < SCAN_COUNT; i++)
+        lack_find(shell->arena, buf_str(&scans.items[i]->recent), stage->status, shell_arch(shell),
+                  &lack);
+    bool insists = lack.kind && shell->job->device &&
+                   (stage->negations.count ||
+                    command_nodes(shell->arena, stage->command, NODES_OF_PROGRAMS).count);
+    shell_note_lack(shell, lack, shell->loc.line, insists);
 }
 
-static size_t line_start(Str text, size_t at) {
-    size_t start = at;
-    while (start && text.ptr[start - 1] != '\n' && at - start < LONGEST_REASON)
-        start--;
-    return start;
-}
-
-static Str last_line(Str text) {
-    text = str_trim_right(text);
-    return str_trim(str_from(text, line_start(text, text.len)));
-}
-
-const char *marker_scan_reason(Arena *arena, const MarkerScan *scan, Words markers) {
-    if (!scan->found)
-        return NULL;
-    Str text = buf_str(&scan->recent), marker = {0}, line, rest;
-    size_t at = find_marker(text, markers, &marker), start = line_start(text, at);
-    str_cut(str_slice(text, start, at + marker.len + LONGEST_REASON), '\n', &line, &rest);
-    line = str_trim(line);
-    Str before = last_line(str_slice(text, 0, start));
-    if (str_eq(line, marker) && before.len)
-        return str_printf(arena, "%.*s: %.*s", STR_ARG(line), STR_ARG(before));
-    return str_dup(arena, line);
-}
-
-bool skip_has_status(const Config *config, int status) {
+static bool is_skip_status(const Config *config, int status) {
     VEC_EACH (skipping, &config->skip_statuses)
         if (status && *skipping == status)
             return true;
     return false;
 }
 
-const char *skip_status_reason(Arena *arena, const char *program, int status, Str output) {
-    Str line = last_line(output);
-    return str_printf(arena, "%s skipped itself with status %d%s%.*s", path_base(program), status,
-                      line.len ? ": " : "", STR_ARG(line));
+// It quotes the last line of the program's output.
+static const char *reason_of_status(Arena *arena, const Stage *stage, Scans scans) {
+    Str line = {0};
+    for (int i = 0; !line.len && i < SCAN_COUNT; i++)
+        line = output_last_line(buf_str(&scans.items[i]->recent));
+    return str_printf(arena, "%s skipped itself with status %d%s%.*s",
+                      path_base(stage->argv.items[0]), stage->status, line.len ? ": " : "",
+                      STR_ARG(line));
+}
+
+// A skip by status excuses the commands after it in the pipeline, which got no input to check.
+void skip_judge(Shell *shell, Stages stages) {
+    const Config *config = shell->job->config;
+    bool failed = false;
+    VEC_EACH (stage, &stages) {
+        Scans scans = finish_scans(shell, stage);
+        const char *marker = marker_of(shell, scans);
+        shell_note_marker(shell, marker);
+        bool is_program = stage->context != shell && !stage->node;
+        // The output of an external shell is that of many commands.
+        if (is_program && !config->shell)
+            note_lack(shell, stage, scans);
+        if (is_program && !failed && !shell->stopped && is_skip_status(config, stage->status)) {
+            shell_stop(shell, ENDED_SELF_SKIPPED);
+            shell->result.reason = marker ? marker : reason_of_status(shell->arena, stage, scans);
+        }
+        shell->met_skip_status |=
+            stage->status == SKIP_USUAL_STATUS && !is_skip_status(config, stage->status);
+        failed |= negation_apply(stage->negations, stage->status) && config->pipefail;
+    }
 }

@@ -1,25 +1,11 @@
-// How a program says that it skips itself: by a marker in its output, or by its exit status.
+// What the commands of an ended pipeline have said of the test: that it is skipped, by a marker in
+// their output or by an exit status, or that something it needs is missing.
 #pragma once
 
-#include "base/buf.h"
-#include "model/config.h"
-
-#include <sys/types.h>
-
-// Looks for the markers in one stream. Zeroed is its start.
-typedef struct MarkerScan {
-    Buf recent;
-    bool found;
-} MarkerScan;
-
-void marker_scan_add(MarkerScan *scan, Words markers, Str bytes);
-void marker_scan_file(MarkerScan *scan, Words markers, const char *path, off_t from);
-// The marker's line, with the line before if the marker stands alone. NULL if none was found.
-const char *marker_scan_reason(Arena *arena, const MarkerScan *scan, Words markers);
+#include "shell/pump.h"
 
 // What Automake's tests exit with to skip themselves. It may as well be a count of mismatches.
 enum { SKIP_USUAL_STATUS = 77 };
 
-bool skip_has_status(const Config *config, int status);
-// The reason for a skip by status, which quotes the last line of the program's output.
-const char *skip_status_reason(Arena *arena, const char *program, int status, Str output);
+// It may stop the script.
+void skip_judge(Shell *shell, Stages stages);

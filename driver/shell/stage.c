@@ -7,7 +7,11 @@
 #include "shell/own_builtins.h"
 
 Stage stage_of(const Command *command) {
-    Stage stage = {.command = command, .feed = -1, .exit_fd = -1, .pause_fd = -1};
+    Stage stage = {.command = command,
+                   .taps = {TAP_CLOSED, TAP_CLOSED},
+                   .feed = -1,
+                   .exit_fd = -1,
+                   .pause_fd = -1};
     for (Channel channel = 0; channel < CHANNEL_COUNT; channel++)
         stage.streams[channel].fd = -1;
     return stage;
@@ -82,7 +86,7 @@ static bool find_program(Shell *shell, Arena *arena, Stage *stage) {
     bool there = strchr(name, '/') && file_exists(path_join(arena, shell->cwd, name));
     buf_printf(&stage->problem, "'%s': command not found%s\n", name,
                there ? ": it exists, but is not an executable file" : "");
-    shell->result.missing = str_dup(shell->arena, str_of(name));
+    shell->result.reason = lack_of_program(shell->arena, name).what;
     shell_stop(shell, ENDED_TOOL_MISSING);
     return false;
 }
@@ -140,8 +144,11 @@ void stage_release(Stage *stage) {
     for (Channel channel = 0; channel < CHANNEL_COUNT; channel++) {
         file_close(&stage->streams[channel].fd);
         capture_release(&stage->streams[channel].capture);
-        buf_release(&stage->streams[channel].scan.recent);
+        output_scan_release(&stage->streams[channel].scan);
     }
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        tap_release(&stage->taps[i]);
+    output_scan_release(&stage->filed);
     file_close(&stage->feed);
     file_close(&stage->exit_fd);
     buf_release(&stage->handed);

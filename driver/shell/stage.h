@@ -2,13 +2,13 @@
 #pragma once
 
 #include "shell/prefixes.h"
-#include "shell/skip.h"
 #include "shell/state.h"
 #include "shell/syntax.h"
+#include "shell/tap.h"
 
-// Where a command's output goes, if not to a file. These index Stage.streams. What goes to the last
-// is searched for skip markers, and dropped.
-typedef enum Channel { TO_OUT, TO_ERR, TO_NEXT, TO_NOWHERE, CHANNEL_COUNT } Channel;
+// Where a command's output goes, if not to a file. These index Stage.streams.
+typedef enum Channel { TO_OUT, TO_ERR, TO_NEXT, CHANNEL_COUNT } Channel;
+enum { OUTPUT_COUNT = 2 }; // standard output and standard error
 
 // What one of a command's three descriptors is joined to.
 typedef struct Port {
@@ -21,13 +21,13 @@ typedef struct OpenFile {
     const char *name, *path;
     int fd;
     bool written;
-    off_t search_from; // where its output starts, if that is to be searched for skip markers; or -1
+    off_t search_from; // where a program's output starts in a plain file; or -1
 } OpenFile;
 
 typedef struct Stream {
     int fd; // our end of its pipe, or -1
     Capture capture;
-    MarkerScan scan;
+    OutputScan scan;
 } Stream;
 
 typedef struct Stage {
@@ -50,11 +50,13 @@ typedef struct Stage {
     Port ports[3];
     VEC(OpenFile) files;
     Stream streams[CHANNEL_COUNT];
-    Buf handed;   // its output for the next command, where one of the two is a builtin
-    size_t fed;   // how much of that has gone into `feed`
-    int feed;     // the pipe from a builtin to a program, or -1
-    bool cut_off; // we closed its pipe, since nothing read it
-    Buf problem;  // the shell's own message about it
+    Tap taps[OUTPUT_COUNT]; // on the outputs that must be scanned and would not pass through here
+    OutputScan filed;       // of what goes to files
+    Buf handed;             // its output for the next command, where one of the two is a builtin
+    size_t fed;             // how much of that has gone into `feed`
+    int feed;               // the pipe from a builtin to a program, or -1
+    bool cut_off;           // we closed its pipe, since nothing read it
+    Buf problem;            // the shell's own message about it
 
     enum { STAGE_WAITING, STAGE_RUNNING, STAGE_DONE } state;
     pid_t pid;

@@ -56,6 +56,30 @@ int shell_refuse(Shell *shell, Buf *err, const char *format, ...) {
     return STATUS_REFUSED;
 }
 
+const char *shell_arch(const Shell *shell) {
+    return shell->job->device ? device_property(shell->job->device, "arch") : NULL;
+}
+
+void shell_note_marker(Shell *shell, const char *marker) {
+    if (marker && !shell->marker)
+        shell->marker = str_dup(shell->arena, str_of(marker));
+}
+
+void shell_note_lack(Shell *shell, Lack lack, int line, bool insists) {
+    if (!lack.kind || shell->lack_ended)
+        return;
+    shell->lack = (Lack){lack.kind, str_dup(shell->arena, str_of(lack.what))};
+    shell->lack_line = line;
+    // An external shell may have gone on since, and skipped itself or failed for that reason.
+    bool may_end = !shell->stopped || shell->result.ending <= ENDED_SELF_SKIPPED;
+    shell->lack_ended =
+        may_end && (lack.kind == LACK_TARGET || (lack.kind == LACK_PROGRAM && insists));
+    if (shell->lack_ended) {
+        shell->stopped = true;
+        shell->result.ending = ENDED_TOOL_MISSING;
+    }
+}
+
 NodeMeaning shell_meaning_of(Shell *shell, const Node *node) {
     const ShellHooks *hooks = &shell->job->hooks;
     if (hooks->meaning_of && !shell->stopped)
@@ -63,12 +87,10 @@ NodeMeaning shell_meaning_of(Shell *shell, const Node *node) {
     return (NodeMeaning){words_copy(shell->arena, WORDS(node_key(node->kind)))};
 }
 
-static Words words_of_node(void *shell, const Node *node) {
-    return shell_meaning_of(shell, node).words;
-}
-
-Str shell_fill_nodes(Shell *shell, Arena *arena, Nodes nodes, Str text) {
-    return nodes_fill(arena, nodes, text, words_of_node, shell);
+void shell_reach(Shell *shell, const Node *node) {
+    const ShellHooks *hooks = &shell->job->hooks;
+    if (hooks->reach)
+        hooks->reach(hooks->context, node);
 }
 
 bool shell_enter(Shell *shell) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/capture.h"
+#include "shell/output_scan.h"
 #include "shell/shell_job.h"
 
 #include <sys/resource.h>
@@ -18,7 +19,8 @@ struct Shell {
     const CommandLine *line; // the one that is running
     Loc loc;                 // its place
     PipelineList steps;
-    struct External *external; // once an external shell has been started
+    struct External *external;   // once an external shell has been started
+    struct Listeners *listeners; // once one may be needed
     const char *cwd;
     Words folders; // pushd's
     Env env;
@@ -27,10 +29,13 @@ struct Shell {
 
     Capture earlier; // the log of the lines before this one
     Buf log;
-    Buf notes;          // the caller's, until the log has reached their place
-    bool stopped;       // nothing more runs, and `result.ending` says why
-    const char *marker; // the first line by which a program skipped itself
+    Buf notes;            // the caller's, until the log has reached their place
+    bool stopped;         // nothing more runs, and `result.ending` says why
+    const char *marker;   // the first line by which a program skipped itself
     bool met_skip_status; // SKIP_USUAL_STATUS, in a suite where that is a failure
+    Lack lack;            // the last that a failed command has shown
+    int lack_line;
+    bool lack_ended; // it has ended the script
     ShellResult result;
 };
 
@@ -49,9 +54,16 @@ void shell_sweep(Shell *shell, bool (*spare)(void *context, pid_t child), void *
 // Stops the script because a command asks for what the shell cannot do. Gives STATUS_REFUSED.
 int shell_refuse(Shell *shell, Buf *err, const char *format, ...) PRINTF_LIKE(3, 4);
 
+// The architecture of the test's device, or NULL.
+const char *shell_arch(const Shell *shell);
+// Keeps the first line by which a program skips itself. It may be NULL.
+void shell_note_marker(Shell *shell, const char *marker);
+// A compiler that cannot build for the device ends the script, and so does a program that cannot
+// start if the command `insists`. Any other lack only explains a failure of that line.
+void shell_note_lack(Shell *shell, Lack lack, int line, bool insists);
+
 // These ask the hooks. With none, a node is only its key. Each may stop the script.
 NodeMeaning shell_meaning_of(Shell *shell, const Node *node);
-// Text for another shell, with what its nodes stand for.
-Str shell_fill_nodes(Shell *shell, Arena *arena, Nodes nodes, Str text);
+void shell_reach(Shell *shell, const Node *node);
 bool shell_enter(Shell *shell);
 void shell_leave(Shell *shell, const Pipeline *pipeline, bool failed);

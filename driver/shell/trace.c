@@ -1,6 +1,7 @@
 #include "shell/trace.h"
 
 #include "base/bounds.h"
+#include "shell/skip.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -134,6 +135,11 @@ Str trace_summary(const Shell *shell, int status, Str out, Str err) {
         buf_printf(&log, "Timeout: Reached timeout of %g seconds\n", shell->job->timeout);
     if (shell->result.ending == ENDED_SELF_SKIPPED && shell->result.reason)
         buf_printf(&log, "Skipped: %s\n", shell->result.reason);
+    if (shell->result.ending == ENDED_TOOL_MISSING && shell->lack_ended)
+        buf_printf(&log,
+                   "Missing: %s\nNote: `not` and `||` do not hide that; mend it, or leave the "
+                   "device out with UNSUPPORTED:\n",
+                   shell->result.reason);
     if (shell->result.ending == ENDED_FAILED && shell->met_skip_status)
         buf_printf(&log,
                    "Note: if a program means a skip by status %d, put `skip_statuses: [%d]` in "

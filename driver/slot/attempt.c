@@ -4,6 +4,7 @@
 #include "cache/command.h"
 #include "os/clock.h"
 #include "plan/commands.h"
+#include "shell/output_scan.h"
 #include "slot/job_evidence.h"
 
 #include <errno.h>
@@ -37,6 +38,7 @@ static int cached_builtin(ShellCall *call) {
         buf_printf(&call->err, "'%s': %s\n", call->argv.items[0],
                    cause == ENOENT ? "command not found" : strerror(cause));
         call->ending = ENDED_TOOL_MISSING;
+        call->reason = lack_of_program(call->arena, call->argv.items[0]).what;
         return 127;
     }
     buf_add(&call->out, ran.out);
@@ -87,6 +89,11 @@ static NodeMeaning meaning_of(void *context, Shell *shell, const Node *node) {
     }
 }
 
+static void reach(void *context, const Node *node) {
+    Attempt *attempt = context;
+    VEC_PUSH(attempt->lease->arena, &attempt->reached, *node);
+}
+
 static bool enter(void *context) {
     return lease_compute(((Attempt *)context)->lease);
 }
@@ -132,11 +139,12 @@ static const ShellJob *shell_job(Attempt *attempt) {
         .config = config,
         .env = config->env,
         .cwd = source->paths.folder,
-        .script_file = config->shell ? script_file(arena, source) : NULL,
+        .script_file = script_file(arena, source),
         .deadline = &attempt->lease->deadline,
         .timeout = attempt->timeout,
         .strict = source_is_strict(run_of(attempt), source->test),
-        .hooks = {attempt, find_builtin, meaning_of, enter, leave},
+        .device = attempt->device,
+        .hooks = {attempt, find_builtin, meaning_of, reach, enter, leave},
     };
     env_set(arena, &job->env, "LIT_CURRENT_TESTCASE", test_name(arena, source->test));
     if (run_of(attempt)->options->per_test_coverage)

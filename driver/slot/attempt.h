@@ -14,6 +14,7 @@ typedef struct Attempt {
     Tree tree;
     Launches launches;
     Words case_words; // what %{case} stands for
+    Nodes reached;    // those whose commands have been started
     Words warnings;
     Str cases; // see slot/cases.h
 } Attempt;

@@ -11,6 +11,7 @@
 #include "slot/built_for.h"
 #include "slot/cases.h"
 #include "slot/health.h"
+#include "slot/idle.h"
 #include "slot/job_evidence.h"
 #include "slot/split.h"
 #include "suite/cases.h"
@@ -22,7 +23,7 @@ typedef struct Runner {
     Lease *lease;
     Source source;
     Target target;
-    bool has_run_lines, passed_over;
+    bool has_run_lines;
     Diag diag;
     Words warnings; // of this run and its retries
 } Runner;
@@ -150,28 +151,22 @@ static ShellResult build_and_list(Runner *runner, Attempt *attempt) {
     return built.ending == ENDED_PASSED ? cases_list(attempt, &phases) : built;
 }
 
-static bool runs_a_program(RunLines commands) {
-    VEC_EACH (command, &commands)
-        if (nodes_find(command->nodes, NODES_OF_PROGRAMS))
-            return true;
-    return false;
-}
-
-// Whether `%if` leaves nothing to run on this device, as it does not on another of the test's.
-static bool is_passed_over(Runner *runner, RunLines commands) {
-    if (!runner->source.test->config->shared_build || runs_a_program(commands) ||
-        runner->run->options->mode == MODE_BUILD_ONLY)
+// The failure that is expected of this device may be that of an unfiltered line, and `%if` may keep
+// such a line from the first device.
+static bool leaves_unfiltered_to_first(Runner *runner, const Tree *tree) {
+    const Job *job = runner->job;
+    if (job == job->plan->jobs || job->expected_to_fail ||
+        !tree_find(tree, NODE_BIT(NODE_UNFILTERED)))
         return false;
-    bool elsewhere = false;
-    VEC_EACH (device, &runner->target.all) {
-        Target other = {(*device)->backend, *device, runner->target.all};
-        RunLines theirs;
-        Diag unheard = {0};
-        commands_expand(runner->arena, &runner->source, &other, &theirs, &unheard);
-        diag_release(&unheard);
-        elsewhere |= runs_a_program(theirs);
-    }
-    return elsewhere;
+    Target first = target_of(runner->run, runner->arena, job->plan->jobs);
+    RunLines theirs;
+    Diag unheard = {0};
+    bool has_all = commands_expand(runner->arena, &runner->source, &first, &theirs, &unheard);
+    diag_release(&unheard);
+    for (size_t i = 0; has_all && i < tree->lines.count; i++)
+        has_all = !nodes_find(tree->lines.items[i].source.nodes, NODE_BIT(NODE_UNFILTERED)) ||
+                  nodes_find(theirs.items[i].nodes, NODE_BIT(NODE_UNFILTERED));
+    return has_all;
 }
 
 static ShellResult make_attempt(Runner *runner, Attempt *attempt) {
@@ -181,10 +176,8 @@ static ShellResult make_attempt(Runner *runner, Attempt *attempt) {
     if (!expand(runner, &commands) || !make_output_folder(runner, commands))
         return malformed(runner);
     plan_add_warnings(runner->arena, &runner->diag, &attempt->warnings);
-    runner->passed_over = is_passed_over(runner, commands);
     Tree tree = tree_parse(runner->arena, test->config, commands);
-    // The failure that is expected of this device may be that of an unfiltered line.
-    if (runner->job != runner->job->plan->jobs && !runner->job->expected_to_fail)
+    if (leaves_unfiltered_to_first(runner, &tree))
         unfiltered_drop(runner->arena, &tree, runner->source.paths.temp);
     attempt_set_tree(attempt, tree);
     RunMode mode = runner->run->options->mode;
@@ -212,17 +205,22 @@ static int allowed_retries(const Runner *runner) {
     return folder ? folder : runner->run->options->retries;
 }
 
+// Whether it failed for want of a program or a header, and so never came to what it tests.
+static bool is_for_want(const ShellResult *shell) {
+    return shell->ending == ENDED_TOOL_MISSING || (shell->ending == ENDED_FAILED && shell->reason);
+}
+
 static Verdict judge(Runner *runner, const ShellResult *shell, bool retried) {
     Ending ending = shell->ending;
     // That a test builds says nothing about the failure that is expected of its run.
     bool unfinished = runner->run->options->mode == MODE_BUILD_ONLY && runner->has_run_lines;
     bool expected = runner->job->expected_to_fail && !(unfinished && ending == ENDED_PASSED);
-    if (ending == ENDED_TOOL_MISSING && expected) {
-        const char *warning = str_printf(
-            runner->arena,
-            "it is expected to fail, but failed only because a program was not found: %s, line %d",
-            shell->missing ? shell->missing : "status 127", shell->line);
+    if (is_for_want(shell) && expected) {
+        const char *warning =
+            str_printf(runner->arena, "it is expected to fail, but failed only because %s, line %d",
+                       shell->reason ? shell->reason : "a program was not found", shell->line);
         add_warnings(runner, WORDS(warning));
+        ending = ENDED_TOOL_MISSING;
     }
     return verdict_of((Judgement){ending, expected, retried, runner->diag.strict});
 }
@@ -246,10 +244,7 @@ static JobEnd run_with_retries(Runner *runner) {
         Attempt attempt = {runner->lease, &runner->source, runner->target.device,
                            job_timeout(runner->run, runner->source.test)};
         ShellResult shell = make_attempt(runner, &attempt);
-        if (runner->passed_over && shell.ending == ENDED_PASSED) {
-            shell.ending = ENDED_SELF_SKIPPED;
-            shell.reason = "its RUN lines run nothing on this device";
-        }
+        idle_judge(&attempt, &shell);
         add_warnings(runner, shell.warnings);
         add_warnings(runner, attempt.warnings);
         add_warnings(runner, attempt.launches.warnings);
@@ -279,7 +274,7 @@ static JobEnd run_with_retries(Runner *runner) {
         return (JobEnd){.result = {.verdict = verdict,
                                    .attempts = attempts,
                                    .warnings = runner->warnings,
-                                   .reason = shell.reason,
+                                   .reason = is_for_want(&shell) ? NULL : shell.reason,
                                    .output = shell.log,
                                    .attempts_allowed = allowed_retries(runner) + 1,
                                    .line = launch_failed ? launches->failed_line

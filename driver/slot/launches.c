@@ -22,6 +22,13 @@ const LaunchState *launches_state(const Launches *launches, const LaunchUse *use
     return state_of(launches, use);
 }
 
+bool launches_any_began(const Launches *launches) {
+    VEC_EACH (use, &launches->uses)
+        if (state_of(launches, use)->begun)
+            return true;
+    return launches->last_run_line > 0;
+}
+
 static bool only_builds(const Launches *launches) {
     return launches->lease->run->options->mode == MODE_BUILD_ONLY;
 }
@@ -121,6 +128,13 @@ static void keep(Launches *launches, const LaunchUse *use, const LaunchReport *r
     state->reason = report->reason ? str_dup(arena, str_of(report->reason)) : NULL;
     Words warnings = words_copy(arena, report->warnings);
     VEC_APPEND(arena, &launches->warnings, &warnings);
+    if (report->ending == ENDED_FAILED && report->reason && launch_is_negated(use) &&
+        !use->output_kept)
+        words_add_once(arena, &launches->warnings,
+                       str_printf(arena,
+                                  "the launch under `not` failed only because %s, line %d; if that "
+                                  "is meant, check its message with `2>&1 | FileCheck %%s`",
+                                  report->reason, use->line->source.loc.line));
     launches->retried |= report->retried;
     launches->last_run_line = use->line->source.loc.line;
     launches->failed_line = report->line;
@@ -208,6 +222,8 @@ static bool take_note(Launches *launches, Shell *shell, const LaunchUse *use, Ch
     // Why the script ends belongs in the log, wherever the command's output was meant to go.
     if (only_builds(launches) || (ends && (use->output_kept || use->is_hidden)))
         shell_note(shell, report->err);
+    if (report->ending == ENDED_FAILED && report->reason)
+        shell_note_missing_header(shell, report->reason, use->line->source.loc.line);
     if (ends)
         shell_end(shell, report->ending, use->line->source.loc.line, report->reason);
     return ends;

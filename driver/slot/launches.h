@@ -33,6 +33,8 @@ typedef struct Launches {
 
 void launches_begin(Launches *launches, const Tree *tree);
 const LaunchState *launches_state(const Launches *launches, const LaunchUse *use);
+// Whether any of them has been started.
+bool launches_any_began(const Launches *launches);
 // Whether the shell is to call launches_builtin for this node.
 bool launches_is_builtin(const Launches *launches, const Node *node);
 int launches_builtin(Launches *launches, ShellCall *call);

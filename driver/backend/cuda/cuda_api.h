@@ -60,9 +60,13 @@
     X(NO_DEVICE, 100)                                                                              \
     X(INVALID_DEVICE, 101)                                                                         \
     X(INVALID_IMAGE, 200)                                                                          \
+    X(NO_BINARY_FOR_GPU, 209)                                                                      \
     X(ECC_UNCORRECTABLE, 214)                                                                      \
     X(INVALID_PTX, 218)                                                                            \
     X(NVLINK_UNCORRECTABLE, 220)                                                                   \
+    X(JIT_COMPILER_NOT_FOUND, 221)                                                                 \
+    X(UNSUPPORTED_PTX_VERSION, 222)                                                                \
+    X(JIT_COMPILATION_DISABLED, 223)                                                               \
     X(NOT_FOUND, 500)                                                                              \
     X(ILLEGAL_ADDRESS, 700)                                                                        \
     X(LAUNCH_OUT_OF_RESOURCES, 701)                                                                \

@@ -67,6 +67,20 @@ static const char *image_of(Session *session, const Program *program) {
                       hash_hex(libraries_hash(&session->libraries)).text);
 }
 
+// Why the driver could load no program of this kind, whatever its text; or NULL.
+static const char *find_misfit(CudaResult result, Str log) {
+    Words too_new = WORDS(".target is higher than", "cannot be compiled to future architecture");
+    if (result == CUDA_FAILURE_NO_BINARY_FOR_GPU || (result && words_occur_in(too_new, log)))
+        return "the program is built for another architecture";
+    if (result == CUDA_FAILURE_UNSUPPORTED_PTX_VERSION ||
+        (result && str_has(log, STR("Unsupported .version"))))
+        return "the program's PTX is newer than the driver";
+    if (result == CUDA_FAILURE_JIT_COMPILER_NOT_FOUND ||
+        result == CUDA_FAILURE_JIT_COMPILATION_DISABLED)
+        return "the driver's PTX compiler is missing or turned off";
+    return NULL;
+}
+
 static Ending load(Session *session, const KernelBuild *build, Program *program, Str *errors) {
     const CudaApi *cu = &((CudaState *)session->state)->cu;
     char log[JIT_LOG_BYTES] = "";
@@ -79,6 +93,13 @@ static Ending load(Session *session, const KernelBuild *build, Program *program,
     CudaResult result =
         cu->ModuleLoadDataEx(&module, image_of(session, program), count, options, values);
     program->loaded = result ? NULL : module;
+    const char *misfit = find_misfit(result, str_of(log));
+    if (misfit) {
+        Compilation compilation = session_compilation(session, build);
+        compiler_report(&compilation, str_of(log), ENDED_PASSED);
+        session->reason = misfit;
+        return compiler_refuse_device(&compilation, misfit, "build it for this card and driver");
+    }
     if (result && *log && is_ptx && session->task->is_prebuilt) {
         *errors = with_usual_places(session->arena, str_of(log), build->path);
         return ENDED_FAILED;

@@ -22,6 +22,7 @@ static Ending start(Compilation *compilation, Words *system_folders) {
     diag_report_error(compilation->diag, (Loc){compilation->task->path, 0},
                       "compiling it needs NVRTC (libnvrtc.so), which cannot be loaded");
     diag_hint(compilation->diag, "install the CUDA toolkit, or set CUDA_PATH to its folder");
+    compilation->reason = "NVRTC was not found";
     return ENDED_TOOL_MISSING;
 }
 
@@ -40,26 +41,40 @@ static const char *find_option(Words options, const char *name) {
     return NULL;
 }
 
-// For a card that is newer than NVRTC, the driver compiles the PTX of the latest one it knows.
-static const char *architecture_option(Arena *arena, const NvrtcApi *nvrtc, const Device *device) {
-    int64_t wanted = 0;
+static int sm_of(const Device *device) {
+    int64_t sm = 0;
+    str_to_int(str_of(features_value(&device->features, STR("sm"))), &sm);
+    return (int)sm;
+}
+
+// The latest architecture that NVRTC knows and the card can run, or 0.
+static int best_architecture(Arena *arena, const NvrtcApi *nvrtc, int wanted) {
     int count = 0, best = 0;
-    str_to_int(str_of(features_value(&device->features, STR("sm"))), &wanted);
     nvrtc->GetNumSupportedArchs(&count);
     int *known = ARENA_ARRAY(arena, int, (size_t)count);
     nvrtc->GetSupportedArchs(known);
     for (int i = 0; i < count; i++)
         if (known[i] <= wanted && known[i] > best)
             best = known[i];
+    return best;
+}
+
+// For a card that is newer than NVRTC, the driver compiles the PTX of the latest one it knows.
+static const char *architecture_option(Arena *arena, const NvrtcApi *nvrtc, const Device *device) {
+    int wanted = sm_of(device), best = best_architecture(arena, nvrtc, wanted);
     if (best && best < wanted)
         return str_printf(arena, "--gpu-architecture=compute_%d", best);
-    return str_printf(arena, "--gpu-architecture=sm_%d", (int)wanted);
+    return str_printf(arena, "--gpu-architecture=sm_%d", wanted);
+}
+
+static bool names_architecture(Words options) {
+    return find_option(options, "arch") || find_option(options, "gpu-architecture");
 }
 
 static Words options_of(Compilation *compilation, const NvrtcApi *nvrtc, const KernelBuild *build) {
     Arena *arena = compilation->arena;
     Words options = words_copy(arena, build->options);
-    if (!find_option(options, "arch") && !find_option(options, "gpu-architecture"))
+    if (!names_architecture(options))
         VEC_PUSH(arena, &options, architecture_option(arena, nvrtc, compilation->task->device));
     if (build->grf)
         VEC_PUSH(arena, &options, str_printf(arena, "--maxrregcount=%d", build->grf));
@@ -144,6 +159,12 @@ static Ending compile(const Compiler *compiler, Compilation *compilation, Progra
     (void)compiler;
     const NvrtcApi *nvrtc = compilation->state;
     const KernelBuild *build = compilation->build;
+    int sm = sm_of(compilation->task->device);
+    if (sm && !names_architecture(build->options) &&
+        !best_architecture(compilation->arena, nvrtc, sm))
+        return compiler_refuse_device(
+            compilation, str_printf(compilation->arena, "NVRTC cannot build for sm_%d", sm),
+            "name an older toolkit with -D cuda_path=FOLDER");
     NvrtcJob job = {compilation, nvrtc, .options = options_of(compilation, nvrtc, build),
                     .headers = cuda_headers_make(compilation->arena, build, &compilation->includes,
                                                  nvrtc->header_folders)};

@@ -28,6 +28,10 @@ int stand_in_card(void) {
     return current;
 }
 
+int stand_in_sm(void) {
+    return cards[current].sm;
+}
+
 static const char *state_file(const char *state) {
     static char path[PATH_MAX];
     snprintf(path, sizeof(path), "%s/%s-%d", setting("CUDA_STAND_IN_STATE", "/nonexistent"), state,

@@ -75,17 +75,36 @@ static int first_bad_line(const char *text) {
     return 0;
 }
 
+static bool is_too_new(const char *text) {
+    const char *target = strstr(text, ".target sm_");
+    return target && strtol(target + strlen(".target sm_"), NULL, 10) > stand_in_sm();
+}
+
+// The architecture is the lowest byte of the flags, and from ABI version 8 on the next one.
+static bool is_for_another_card(const Elf64_Ehdr *cubin) {
+    int sm = (int)(cubin->e_flags >> (cubin->e_ident[EI_ABIVERSION] >= 8 ? 8 : 0) & 0xff);
+    return sm / 10 != stand_in_sm() / 10 || sm > stand_in_sm();
+}
+
 CudaResult cuModuleLoadDataEx(CudaModule *module, const void *image, unsigned count, int *options,
                               void **values) {
     bool is_binary = strncmp(image, ELFMAG, SELFMAG) == 0 ||
                      strncmp(image, FATBIN_MAGIC, strlen(FATBIN_MAGIC)) == 0;
+    if (strncmp(image, ELFMAG, SELFMAG) == 0 && is_for_another_card(image))
+        return CUDA_FAILURE_NO_BINARY_FOR_GPU;
     int line = is_binary ? 0 : first_bad_line(image);
-    for (unsigned i = 0; line && i < count; i++)
-        if (options[i] == CUDA_JIT_ERROR_LOG_BUFFER)
+    bool too_new = !is_binary && is_too_new(image);
+    for (unsigned i = 0; i < count; i++) {
+        if (options[i] == CUDA_JIT_ERROR_LOG_BUFFER && too_new)
+            snprintf(values[i], 256,
+                     "ptxas fatal   : SM version specified by .target is higher than default SM "
+                     "version assumed");
+        else if (options[i] == CUDA_JIT_ERROR_LOG_BUFFER && line)
             snprintf(values[i], 256,
                      "ptxas application ptx input, line %d; error   : Not an instruction", line);
-    if (status() || line)
-        return line ? CUDA_FAILURE_INVALID_PTX : sticky;
+    }
+    if (status() || line || too_new)
+        return line || too_new ? CUDA_FAILURE_INVALID_PTX : sticky;
     *module = malloc(sizeof(**module));
     (*module)->text = is_binary ? NULL : strdup(image);
     return 0;

@@ -28,6 +28,7 @@ extern const struct CUfunc_st stand_in_kernels[]; // ends with a NULL name
 
 // The number, among all cards, of the one that has the context.
 int stand_in_card(void);
+int stand_in_sm(void); // of that card
 // Whether the file `state-N` is there for that card, and making it so.
 bool stand_in_has_state(const char *state);
 void stand_in_set_state(const char *state);

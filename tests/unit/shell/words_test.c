@@ -1,7 +1,7 @@
 // What must hold of any bytes: paths survive substitution and parsing, markers survive pipes.
 #include "base/hash.h"
 #include "script/expand.h"
-#include "shell/skip.h"
+#include "shell/output_scan.h"
 #include "shell/syntax.h"
 
 #include <setjmp.h>
@@ -55,10 +55,10 @@ static void a_marker_is_found_across_any_cut(void **state) {
     Words markers = WORDS("NEVER", "SKIP_ME");
     Str text = str_of(str_printf(&arena, "%9000s\nno peer access\nSKIP_ME\nbye\n", "x"));
     for (size_t cut = 8990; cut <= text.len; cut++) {
-        MarkerScan scan = {0};
-        marker_scan_add(&scan, markers, str_slice(text, 0, cut));
-        marker_scan_add(&scan, markers, str_from(text, cut));
-        assert_string_equal(marker_scan_reason(&arena, &scan, markers), "SKIP_ME: no peer access");
+        OutputScan scan = {0};
+        output_scan_add(&scan, markers, str_slice(text, 0, cut));
+        output_scan_add(&scan, markers, str_from(text, cut));
+        assert_string_equal(output_scan_marker(&arena, &scan, markers), "SKIP_ME: no peer access");
         buf_release(&scan.recent);
     }
     arena_release(&arena);

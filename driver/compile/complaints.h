@@ -1,0 +1,10 @@
+// What a compiler's messages say of a failure that is not the source's fault.
+#pragma once
+
+#include "base/str.h"
+
+// "a header was not found: x.h", or NULL.
+const char *complaint_of_header(Arena *arena, Str log);
+// "the compiler cannot build for sm_60" if the log says that it does not know this architecture,
+// which may be NULL. Otherwise NULL.
+const char *complaint_of_target(Arena *arena, Str log, const char *arch);
