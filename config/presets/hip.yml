@@ -12,6 +12,9 @@ tools:
   hipcc: {else_in: "${rocm_path}/bin", feature: true, substitute: false}
 cached_programs: [hipcc]
 skip_markers: [HIP_SKIP_THIS_TEST]
+# On a device with no clusters, hip-tests' cases of them return early and say nothing.
+cases:
+  - {name: "^Unit_.*[Cc]luster", requires: cluster-group}
 run:
   - "%{build} -o %t"
   - "%{run} %t %{case}"

@@ -127,6 +127,7 @@ static void forward(int number) {
 static bool start(Listener *listener) {
     static const int forwarded[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
     prepare_outputs(listener);
+    signals_set(SIGCHLD, SIG_DFL);
     child = fork();
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -143,8 +144,11 @@ static bool start(Listener *listener) {
     if (listener->outputs[1].given != listener->outputs[0].given)
         close(listener->outputs[1].given);
     close(listener->outputs[0].given);
-    // The writer of its input is to get SIGPIPE when the program closes that.
+    // The other end of a pipe is to notice when the program closes it.
     close(STDIN_FILENO);
+    for (int i = 0; i < OUTPUTS; i++)
+        if (listener->outputs[i].given >= 0)
+            close(STDOUT_FILENO + i);
     return true;
 }
 
@@ -203,8 +207,6 @@ static void serve_leftovers(Listener *listener) {
     }
     if (!held || fork() != 0)
         return;
-    close(STDOUT_FILENO);
-    close(STDERR_FILENO);
     while (serve(listener, -1, -1))
         continue;
     _exit(0);

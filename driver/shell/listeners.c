@@ -5,6 +5,7 @@
 #include "os/file.h"
 #include "os/frames.h"
 #include "os/process.h"
+#include "os/witness.h"
 #include "shell/head.h"
 #include "shell/listener.h"
 #include "shell/own_builtins.h"
@@ -254,8 +255,12 @@ void listeners_collect(Shell *shell) {
     Listeners *listeners = shell->listeners;
     Arena scratch = {0};
     Str file;
-    if (listeners && listeners->file &&
-        file_read(&scratch, listeners->file, MAX_DATA_BYTES, &file, NULL)) {
+    // The file is no input of the test's.
+    const Witness *witness = witness_set(NULL);
+    bool is_read = listeners && listeners->file &&
+                   file_read(&scratch, listeners->file, MAX_DATA_BYTES, &file, NULL);
+    witness_set(witness);
+    if (is_read) {
         Str rest = str_from(file, listeners->taken);
         Message body;
         if (!listeners->taken)

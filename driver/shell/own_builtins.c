@@ -35,6 +35,7 @@ static void report_malformed(ShellCall *call) {
         call->ending = ENDED_MALFORMED;
         return;
     }
+    shell->unchecked_line = call->loc.line;
     Str rest = buf_str(&call->err), cause = {0};
     str_next_line(&rest, &cause);
     VEC_PUSH(shell->arena, &shell->result.warnings,

@@ -65,8 +65,31 @@ void shell_note(Shell *shell, Str text) {
     buf_end_line(&shell->notes);
 }
 
+// Only `not` or `||` can have let the script go on. Without a back end that is lit's verdict.
+static void refuse_unchecked_pass(Shell *shell, int status) {
+    if (!shell->unchecked_line || status || shell->stopped ||
+        !shell->job->config->suite->backends.count)
+        return;
+    buf_printf(&shell->notes,
+               "%s:%d: error: FileCheck checked nothing, which is not the failure that `not` or "
+               "`||` expects\n  mend its checks or its options\n",
+               shell->loc.file, shell->unchecked_line);
+    shell_end(shell, ENDED_MALFORMED, shell->unchecked_line, NULL);
+}
+
+// What a failed command lacked becomes the reason, if the script ended at that line.
+static void explain_failure(Shell *shell) {
+    ShellResult *result = &shell->result;
+    if (shell->lack_ended && result->ending == ENDED_TOOL_MISSING)
+        shell->loc.line = shell->lack_line;
+    bool failed = result->ending == ENDED_FAILED || result->ending == ENDED_TOOL_MISSING;
+    if (failed && shell->lack_line == shell->loc.line && (shell->lack_ended || !result->reason))
+        result->reason = shell->lack.what;
+}
+
 ShellResult shell_finish(Shell *shell, int status) {
     ShellResult *result = &shell->result;
+    refuse_unchecked_pass(shell, status);
     Str out = {0}, err = {0};
     if (shell->job->config->shell) {
         status = external_finish(shell, status, &out, &err);
@@ -76,11 +99,7 @@ ShellResult shell_finish(Shell *shell, int status) {
     }
     if (!shell->stopped && status)
         result->ending = ENDED_FAILED;
-    if (shell->lack_ended && result->ending == ENDED_TOOL_MISSING)
-        shell->loc.line = shell->lack_line;
-    bool failed = result->ending == ENDED_FAILED || result->ending == ENDED_TOOL_MISSING;
-    if (failed && shell->lack_line == shell->loc.line && (shell->lack_ended || !result->reason))
-        result->reason = shell->lack.what;
+    explain_failure(shell);
     if (result->ending == ENDED_PASSED && shell->marker) {
         result->ending = ENDED_SELF_SKIPPED;
         result->reason = shell->marker;

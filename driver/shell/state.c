@@ -51,7 +51,9 @@ int shell_refuse(Shell *shell, Buf *err, const char *format, ...) {
     buf_vprintf(err, format, args);
     va_end(args);
     buf_end_line(err);
-    // To lit this is a plain failure, which XFAIL would hide.
+    // To lit this is a plain failure, which XFAIL would hide without a word.
+    if (!shell->stopped && !shell->job->strict)
+        shell->result.reason = "the internal shell cannot run the command";
     shell_stop(shell, shell->job->strict ? ENDED_MALFORMED : ENDED_FAILED);
     return STATUS_REFUSED;
 }

@@ -33,6 +33,7 @@ struct Shell {
     bool stopped;         // nothing more runs, and `result.ending` says why
     const char *marker;   // the first line by which a program skipped itself
     bool met_skip_status; // SKIP_USUAL_STATUS, in a suite where that is a failure
+    int unchecked_line;   // of a FileCheck whose checks are malformed, or 0
     Lack lack;            // the last that a failed command has shown
     int lack_line;
     bool lack_ended; // it has ended the script

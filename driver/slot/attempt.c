@@ -115,7 +115,7 @@ static void give_back_cards(Attempt *attempt, bool failed) {
 // An external shell's script names its cards from the start, and so holds them to its end.
 static void leave(void *context, Shell *shell, const Pipeline *pipeline, bool failed) {
     Attempt *attempt = context;
-    launches_collect(&attempt->launches, shell, pipeline);
+    launches_collect(&attempt->launches, shell, pipeline, failed);
     if (!attempt->source->test->config->shell)
         give_back_cards(attempt, failed);
 }

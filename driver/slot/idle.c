@@ -163,7 +163,7 @@ static bool has_run(Inquiry *inquiry, const Node *node) {
 
 static bool has_used_device(Inquiry *inquiry) {
     const Attempt *attempt = inquiry->attempt;
-    if (launches_any_began(&attempt->launches) || attempt->cases.len)
+    if (launches_any_ran(&attempt->launches) || attempt->cases.len)
         return true;
     VEC_EACH (node, &attempt->reached)
         if (has_run(inquiry, node))

@@ -22,9 +22,10 @@ const LaunchState *launches_state(const Launches *launches, const LaunchUse *use
     return state_of(launches, use);
 }
 
-bool launches_any_began(const Launches *launches) {
+bool launches_any_ran(const Launches *launches) {
+    // One that was cut off has checked nothing, unless the test expects it not to end.
     VEC_EACH (use, &launches->uses)
-        if (state_of(launches, use)->begun)
+        if (state_of(launches, use)->begun && launch_is_negated(use))
             return true;
     return launches->last_run_line > 0;
 }
@@ -230,8 +231,10 @@ static bool take_note(Launches *launches, Shell *shell, const LaunchUse *use, Ch
 }
 
 // Under `not`, a wrapper's failure passes for the launch's. It may not where the launch crashed, or
-// where the wrapper never got as far as starting it.
-static void check_wrapper(Shell *shell, const LaunchUse *use, const LaunchState *state) {
+// where the wrapper never got as far as starting it. Nor may a wrapper's success hide a failure
+// that nothing else can see.
+static void check_wrapper(Shell *shell, const LaunchUse *use, const LaunchState *state,
+                          bool failed) {
     Negations outer = use->negations;
     outer.count = use->outer_negations;
     const char *cause = NULL;
@@ -240,6 +243,10 @@ static void check_wrapper(Shell *shell, const LaunchUse *use, const LaunchState 
     else if (state->ended < state->begun && negation_apply(outer, -SIGKILL) &&
              !negation_apply(outer, 1))
         cause = "%{launch} crashed or was killed, which `not` does not invert";
+    else if (!failed && state->ending == ENDED_FAILED && use->failure_counts && !use->is_hidden &&
+             !use->output_kept)
+        cause = "%{launch} failed, though the program in front of it exited with 0; if that is "
+                "meant, check its messages with `2>&1 | FileCheck %s`";
     if (!cause)
         return;
     Diag diag = {0};
@@ -269,7 +276,7 @@ void launches_end(const Launches *launches) {
 
 // Earlier channels are read too, since a launch may run in the background, or in a function of an
 // external shell that a later line calls.
-void launches_collect(Launches *launches, Shell *shell, const Pipeline *pipeline) {
+void launches_collect(Launches *launches, Shell *shell, const Pipeline *pipeline, bool failed) {
     VEC_EACH (use, &launches->uses) {
         const LaunchState *state = state_of(launches, use);
         if (!state->channel.path)
@@ -277,6 +284,6 @@ void launches_collect(Launches *launches, Shell *shell, const Pipeline *pipeline
         if (collect(launches, shell, use))
             return;
         if (use->pipeline == pipeline && !shell_has_ended(shell))
-            check_wrapper(shell, use, state);
+            check_wrapper(shell, use, state, failed || only_builds(launches));
     }
 }

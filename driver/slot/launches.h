@@ -33,14 +33,15 @@ typedef struct Launches {
 
 void launches_begin(Launches *launches, const Tree *tree);
 const LaunchState *launches_state(const Launches *launches, const LaunchUse *use);
-// Whether any of them has been started.
-bool launches_any_began(const Launches *launches);
+// Whether any of them has been carried out.
+bool launches_any_ran(const Launches *launches);
 // Whether the shell is to call launches_builtin for this node.
 bool launches_is_builtin(const Launches *launches, const Node *node);
 int launches_builtin(Launches *launches, ShellCall *call);
 // The command that any other node stands for. It takes the cards, and may end the script.
 Words launches_command(Launches *launches, Shell *shell, const Node *node);
 // Reads the channels after a pipeline, and ends the script where a builtin would have.
-void launches_collect(Launches *launches, Shell *shell, const Pipeline *pipeline);
+// `failed` is whether any of its commands did.
+void launches_collect(Launches *launches, Shell *shell, const Pipeline *pipeline, bool failed);
 // Once the script is over.
 void launches_end(const Launches *launches);
