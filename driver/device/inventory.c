@@ -4,7 +4,7 @@
 #include "backend/registry.h"
 #include "device/outage.h"
 #include "device/profile.h"
-#include "script/expr.h"
+#include "script/lint.h"
 
 #include <strings.h>
 
@@ -244,19 +244,6 @@ static void explain_conditions(const Inventory *inventory, Devices offered, Diag
     diag_report_error(diag, NOWHERE, "no device satisfies --device-has '%s'",
                       words_join(arena, *conditions, "' and '"));
     hint_devices(offered, diag);
-    Words known = {0}, prefixes = {0}, used = {0};
-    inventory_vocabulary(arena, &known, &prefixes);
-    VEC_EACH (device, &offered) {
-        Words own = features_names(arena, &(*device)->features);
-        VEC_APPEND(arena, &known, &own);
-    }
-    VEC_EACH (condition, conditions)
-        expr_names(arena, (Clause){str_of(*condition), NOWHERE}, &used, diag);
-    VEC_EACH (name, &used) {
-        const char *nearest = words_has(known, *name) ? NULL : words_nearest(known, str_of(*name));
-        if (nearest)
-            diag_hint(diag, "by '%s', did you mean '%s'?", *name, nearest);
-    }
     diag_hint(diag, "`gpulit devices` lists each device's features");
 }
 
@@ -276,6 +263,12 @@ bool inventory_check_selection(const Inventory *inventory, Diag *diag) {
             explain_selector(inventory->arena, *selector, offered, diag);
             complete = false;
         }
+    }
+    if (inventory->options->conditions.count) {
+        Vocabulary known = {0};
+        inventory_vocabulary(inventory->arena, &known.names, &known.prefixes);
+        lint_device_conditions(inventory->arena, inventory->options->conditions, offered, &known,
+                               diag);
     }
     if (complete && inventory->options->conditions.count && !inventory->selected.count) {
         explain_conditions(inventory, offered, diag);

@@ -97,8 +97,29 @@ static void lint_command(Arena *arena, const Config *config, const Step *step, C
     }
 }
 
+// The %if conditions in a folder's own substitutions.
+static void lint_substitutions(Run *run, Arena *arena, const Config *config, Diag *diag) {
+    Str key = {(const char *)&config, sizeof(void *)};
+    if (run_recall(run, MEMO_CLEAN_CONDITIONS, key))
+        return;
+    Substitutions all = config->substitutions;
+    VEC_EACH (toolchain, &config->toolchains)
+        VEC_APPEND(arena, &all, &toolchain->substitutions);
+    Script script = {0};
+    VEC_EACH (each, &all)
+        if (!each->is_path && !each->is_regex && strstr(each->value, "%if "))
+            VEC_PUSH(arena, &script.steps,
+                     (Step){STEP_DEFINE, each->loc, .text = str_of(each->value)});
+    size_t said = diag->text.len;
+    if (script.steps.count)
+        lint_features(arena, &script, config, run_vocabulary(run), diag);
+    if (diag->text.len == said)
+        run_remember(run, MEMO_CLEAN_CONDITIONS, key, run);
+}
+
 // Looking for near misses costs more than all the rest of planning, and tests repeat conditions.
 void lint_names(Run *run, Arena *arena, const Source *source, Diag *diag) {
+    lint_substitutions(run, arena, source->test->config, diag);
     Clauses conditions = source_conditions(arena, source);
     VEC_EACH (step, &source->script.steps)
         if (str_has(step->text, STR("%if")))

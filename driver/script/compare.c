@@ -1,5 +1,7 @@
 #include "script/compare.h"
 
+#include "base/words.h"
+
 #include <ctype.h>
 
 static const struct {
@@ -21,6 +23,13 @@ unsigned comparison_take_operator(Str *text) {
     return 0;
 }
 
+const char *comparison_operator(const Comparison *comparison) {
+    size_t i = 0;
+    while (operators[i].accepted != comparison->accepted)
+        i++;
+    return operators[i].text;
+}
+
 static bool digit_at(Str text, size_t at) {
     return at < text.len && isdigit((unsigned char)text.ptr[at]);
 }
@@ -36,11 +45,41 @@ bool is_version(Str text) {
     return text.len && leading_version(text).len == text.len;
 }
 
+static const char units[] = "KMGT";
+
+// The place in `units` of k, MB, GiB and the like, or -1.
+static int unit_called(Str text) {
+    const char *unit =
+        text.len ? memchr(units, toupper((unsigned char)text.ptr[0]), sizeof(units) - 1) : NULL;
+    Str rest = str_from(text, 1);
+    bool known = unit && (!rest.len || words_has_str(WORDS("B", "b", "i", "iB", "ib"), rest));
+    return known ? (int)(unit - units) : -1;
+}
+
+const char *comparison_mend_bound(Arena *arena, Str bound) {
+    Str rest = bound;
+    while (rest.len && !digit_at(rest, 0))
+        rest = str_from(rest, 1);
+    Str number = leading_version(rest);
+    int unit = unit_called(str_trim(str_from(rest, number.len)));
+    double amount;
+    if (!number.len || (unit < 0 && number.len == bound.len))
+        return NULL;
+    if (unit < 0 || !str_to_real(number, &amount))
+        return str_dup(arena, number);
+    if (str_has(number, STR(".")))
+        return str_printf(arena, "%.0f%.*s", amount * 1024, unit > 0, units + unit - (unit > 0));
+    return str_printf(arena, "%.*s%c", STR_ARG(number), units[unit]);
+}
+
+bool comparison_is_unit(Str word) {
+    return unit_called(word) >= 0;
+}
+
 enum { SIZE_DIGITS = 24 };
 
 // A size such as 64K as plain digits, written in `digits`. Any other text is given back.
 static Str without_unit(Str text, char digits[SIZE_DIGITS]) {
-    static const char units[] = "KMGT";
     const char *unit = text.len ? memchr(units, text.ptr[text.len - 1], sizeof(units) - 1) : NULL;
     int64_t count = 0;
     if (!unit || !digit_at(text, 0) || !str_to_int(str_slice(text, 0, text.len - 1), &count) ||

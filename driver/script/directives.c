@@ -1,5 +1,6 @@
 #include "script/directives.h"
 
+#include "script/block_comment.h"
 #include "script/extra_directives.h"
 #include "script/scan.h"
 
@@ -271,6 +272,37 @@ static void add_commands(Arena *arena, Script *script, Clauses commands) {
         VEC_PUSH(arena, &script->steps, (Step){STEP_RUN, command->loc, NULL, command->text});
 }
 
+// Without a byte-order mark, UTF-16 shows in the NUL beside each ASCII character.
+static bool is_utf16(Str text) {
+    enum { LOOKED_AT = 16 };
+    bool little = text.len >= LOOKED_AT, big = little;
+    for (size_t i = 0; i < LOOKED_AT && (little || big); i++) {
+        unsigned char byte = (unsigned char)text.ptr[i];
+        bool is_ascii = isprint(byte) || isspace(byte);
+        little &= i % 2 ? !byte : is_ascii;
+        big &= i % 2 ? is_ascii : !byte;
+    }
+    return little || big || str_has(text, STR("R\0U\0N\0:"));
+}
+
+// A plain suite keeps lit's verdict for such a test.
+static bool check_comments(const char *file, Str text, const Config *config, Diag *diag) {
+    int line = config->suite && config->suite->backends.count ? block_comment_closed_not(text) : 0;
+    if (!line)
+        return true;
+    diag_report_error(diag, (Loc){file, line},
+                      "FileCheck takes '*/' as part of this pattern, so the check cannot fail");
+    diag_hint(diag, "close the comment on the next line");
+    return false;
+}
+
+static bool refuse_utf16(const char *file, Diag *diag) {
+    diag_report_error(diag, (Loc){file, 1}, "the file is in UTF-16, and gpulit reads UTF-8");
+    diag_hint(diag, "save it as UTF-8; it has no byte-order mark, so give iconv `-f UTF-16LE` "
+                    "or `-f UTF-16BE`");
+    return false;
+}
+
 bool script_parse(Arena *arena, const char *file, Str text, const Config *config, Script *script,
                   Diag *diag) {
     *script = (Script){.retries = -1, .devices = 1};
@@ -278,7 +310,7 @@ bool script_parse(Arena *arena, const char *file, Str text, const Config *config
     inherit(arena, &script->unsupported, config->unsupported);
     inherit(arena, &script->xfail, config->xfail);
     Reader reader = {.arena = arena, .script = script, .diag = diag};
-    if (!read_file(&reader, scanner_start(file, text, config)))
+    if (!read_file(&reader, scanner_start(file, text, config)) || !check_comments(file, text, config, diag))
         return false;
     if (!reader.has_devices && requires_any(script, config->all_twins_features))
         script->devices = 0;
@@ -289,6 +321,8 @@ bool script_parse(Arena *arena, const char *file, Str text, const Config *config
         VEC_APPEND(arena, &script->steps, &own.steps);
     else
         script->steps = own.steps;
+    if (!has_command(&own) && is_utf16(text))
+        return refuse_utf16(file, diag);
     if (!has_command(&own))
         add_commands(arena, script, config->run);
     if (has_command(script))

@@ -73,10 +73,19 @@ static const Expr *parse_pattern(Parser *parser, Str word) {
 static const Expr *parse_comparison(Parser *parser, Str name, unsigned accepted) {
     Str after_operator = parser->rest;
     Comparison comparison = {str_dup(parser->arena, name), accepted, take_word(parser)};
+    Str after_bound = parser->rest, unit = take_word(parser), written = comparison.bound;
+    bool spaced = comparison_is_unit(unit); // as in `64 KB`
+    parser->rest = after_bound;
     if (!comparison.bound.len || str_has(comparison.bound, STR("{{")) ||
-        comparison.bound.ptr[0] == '=' || !comparison_is_valid(&comparison)) {
+        comparison.bound.ptr[0] == '=' || !comparison_is_valid(&comparison) || spaced) {
         parser->rest = after_operator;
-        return expected(parser, "a number, a size (64K) or a version (580.100)");
+        expected(parser, "a number, a size (64K) or a version (580.100)");
+        written.len = spaced ? (size_t)(unit.ptr + unit.len - written.ptr) : written.len;
+        const char *mended = comparison_mend_bound(parser->arena, written);
+        if (mended)
+            diag_hint(parser->diag, "did you mean '%s %s %s'?", comparison.name,
+                      comparison_operator(&comparison), mended);
+        return NULL;
     }
     Str text = {name.ptr, (size_t)(parser->rest.ptr - name.ptr)};
     Expr *node = new_node(parser, EXPR_COMPARISON, text);

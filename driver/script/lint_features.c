@@ -1,133 +1,122 @@
 #include "script/lint.h"
 
 #include "script/conditional.h"
-
-#include <ctype.h>
+#include "script/expr_tree.h"
+#include "script/feature_hints.h"
+#include "script/near_features.h"
 
 enum { MOST_NAMES_CHECKED = 1000 };
 
 typedef struct FeatureLint {
-    Arena *arena;
-    const Config *config;
-    const Vocabulary *vocabulary;
-    Words known; // filled when first needed
+    NearFeatures near;
+    Loc loc;
     int checked;
     Diag *diag;
 } FeatureLint;
 
-static bool is_known(const FeatureLint *lint, const char *name) {
-    const Features *features = &lint->config->features;
-    return map_get(&features->names, str_of(name)) || features_value(features, str_of(name)) ||
-           words_has(lint->config->known_features, name) ||
-           words_has(WORDS("true", "false"), name) || words_has(lint->vocabulary->names, name);
+// On the command line there is no lit.yml to ask.
+static void hint_escape(const FeatureLint *lint) {
+    if (lint->loc.file)
+        diag_hint(lint->diag, "if it is right, list it under `known_features:` in lit.yml");
 }
 
-static Words known_names(FeatureLint *lint) {
-    if (lint->known.count)
-        return lint->known;
-    VEC_EACH (entry, &lint->config->features.names.entries)
-        VEC_PUSH(lint->arena, &lint->known, entry->key.ptr);
-    VEC_EACH (entry, &lint->config->features.values.entries)
-        VEC_PUSH(lint->arena, &lint->known, entry->key.ptr);
-    VEC_APPEND(lint->arena, &lint->known, &lint->config->known_features);
-    VEC_APPEND(lint->arena, &lint->known, &lint->vocabulary->names);
-    return lint->known;
+// The device's value of that name, in a suite that has devices.
+static const ValueHint *device_value(const FeatureLint *lint, const char *name) {
+    bool has_devices = lint->near.config->suite->backends.count;
+    return has_devices && words_has(lint->near.vocabulary->names, name) ? feature_hints_value(name)
+                                                                        : NULL;
 }
 
-// In lower case, and with only the bytes that `kept` accepts.
-static Str reduced(Arena *arena, const char *name, int (*kept)(int)) {
-    char *bytes = arena_alloc(arena, strlen(name) + 1);
-    size_t len = 0;
-    for (; *name; name++)
-        if (kept((unsigned char)*name))
-            bytes[len++] = (char)tolower((unsigned char)*name);
-    return (Str){bytes, len};
-}
-
-static bool same_but_for(Arena *arena, const char *a, const char *b, int (*kept)(int)) {
-    return str_eq(reduced(arena, a, kept), reduced(arena, b, kept));
-}
-
-// Names that differ in a number (sg-16, sg-32) are siblings. So are short ones (gpu, npu), and
-// those two letters apart unless they are long (asan, ubsan).
-static bool is_slip(Arena *arena, const char *name, const char *known) {
-    if (same_but_for(arena, name, known, isalnum))
-        return true;
-    size_t len = strlen(name), other = strlen(known);
-    if (!same_but_for(arena, name, known, isdigit))
-        return false;
-    size_t front = 0, back = 0;
-    while (name[front] && name[front] == known[front])
-        front++;
-    while (back < len - front && back < other - front &&
-           name[len - 1 - back] == known[other - 1 - back])
-        back++;
-    size_t ours = len - front - back, theirs = other - front - back;
-    if (ours == 2 && theirs == 2 && name[front] == known[front + 1] &&
-        name[front + 1] == known[front])
-        return true;
-    // An ending that siblings share (arm-registered-target) does not make their names long.
-    size_t first_word = strcspn(name, "-"), own = front + ours <= first_word ? first_word : len;
-    return (ours + theirs == 1 && len + other >= 7 && front) ||
-           (ours == 1 && theirs == 1 && own >= 5 && front) || own >= 16;
-}
-
-// `sg_32` for the family `sg-`.
-static const char *in_family(const FeatureLint *lint, const char *name) {
-    VEC_EACH (prefix, &lint->vocabulary->prefixes) {
-        size_t len = strlen(*prefix);
-        if (len > 1 && strncasecmp(name, *prefix, len - 1) == 0 &&
-            ispunct((unsigned char)name[len - 1]) && ispunct((unsigned char)(*prefix)[len - 1]))
-            return str_printf(lint->arena, "%s%s", *prefix, name + len);
+static void check_name(FeatureLint *lint, const char *name) {
+    if (near_is_suites_own(&lint->near, name) || words_has(WORDS("true", "false"), name))
+        return;
+    const ValueHint *value = device_value(lint, name);
+    if (value) {
+        diag_doubt(lint->diag, lint->loc,
+                   "'%s' is a value, and never holds by itself; compare it, as in '%s >= %s'", name,
+                   name, value->example);
+        return;
     }
-    return NULL;
+    if (words_has(lint->near.vocabulary->names, name))
+        return;
+    const char *meant = near_name(&lint->near, name);
+    if (meant && strcmp(meant, name) != 0) {
+        diag_doubt(lint->diag, lint->loc, "unknown feature '%s'; did you mean '%s'?", name, meant);
+        hint_escape(lint);
+    }
 }
 
-// `fp46` for `fp64`.
-static const char *with_width_mended(const FeatureLint *lint, const char *name) {
-    size_t len = strlen(name);
-    if (len < 3 || !words_has(WORDS("61", "23", "46"), name + len - 2))
-        return NULL;
-    const char *mended =
-        str_printf(lint->arena, "%.*s%c%c", (int)len - 2, name, name[len - 1], name[len - 2]);
-    return is_known(lint, mended) ? mended : NULL;
+static bool has_form(const FeatureLint *lint, const ValueHint *value, Str bound) {
+    Regex *form =
+        regex_compile(lint->near.arena, (Clause){str_of(value->form)}, REGEX_WHOLE, lint->diag);
+    return form && regex_search(form, bound, 0, lint->diag) == REGEX_YES;
 }
 
-static const char *likely_meant(FeatureLint *lint, const char *name) {
-    const char *mended = with_width_mended(lint, name);
-    if (mended)
-        return mended;
-    const char *nearest = words_nearest(known_names(lint), str_of(name));
-    // A family is open, so a new member is a slip only if it is spelt as a known one is.
-    bool member = vocabulary_has(&(Vocabulary){.prefixes = lint->vocabulary->prefixes}, name);
-    if (nearest && is_slip(lint->arena, name, nearest) &&
-        (!member || strlen(name) < 16 || same_but_for(lint->arena, name, nearest, isalnum)))
-        return nearest;
-    return member ? NULL : in_family(lint, name);
+// `sm >= 8.0` holds on every card, and `local-mem == 64KB` on none.
+static void check_bound(const FeatureLint *lint, const Expr *expr, const ValueHint *value) {
+    Arena *arena = lint->near.arena;
+    Str bound = expr->comparison.bound;
+    if (has_form(lint, value, bound))
+        return;
+    const char *mended = comparison_mend_bound(arena, bound);
+    mended = mended ? mended : str_replace(arena, bound, STR("."), STR("")).ptr;
+    bool is_mended = !str_is(bound, mended) && has_form(lint, value, str_of(mended));
+    diag_doubt(lint->diag, lint->loc, "'%s' is not in the units of '%s'; %s '%s %s %s'%s",
+               expr->text, value->name, is_mended ? "did you mean" : "write it as in", value->name,
+               comparison_operator(&expr->comparison), is_mended ? mended : value->example,
+               is_mended ? "?" : "");
+}
+
+static void check_comparison(FeatureLint *lint, const Expr *expr) {
+    NearFeatures *near = &lint->near;
+    const char *name = expr->comparison.name;
+    // To lit `a==b` is one name.
+    if (near_is_suites_own(near, name) || near_is_suites_own(near, expr->text))
+        return;
+    const ValueHint *value = device_value(lint, name);
+    if (value) {
+        check_bound(lint, expr, value);
+        return;
+    }
+    const char *meant = near_comparison(near, &expr->comparison);
+    if (meant) {
+        diag_doubt(lint->diag, lint->loc, "unknown value '%s'; did you mean '%s'?", name, meant);
+    } else if (near->config->suite->backends.count && near->vocabulary->names.count) {
+        diag_doubt(lint->diag, lint->loc, "unknown value '%s', so '%s' never holds", name,
+                   expr->text);
+        diag_hint(lint->diag, "the values are %s",
+                  words_join(near->arena, near_values(near), ", "));
+    } else {
+        return;
+    }
+    hint_escape(lint);
+}
+
+static void check_expr(FeatureLint *lint, const Expr *expr) {
+    VEC_EACH (operand, &expr->operands)
+        check_expr(lint, *operand);
+    if (expr->operands.count || lint->checked++ >= MOST_NAMES_CHECKED)
+        return;
+    if (expr->kind == EXPR_NAME)
+        check_name(lint, expr->text);
+    else if (expr->kind == EXPR_COMPARISON)
+        check_comparison(lint, expr);
 }
 
 static void check_clauses(FeatureLint *lint, Clauses clauses) {
     VEC_EACH (clause, &clauses) {
-        Words names = {0};
         Diag reported_by_gate = {0};
-        expr_names(lint->arena, *clause, &names, &reported_by_gate);
+        const Expr *expr = expr_parse(lint->near.arena, *clause, &reported_by_gate);
         diag_release(&reported_by_gate);
-        VEC_EACH (name, &names) {
-            if (lint->checked++ >= MOST_NAMES_CHECKED || is_known(lint, *name))
-                continue;
-            const char *meant = likely_meant(lint, *name);
-            if (!meant)
-                continue;
-            diag_doubt(lint->diag, clause->loc, "unknown feature '%s'; did you mean '%s'?", *name,
-                       meant);
-            diag_hint(lint->diag, "if it is right, list it under `known_features:` in lit.yml");
-        }
+        lint->loc = clause->loc;
+        if (expr)
+            check_expr(lint, expr);
     }
 }
 
 void lint_features(Arena *arena, const Script *script, const Config *config,
                    const Vocabulary *vocabulary, Diag *diag) {
-    FeatureLint lint = {arena, config, vocabulary, .diag = diag};
+    FeatureLint lint = {{arena, config, vocabulary}, .diag = diag};
     check_clauses(&lint, script->required);
     check_clauses(&lint, script->unsupported);
     check_clauses(&lint, script->xfail);
@@ -136,4 +125,15 @@ void lint_features(Arena *arena, const Script *script, const Config *config,
         for (Str rest = step->text, condition; conditional_take_condition(&rest, &condition);)
             VEC_PUSH(arena, &conditions, (Clause){condition, step->loc});
     check_clauses(&lint, conditions);
+}
+
+void lint_device_conditions(Arena *arena, Words conditions, Devices devices,
+                            const Vocabulary *vocabulary, Diag *diag) {
+    Suite suite = {.devices = devices};
+    VEC_EACH (device, &devices)
+        words_add_once(arena, &suite.backends, (*device)->backend);
+    Script script = {0};
+    VEC_EACH (condition, &conditions)
+        VEC_PUSH(arena, &script.required, (Clause){str_of(*condition)});
+    lint_features(arena, &script, &(Config){&suite}, vocabulary, diag);
 }

@@ -271,6 +271,15 @@ static void check_continuation(TextLint *lint, const Directive *directive, Str a
                    "this line has no 'RUN:', so it does not continue the command above");
 }
 
+static void check_comment_end(TextLint *lint, const Directive *directive) {
+    if (!directive->keeps_comment_end)
+        return;
+    diag_doubt(lint->diag, directive->loc,
+               "in a suite without a back end, '*/' is part of this '%s' line, as it is to lit",
+               keyword_text(directive->keyword).ptr);
+    diag_hint(lint->diag, "close the comment on the next line");
+}
+
 // `seen` has a bit for each keyword so far.
 static void check_tracker(TextLint *lint, const Directive *directive, unsigned seen) {
     if (directive->keyword < KEYWORD_XFAIL_TRACKER)
@@ -319,6 +328,7 @@ void lint_text(Arena *arena, const char *file, Str text, const Config *config, C
             continue;
         check_embedded(&lint, &directive);
         check_continuation(&lint, &directive, scanner.rest);
+        check_comment_end(&lint, &directive);
         check_tracker(&lint, &directive, seen);
     }
     Label label = {{file, 0}};

@@ -1,5 +1,7 @@
 #include "script/scan.h"
 
+#include "script/block_comment.h"
+
 #include <ctype.h>
 
 static const char *const keywords[KEYWORD_COUNT] = {
@@ -46,7 +48,8 @@ Scanner scanner_start(const char *file, Str text, const Config *config) {
                      {file, 1},
                      find_end(text),
                      config && config->suite && config->suite->backends.count,
-                     config && config->extra_directives};
+                     config && config->extra_directives,
+                     text.ptr};
 }
 
 static bool starts_line(Str before) {
@@ -90,9 +93,20 @@ bool scanner_next(Scanner *scanner, Directive *directive) {
     while (str_cut(skipped, '\n', &directive->before, &skipped))
         scanner->loc.line++;
     directive->loc = scanner->loc;
-    str_cut(str_from(scanner->rest, at + keyword_text(directive->keyword).len), '\n', &line,
-            &scanner->rest);
-    scanner->loc.line++;
+    Str before = {scanner->start, (size_t)(scanner->rest.ptr + at - scanner->start)};
+    Str after = str_from(scanner->rest, at + keyword_text(directive->keyword).len);
+    str_cut(after, '\n', &line, &scanner->rest);
+    size_t comment_end = block_comment_end(before, line);
+    directive->keeps_comment_end = comment_end != STR_NONE && !scanner->devices;
+    if (comment_end != STR_NONE && scanner->devices) {
+        // In `XFAIL: **/` the first star is the expression. Another comment may follow this one.
+        bool is_star = directive->keyword == KEYWORD_XFAIL && line.ptr[comment_end + 1] == '*' &&
+                       !str_trim(str_slice(line, 0, comment_end)).len;
+        line.len = comment_end + is_star;
+        scanner->rest = str_from(after, line.len);
+    } else {
+        scanner->loc.line++;
+    }
     directive->text = str_trim_right(line);
     if (directive->keyword == KEYWORD_END && !directive->text.len)
         scanner->rest.len = 0;

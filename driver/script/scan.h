@@ -31,6 +31,7 @@ typedef struct Directive {
     Keyword keyword;
     Loc loc;
     Str before, text; // the line on either side of the keyword, without white space at its end
+    bool keeps_comment_end; // in a plain suite: `text` holds the `*/` of the comment around it
 } Directive;
 
 typedef struct Scanner {
@@ -38,6 +39,7 @@ typedef struct Scanner {
     Loc loc;         // of `rest`
     const char *end; // where the next `END.` starts, or the end of the text
     bool devices, extra;
+    const char *start; // of the text
 } Scanner;
 
 // "RUN:"

@@ -2,6 +2,7 @@
 #include "base/regex.h"
 #include "os/file.h"
 #include "script/lint.h"
+#include "script/near_features.h"
 #include "suite/values.h"
 
 typedef bool Condition(Loader *loader, const YamlNode *node, bool *holds);
@@ -14,6 +15,28 @@ static bool all_hold(Loader *loader, Clauses expressions, const Device *device, 
         if (*holds && !expr_evaluate(loader->arena, *expr, view, holds, loader->diag))
             return false;
     return true;
+}
+
+// `if` sees only the host, so a device's feature never holds there.
+static void refuse_device_features(Arena *arena, const Config *config, Clauses list, Diag *diag) {
+    NearFeatures near = {arena, config};
+    Vocabulary of_devices = {0};
+    VEC_EACH (clause, &list) {
+        Words names = {0};
+        Diag reported_later = {0};
+        expr_names(arena, *clause, &names, &reported_later);
+        diag_release(&reported_later);
+        VEC_EACH (name, &names) {
+            if (near_is_suites_own(&near, *name))
+                continue;
+            if (!of_devices.names.count)
+                inventory_vocabulary(arena, &of_devices.names, &of_devices.prefixes);
+            if (!vocabulary_has(&of_devices, *name))
+                continue;
+            diag_doubt(diag, clause->loc, "'%s' is a device's, and `if` sees only the host", *name);
+            diag_hint(diag, "write `any_device`, or list it under `known_features:`");
+        }
+    }
 }
 
 // A misspelt feature would silently switch a folder off.
@@ -29,6 +52,8 @@ static bool read_expressions(Loader *loader, const YamlNode *node, bool of_devic
     const Config *config = &loader->scope->config;
     Diag doubts = {.strict = config->strict || loader->discovery->strict};
     lint_features(&scratch, &(Script){.required = *list}, config, &vocabulary, &doubts);
+    if (!of_devices && config->suite->backends.count)
+        refuse_device_features(&scratch, config, *list, &doubts);
     bool ok = !doubts.errors;
     diag_append(loader->diag, &doubts);
     arena_release(&scratch);
