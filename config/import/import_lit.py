@@ -207,6 +207,11 @@ DEFAULTS = {
 }
 
 
+def switch_off(settings: Settings, why: str) -> None:
+    """For tests that would run, but could pass where lit fails them."""
+    settings.values["disabled"] = f"{why}; delete `disabled` to run them without that"
+
+
 def read_format(config: Any, settings: Settings) -> None:
     form = config.test_format
     kinds = [kind.__name__ for kind in type(form).__mro__]
@@ -220,6 +225,7 @@ def read_format(config: Any, settings: Settings) -> None:
         settings.lists["programs"], suffixes = sorted(programs), []
         if getattr(form, "run_under", None):
             settings.losses.append("GoogleTest's run_under")
+            switch_off(settings, "lit runs its programs under another one (run_under)")
     elif kinds[0] == "ExecutableTest":
         settings.lists["programs"], suffixes = [f"*{end}" for end in suffixes], []
     elif "ShTest" in kinds:
@@ -228,6 +234,9 @@ def read_format(config: Any, settings: Settings) -> None:
         if kinds[0] != "ShTest":
             advice = "; see the preset `sycl`" if "SYCL" in kinds[0] else ""
             settings.losses.append(f"what the test format {kinds[0]} adds to ShTest{advice}")
+            own = type(form).__mro__[: kinds.index("ShTest")]
+            if any("execute" in vars(kind) for kind in own):
+                switch_off(settings, f"{kinds[0]} runs and judges its tests in Python{advice}")
     else:
         settings.values["disabled"] = f"its test format, {kinds[0]}, is Python"
         settings.losses.append(f"the test format {kinds[0]}; its tests are disabled")

@@ -264,15 +264,15 @@ bool inventory_check_selection(const Inventory *inventory, Diag *diag) {
             complete = false;
         }
     }
+    if (complete && inventory->options->conditions.count && !inventory->selected.count) {
+        explain_conditions(inventory, offered, diag);
+        complete = false;
+    }
     if (inventory->options->conditions.count) {
         Vocabulary known = {0};
         inventory_vocabulary(inventory->arena, &known.names, &known.prefixes);
         lint_device_conditions(inventory->arena, inventory->options->conditions, offered, &known,
                                diag);
-    }
-    if (complete && inventory->options->conditions.count && !inventory->selected.count) {
-        explain_conditions(inventory, offered, diag);
-        complete = false;
     }
     return complete;
 }

@@ -310,7 +310,8 @@ bool script_parse(Arena *arena, const char *file, Str text, const Config *config
     inherit(arena, &script->unsupported, config->unsupported);
     inherit(arena, &script->xfail, config->xfail);
     Reader reader = {.arena = arena, .script = script, .diag = diag};
-    if (!read_file(&reader, scanner_start(file, text, config)) || !check_comments(file, text, config, diag))
+    if (!read_file(&reader, scanner_start(file, text, config)) ||
+        !check_comments(file, text, config, diag))
         return false;
     if (!reader.has_devices && requires_any(script, config->all_twins_features))
         script->devices = 0;
