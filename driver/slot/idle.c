@@ -77,8 +77,10 @@ static void find_placeholder(const Inquiry *inquiry, Line *line) {
     line->may_work |= !line->here->pipelines.count;
     const Pipeline *first = line->here->pipelines.items;
     const Command *command = line->here->pipelines.count ? first->commands.items : NULL;
-    Head head = command ? head_of(inquiry->arena, command) : (Head){.name = ""};
-    if (!words_has(PLACEHOLDERS, head.name) || line->here->source.nodes.count)
+    if (!command || line->here->source.nodes.count)
+        return;
+    Head head = head_of(inquiry->arena, command);
+    if (!words_has(PLACEHOLDERS, head.name))
         return;
     line->may_work |= strcmp(head.name, "echo") != 0;
     line->may_run |=
