@@ -6,16 +6,9 @@
 #include "bundle/build_record.h"
 #include "os/file.h"
 
-static int launches_in_line(const LaunchUse *use) {
-    int count = 0;
-    VEC_EACH (node, &use->line->source.nodes)
-        count += node->kind == NODE_LAUNCH;
-    return count;
-}
-
 static json_t *add_entry(const Build *build, const LaunchUse *use) {
     json_t *entry = json_pack("{si si si}", "command", use->node.command, "number",
-                              use->node.number, "of", launches_in_line(use));
+                              use->node.number, "of", launch_count_in_line(use));
     build_record_append(build->record, "launches", entry);
     return entry;
 }
@@ -119,7 +112,7 @@ static const json_t *find_entry(const Build *build, const LaunchUse *use) {
         const json_t *entry = json_array_get(entries, i);
         if (build_record_number(entry, "command") == use->node.command &&
             build_record_number(entry, "number") == use->node.number &&
-            build_record_number(entry, "of") == launches_in_line(use))
+            build_record_number(entry, "of") == launch_count_in_line(use))
             return entry;
     }
     return NULL;

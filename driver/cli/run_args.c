@@ -198,6 +198,7 @@ void run_args_describe(Arena *arena, const RunRequest *request, RunInfo *info) {
     add_each(arena, &info->options, "--xfail-not=", WORDS(select->xfail_not));
     add_each(arena, &info->options, "",
              WORDS(run->strict ? "--strict" : NULL, run->exclude_xfail ? "--exclude-xfail" : NULL));
+    info->retries = run->retries;
     info->no_execute = run->no_execute;
     info->filtered = select->filter || select->filter_out || select->filter_failed ||
                      select->uses_features.count || select->max_tests || run->exclude_xfail;

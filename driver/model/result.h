@@ -65,6 +65,7 @@ typedef struct RunInfo {
     Devices devices;
     Hash settings;            // of whatever else decides verdicts; --resume needs the same
     const char *state_folder; // where its journal belongs
+    int retries;              // --max-retries-per-test
     bool no_execute;          // so a PASS says only that the test would have run
     Words params;             // NAME=VALUE for each name given with -D, sorted
     Words options;            // the others that change what is tested, which all shards must share

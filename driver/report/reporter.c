@@ -51,7 +51,7 @@ static bool open_journal(Reporter *reporter, const RunInfo *info, Diag *diag) {
     Arena *arena = reporter->tally.arena;
     Journal *journal = &reporter->journal;
     bool resume = reporter->options->resume || reporter->options->resume_passed;
-    if (!resumer_init(&reporter->resumer, arena, journal, reporter->options, diag))
+    if (!resumer_init(&reporter->resumer, arena, journal, reporter->options, info->retries, diag))
         return false;
     if (info->mode == MODE_DRY_RUN || !info->state_folder)
         *journal = journal_temporary(arena);

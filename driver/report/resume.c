@@ -13,6 +13,9 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+// A setting of those results alone that needed a retry.
+#define RETRIES "--max-retries-per-test"
+
 enum { MOST_CAUSES = 8 };
 
 // What the tests of one Config share.
@@ -30,9 +33,9 @@ static double changed_at(const char *path) {
 }
 
 bool resumer_init(Resumer *resumer, Arena *arena, Journal *journal, const ReportOptions *options,
-                  Diag *diag) {
+                  int retries, Diag *diag) {
     const char *since = options->resume_since;
-    *resumer = (Resumer){arena, journal, options, since ? changed_at(since) : 0};
+    *resumer = (Resumer){arena, journal, options, retries, since ? changed_at(since) : 0};
     return resumer->since >= 0 ||
            diag_error(diag, (Loc){since, 0}, "cannot read: %s", strerror(errno));
 }
@@ -69,6 +72,12 @@ static void add_devices(Resumer *resumer, Arena *arena, const TestResult *result
         journal_add_premises(resumer->journal, device->evidence, arena, premises);
 }
 
+static void add_retries(Resumer *resumer, Arena *arena, PremiseRanges *premises) {
+    Buf evidence = {0};
+    premise_put(&evidence, &(Premise){PREMISE_SETTING, RETRIES, .state = {resumer->retries}});
+    journal_add_premises(resumer->journal, buf_finish(&evidence, arena), arena, premises);
+}
+
 static Str name_of_file(Arena *arena, const Test *test) {
     return str_of(str_printf(arena, "%s :: %s", test->config->suite->name, test->file));
 }
@@ -85,6 +94,9 @@ PremiseRanges resume_note(Resumer *resumer, Arena *scratch, const Test *test,
     if (built)
         VEC_APPEND(scratch, &premises, built);
     add_devices(resumer, scratch, result, &premises);
+    VEC_EACH (device, &result->devices)
+        if (device->attempts.count)
+            add_retries(resumer, scratch, &premises);
     return premises;
 }
 
@@ -113,6 +125,8 @@ Hash resume_text_hash(Arena *scratch, const Test *test) {
 }
 
 static bool setting_holds(Resumer *resumer, const Config *config, const Premise *premise) {
+    if (strcmp(premise->name, RETRIES) == 0)
+        return hash_eq(premise->state, (Hash){resumer->retries});
     Folder *folder = folder_of(resumer, config);
     if (!folder->by_name.entries.count)
         VEC_EACH (each, &folder->settings)

@@ -10,6 +10,7 @@ typedef struct Resumer {
     Arena *arena;
     Journal *journal;
     const ReportOptions *options;
+    int retries;  // as in RunInfo
     double since; // earlier results are void
 
     Map folders; // what is known of each Config, by its address
@@ -23,7 +24,7 @@ typedef struct Resumer {
 
 // False if the file of --resume-since cannot be read.
 bool resumer_init(Resumer *resumer, Arena *arena, Journal *journal, const ReportOptions *options,
-                  Diag *diag);
+                  int retries, Diag *diag);
 
 // Writes the premises of a new result that the journal lacks, and gives the numbers of all.
 PremiseRanges resume_note(Resumer *resumer, Arena *scratch, const Test *test,

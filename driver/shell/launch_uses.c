@@ -175,3 +175,10 @@ const LaunchUse *launch_use_of(LaunchUses uses, const Node *node) {
 bool launch_is_negated(const LaunchUse *use) {
     return use->negations.count > 0;
 }
+
+int launch_count_in_line(const LaunchUse *use) {
+    int count = 0;
+    VEC_EACH (node, &use->line->source.nodes)
+        count += node->kind == NODE_LAUNCH;
+    return count;
+}

@@ -29,3 +29,5 @@ LaunchUses launch_uses(Arena *arena, const Config *config, const Tree *tree);
 const LaunchUse *launch_use_of(LaunchUses uses, const Node *node);
 // Whether `not` or `!` stands before it.
 bool launch_is_negated(const LaunchUse *use);
+// How many launches its RUN line has.
+int launch_count_in_line(const LaunchUse *use);

@@ -18,11 +18,12 @@ static const CommandLine *find_own_build(const Phases *these, const Phases *thos
     return NULL;
 }
 
-// A launch that only one of them has is bundle_find_launch's to refuse, if the test comes to it.
+// A line with more or fewer launches is bundle_find_launch's to refuse, if the test comes to it.
 static const CommandLine *find_other_options(Arena *arena, LaunchUses these, LaunchUses those) {
     VEC_EACH (use, &these) {
         const LaunchUse *other = launch_use_of(those, &use->node);
-        if (other && use->has_options && other->has_options &&
+        if (other && launch_count_in_line(use) == launch_count_in_line(other) && use->has_options &&
+            other->has_options &&
             strcmp(words_quote(arena, use->options), words_quote(arena, other->options)) != 0)
             return use->line;
     }

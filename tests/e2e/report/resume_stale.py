@@ -163,7 +163,7 @@ def configuration() -> None:
     run = Run(
         "settings",
         {
-            "lit.yml": "suffixes: [.t]\nuse: [./more.yml]\npass_environment: [MODE*]\n"
+            "lit.yml": "suffixes: [.t]\nuse: [./more.yml]\npass_environment: [MODE*, SLURM_*]\n"
             "timeout: ${env.LIMIT:-100}\ntools: {helper: {required: false, in: bin}}\n"
             "features: {found: {exists: found}, probed: {command: test -e probed}}\n",
             "more.yml": "retries: 1\n",
@@ -182,7 +182,7 @@ def configuration() -> None:
     run.change("more.yml", "top inner z last")
     run.write("new/lit.local.yml", "retries: 3\n")
     run.expect("last", "1 since the configuration has changed")
-    run.env |= {"SSH_AUTH_SOCK": "/another/login", "UNPASSED": "1"}
+    run.env |= {"SSH_AUTH_SOCK": "/another/login", "SLURM_JOB_ID": "2", "UNPASSED": "1"}
     run.expect("")
     for name, value, cause in [
         ("MODE", "a", "the set of environment variables"),
@@ -196,6 +196,19 @@ def configuration() -> None:
     run.expect(run.all, "the set of features has changed")
     run.write("bin/helper", "#!/bin/sh\n")
     run.expect(run.all, "the configuration has changed")
+
+
+def retries() -> None:
+    files: dict[str, str | bytes] = {
+        "lit.yml": "suffixes: [.t]\n",
+        "steady.t": "RUN: true\n",
+        "flaky.t": "RUN: rm %t || not touch %t\n",
+    }
+    run = Run("retries", files, "--max-retries-per-test=1")
+    run.expect("")
+    assert "FLAKYPASS: " in run.output
+    run.options = ()
+    run.expect("flaky", "--max-retries-per-test has changed")
 
 
 def journals() -> None:
@@ -321,6 +334,6 @@ def cases() -> None:
     assert "FAIL: " in run.output
 
 
-GROUPS = [commands, configuration, journals, kernels, cuda, cases]
+GROUPS = [commands, configuration, retries, journals, kernels, cuda, cases]
 for wanted_group in sys.argv[2:]:
     {group.__name__: group for group in GROUPS}[wanted_group]()

@@ -155,6 +155,86 @@ static void another_list_shard_setting_or_device_has_another_journal(void **stat
     }
 }
 
+// Some of 50 headers, which the seed picks.
+static Str made_up_evidence(uint64_t seed) {
+    Buf evidence = {0};
+    for (uint64_t i = 0; i < 50; i++)
+        if (random_next(&seed) % 4)
+            premise_put(&evidence, &(Premise){PREMISE_FILE,
+                                              str_printf(&arena, "/%d.h", (int)i),
+                                              USE_READ,
+                                              {i, seed % 8 == 0},
+                                              {i % 2}});
+    return buf_finish(&evidence, &arena);
+}
+
+static const char *add_resting_result(Journal *journal, int number) {
+    uint64_t seed = (uint64_t)number;
+    TestResult result = made_up_result(&arena, &seed, number);
+    PremiseRanges ranges = {0};
+    journal_add_premises(journal, made_up_evidence((uint64_t)number), &arena, &ranges);
+    journal_add_result(journal, &arena, &result, (Runs){0}, ranges);
+    return outcome_name(&arena, &result);
+}
+
+// False if some are lost. None may be another's.
+static bool has_its_premises(const Journal *journal, const char *name, int number) {
+    PremiseRanges ranges;
+    Past past = past_of(journal, name);
+    if (!past.record.size)
+        return false;
+    assert_true(journal_read_premises(journal, &arena, past.record, &ranges));
+    Buf found = {0};
+    bool whole = true;
+    VEC_EACH (range, &ranges) {
+        for (int i = 0; i < range->count; i++) {
+            const OldPremise *old = premise_list_find(&journal->premises, range->first + i);
+            whole &= old != NULL;
+            if (old)
+                premise_put(&found, &old->premise);
+        }
+    }
+    Str evidence = buf_finish(&found, &arena);
+    assert_true(!whole || str_eq(evidence, made_up_evidence((uint64_t)number)));
+    return whole;
+}
+
+// Turns the line after the first `number` into zeros. False if there is none.
+static bool lose_line(const char *path, int number) {
+    Str text, line = {0};
+    assert_true(file_read(&arena, path, MIB, &text, NULL));
+    Str rest = text;
+    for (int i = 0; i <= number; i++)
+        if (!str_next_line(&rest, &line))
+            return false;
+    memset((char *)line.ptr, 0, line.len);
+    return file_publish(path, text, NULL);
+}
+
+static void whichever_line_is_lost_no_result_gets_anothers_premises(void **state) {
+    (void)state;
+    const char *names[2 * TEST_COUNT];
+    const RunInfo info = {.state_folder = scratch};
+    for (int lost = 1; lost <= 2 * TEST_COUNT + 1; lost++) {
+        Journal journal = opened(&arena, info, false);
+        for (int i = 0; i < TEST_COUNT; i++)
+            names[i] = add_resting_result(&journal, i);
+        die(&journal);
+        bool is_damaged = lose_line(journal.path, lost);
+
+        Diag warnings = {0};
+        assert_true(journal_open(&arena, &journal, &info, true, &warnings));
+        for (int i = TEST_COUNT; i < 2 * TEST_COUNT; i++)
+            names[i] = add_resting_result(&journal, i);
+        die(&journal);
+        assert_true(journal_open(&arena, &journal, &info, true, &warnings));
+        diag_release(&warnings);
+        for (int i = 0; i < 2 * TEST_COUNT; i++)
+            assert_true(has_its_premises(&journal, names[i], i) || (is_damaged && i < TEST_COUNT));
+        journal_release(&journal, false);
+    }
+}
+
 static void a_newer_version_is_refused_and_left_alone(void **state) {
     (void)state;
     const char *path = write_history(3).path;
@@ -190,6 +270,7 @@ int main(void) {
         TEST_IN_SCRATCH(only_a_death_counts_against_a_running_test),
         TEST_IN_SCRATCH(a_new_start_voids_the_result_before_it),
         TEST_IN_SCRATCH(another_list_shard_setting_or_device_has_another_journal),
+        TEST_IN_SCRATCH(whichever_line_is_lost_no_result_gets_anothers_premises),
         TEST_IN_SCRATCH(a_newer_version_is_refused_and_left_alone),
         TEST_IN_SCRATCH(a_journal_of_version_1_still_opens),
     };
