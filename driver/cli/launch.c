@@ -104,8 +104,11 @@ static bool use_suite(Arena *arena, const Source *source, LaunchRequest *request
     request->compilers = source->test->config->compilers;
     Clause path = source->launch_source;
     Target target = {request->device->backend, request->device};
-    if (path.text.len && !commands_expand_text(arena, source, &target, &path, diag))
-        return false;
+    // A substitution that is not defined stays in the path, where the error about the file shows
+    // it.
+    Diag unheard = {0};
+    commands_expand_text(arena, source, &target, &path, &unheard);
+    diag_release(&unheard);
     request->source = str_dup(arena, path.text);
     return true;
 }

@@ -145,6 +145,26 @@ static void add_as_written(Arena *arena, const Config *config, const Step *step,
                 VEC_PUSH(arena, commands, (Clause){str_of(substitution->value), step->loc});
 }
 
+void lint_idle_script(Run *run, Arena *arena, const Source *source, Diag *diag) {
+    const Config *config = source->test->config;
+    if (!config->suite->backends.count || config->launch_format)
+        return;
+    // A command may also hand the script to `gpulit launch`, or be one of several files in this.
+    VEC_EACH (step, &source->script.steps)
+        if (words_occur_in(WORDS("launch", "split-file"), step->text))
+            return;
+    if (!str_has(source->text, STR("EXPECT:")) || !str_has(source->text, STR("LAUNCH:")))
+        return;
+    Diag unheard = {0};
+    bool is_script = launch_script_parse(arena, source->paths.source, source->text, NULL, &unheard);
+    diag_release(&unheard);
+    if (!is_script || launches_everywhere(arena, source, backends_of(run, arena, source)).count)
+        return;
+    diag_report_error(diag, source->script.steps.items[0].loc,
+                      "this file has a launch script, and no RUN line has %%{launch}");
+    diag_hint(diag, "add the line `RUN: %%{launch}`, or its EXPECT lines are never checked");
+}
+
 void lint_source(Run *run, Arena *arena, const Source *source, Diag *diag) {
     lint_names(run, arena, source, diag);
     Words backends = backends_of(run, arena, source);

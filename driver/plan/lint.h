@@ -7,4 +7,6 @@
 
 // Only feature names that look like slips. Every run checks this much.
 void lint_names(Run *run, Arena *arena, const Source *source, Diag *diag);
+// An error for a launch script that nothing runs. Every run checks this too.
+void lint_idle_script(Run *run, Arena *arena, const Source *source, Diag *diag);
 void lint_source(Run *run, Arena *arena, const Source *source, Diag *diag);

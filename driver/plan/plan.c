@@ -203,6 +203,8 @@ static bool plan_source(Planner *planner) {
         lint_source(run, planner->arena, source, diag);
     else
         lint_names(run, planner->arena, source, diag);
+    if (!diag->errors && source->script.steps.count)
+        lint_idle_script(run, planner->arena, source, diag);
     if (diag->errors)
         return false;
     if (run->options->mode == MODE_RUN_ONLY)

@@ -336,10 +336,28 @@ bool script_expand(Arena *arena, const Script *script, const Expansion *expansio
     return true;
 }
 
+// A value in lit.yml is written for a shell, with quotes around any path that needs them.
+static const Config *without_quotes(Arena *arena, const Config *config) {
+    Config *plain = ARENA_NEW(arena, Config);
+    *plain = *config;
+    plain->substitutions = (Substitutions){0};
+    VEC_EACH (each, &config->substitutions) {
+        Substitution substitution = *each;
+        Words words = {0};
+        if (!each->is_path && !each->is_regex && strpbrk(each->value, "'\"") &&
+            words_unquote(arena, str_of(each->value), &words))
+            substitution.value = words_join(arena, words, " ");
+        VEC_PUSH(arena, &plain->substitutions, substitution);
+    }
+    return plain;
+}
+
 bool script_expand_text(Arena *arena, const Script *script, const Expansion *expansion,
                         Clause *text, Diag *diag) {
     Expander expander;
-    begin(&expander, arena, expansion, diag);
+    Expansion plain = *expansion;
+    plain.config = without_quotes(arena, expansion->config);
+    begin(&expander, arena, &plain, diag);
     VEC_EACH (step, &script->steps)
         if (step->kind != STEP_RUN && step->loc.line < text->loc.line &&
             !add_definition(&expander, step))

@@ -127,6 +127,9 @@ static const char *likely_meant(TextLint *lint, Str word) {
 }
 
 static void check_missing_colon(TextLint *lint, const Label *label, const char *word) {
+    // The script's own parser knows these by their bodies. A licence says FOR ANY DAMAGES.
+    if (words_has(LAUNCH_DIRECTIVES, word))
+        return;
     bool is_check = lint->filecheck && is_used_check(lint, label->word) &&
                     (str_starts(label->word, STR("CHECK")) || has_check_suffix(label->word));
     bool separated = label->rest.len && strchr(" \t;", label->rest.ptr[0]);

@@ -162,6 +162,12 @@ LaunchUses launch_uses(Arena *arena, const Config *config, const Tree *tree) {
             VEC_EACH (node, &pipeline->nodes)
                 if (node->kind == NODE_LAUNCH)
                     VEC_PUSH(arena, &uses, describe(arena, config, line, pipeline, node));
+    // No command is left to read a file that the very last one writes.
+    LaunchUse *last = uses.count ? VEC_LAST(&uses) : NULL;
+    if (last && !last->is_hidden && last->line == VEC_LAST(&tree->lines) &&
+        last->pipeline == VEC_LAST(&last->line->pipelines) &&
+        find_word(VEC_LAST(&last->pipeline->commands), &last->node))
+        last->output_read = false;
     return uses;
 }
 

@@ -86,7 +86,7 @@ static int tap_output(Tap *tap, const Port *port, int fd) {
 }
 
 static bool is_unseen(const Stage *stage, const Port *port) {
-    return port->kind != PORT_CHANNEL || (port->channel == TO_NEXT && !stage[1].builtin);
+    return port->kind != PORT_CHANNEL || (port->outlet == TO_NEXT && !stage[1].builtin);
 }
 
 // Gives the program its two outputs, and lists in `opened` what is to be closed once it has them.
@@ -99,14 +99,14 @@ static void join_outputs(const Shell *shell, Stage *stage, int fds[3],
     const Port *first = &stage->ports[1];
     for (int i = 0; i < OUTPUT_COUNT; i++) {
         const Port *port = &first[i];
-        if (i && port->kind == first->kind && port->channel == first->channel &&
+        if (i && port->kind == first->kind && port->outlet == first->outlet &&
             port->fd == first->fd) {
             fds[2] = fds[1];
             return;
         }
         int fd = port->fd;
         if (port->kind == PORT_CHANNEL)
-            fd = opened[i] = open_stream(&stage->streams[port->channel]);
+            fd = opened[i] = open_stream(&stage->streams[port->outlet]);
         fds[1 + i] = fd;
         if (fd >= 0 && hears_all && is_unseen(stage, port))
             fds[1 + i] = tap_output(&stage->taps[i], port, fd);
@@ -162,7 +162,7 @@ static bool gather_input(Shell *shell, Stages stages, Stage *stage, ShellCall *c
 static void send_output(Shell *shell, Stage *stage, int fd, Buf *bytes) {
     const Port *port = &stage->ports[fd];
     if (bytes->len && port->kind == PORT_CHANNEL)
-        pump_deliver(shell, stage, port->channel, buf_str(bytes));
+        pump_deliver(shell, stage, port->outlet, buf_str(bytes));
     // The shell's own builtins only copy text, as `echo` does that writes a script.
     if (port->kind != PORT_CHANNEL && stage->context != shell)
         output_scan_add(&stage->filed, shell->job->config->skip_markers, buf_str(bytes));

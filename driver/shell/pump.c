@@ -18,7 +18,7 @@ static const double LEFTOVER_GRACE = 1;
 
 // The descriptors of a stage in the list given to poll: its streams, then these.
 enum {
-    WATCH_FEED = CHANNEL_COUNT,
+    WATCH_FEED = OUTLET_COUNT,
     WATCH_EXIT,
     WATCH_PAUSE,
     WATCH_TAPS,
@@ -40,33 +40,33 @@ static bool is_taken(const Stage *stage) {
 
 static bool goes_to_next(const Stage *stage, int output) {
     const Port *port = &stage->ports[1 + output];
-    return port->kind == PORT_CHANNEL && port->channel == TO_NEXT;
+    return port->kind == PORT_CHANNEL && port->outlet == TO_NEXT;
 }
 
-void pump_deliver(const Shell *shell, Stage *stage, Channel channel, Str bytes) {
-    output_scan_add(&stage->streams[channel].scan, shell->job->config->skip_markers, bytes);
-    if (channel == TO_NEXT && (is_gathered(stage) || is_taken(stage)))
+void pump_deliver(const Shell *shell, Stage *stage, Outlet outlet, Str bytes) {
+    output_scan_add(&stage->streams[outlet].scan, shell->job->config->skip_markers, bytes);
+    if (outlet == TO_NEXT && (is_gathered(stage) || is_taken(stage)))
         buf_add(&stage->handed, bytes);
     else
-        capture_add(&stage->streams[channel == TO_NEXT ? TO_OUT : channel].capture, bytes);
+        capture_add(&stage->streams[outlet == TO_NEXT ? TO_OUT : outlet].capture, bytes);
 }
 
 // Gives the count of bytes read.
-static size_t read_some(Shell *shell, Stage *stage, Channel channel) {
+static size_t read_some(Shell *shell, Stage *stage, Outlet outlet) {
     char bytes[READ_BYTES];
-    int *fd = &stage->streams[channel].fd;
+    int *fd = &stage->streams[outlet].fd;
     ssize_t got = TEMP_FAILURE_RETRY(read(*fd, bytes, sizeof(bytes)));
     if (got <= 0) {
         file_close(fd);
         return 0;
     }
-    pump_deliver(shell, stage, channel, (Str){bytes, (size_t)got});
+    pump_deliver(shell, stage, outlet, (Str){bytes, (size_t)got});
     if (stage->handed.len > MAX_DATA_BYTES) {
         shell_refuse(shell, &stage->problem,
                      "the output passes the limit on a builtin's input (%zu MiB)",
                      MAX_DATA_BYTES / MIB);
         file_close(fd);
-    } else if (channel == TO_NEXT && stage->streams[TO_OUT].capture.total > MAX_UNREAD_BYTES) {
+    } else if (outlet == TO_NEXT && stage->streams[TO_OUT].capture.total > MAX_UNREAD_BYTES) {
         // As in lit, what the next command leaves unread is drained, so that `grep -q` gives no
         // SIGPIPE. That cannot go on for ever behind `yes | head`.
         stage->cut_off = true;
@@ -76,17 +76,17 @@ static size_t read_some(Shell *shell, Stage *stage, Channel channel) {
 }
 
 // Takes only what is in the pipe now, since a process in the background may write on for ever.
-static void read_waiting(Shell *shell, Stage *stage, Channel channel) {
-    int *fd = &stage->streams[channel].fd, waiting = 0;
+static void read_waiting(Shell *shell, Stage *stage, Outlet outlet) {
+    int *fd = &stage->streams[outlet].fd, waiting = 0;
     if (*fd >= 0)
         ioctl(*fd, FIONREAD, &waiting);
     while (*fd >= 0 && waiting > 0)
-        waiting -= (int)read_some(shell, stage, channel);
+        waiting -= (int)read_some(shell, stage, outlet);
 }
 
-static void read_rest(Shell *shell, Stage *stage, Channel channel) {
-    read_waiting(shell, stage, channel);
-    file_close(&stage->streams[channel].fd);
+static void read_rest(Shell *shell, Stage *stage, Outlet outlet) {
+    read_waiting(shell, stage, outlet);
+    file_close(&stage->streams[outlet].fd);
 }
 
 static void feed_some(Stage *stage) {
@@ -143,8 +143,8 @@ static void settle(Shell *shell, Stages stages) {
 }
 
 static void watch(const Stage *stage, struct pollfd watched[WATCH_COUNT]) {
-    for (Channel channel = 0; channel < CHANNEL_COUNT; channel++)
-        watched[channel] = (struct pollfd){stage->streams[channel].fd, POLLIN, 0};
+    for (Outlet outlet = 0; outlet < OUTLET_COUNT; outlet++)
+        watched[outlet] = (struct pollfd){stage->streams[outlet].fd, POLLIN, 0};
     if (watched[TO_NEXT].fd >= 0 && is_taken(stage))
         watched[TO_NEXT].fd = -1;
     watched[WATCH_FEED] = (struct pollfd){stage->feed, POLLOUT, 0};
@@ -155,11 +155,11 @@ static void watch(const Stage *stage, struct pollfd watched[WATCH_COUNT]) {
 }
 
 static void serve(Shell *shell, Stage *stage, const struct pollfd watched[WATCH_COUNT]) {
-    for (Channel channel = 0; channel < CHANNEL_COUNT; channel++) {
-        if (watched[channel].revents & POLLIN)
-            read_some(shell, stage, channel);
-        else if (watched[channel].revents)
-            file_close(&stage->streams[channel].fd);
+    for (Outlet outlet = 0; outlet < OUTLET_COUNT; outlet++) {
+        if (watched[outlet].revents & POLLIN)
+            read_some(shell, stage, outlet);
+        else if (watched[outlet].revents)
+            file_close(&stage->streams[outlet].fd);
     }
     for (int i = 0; i < OUTPUT_COUNT; i++)
         if (watched[WATCH_TAPS + i].revents)

@@ -8,8 +8,8 @@ typedef struct Stages {
     size_t count;
 } Stages;
 
-// Adds to what a stage has put out on a channel.
-void pump_deliver(const Shell *shell, Stage *stage, Channel channel, Str bytes);
+// Adds to what a stage has put out on a outlet.
+void pump_deliver(const Shell *shell, Stage *stage, Outlet outlet, Str bytes);
 // Goes on until `awaited` has ended or paused and its output is in, or with NULL until all have.
 // False once the script is stopped.
 bool pump_until(Shell *shell, Stages stages, const Stage *awaited);

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "shell/head.h"
 
-enum { SCAN_COUNT = CHANNEL_COUNT + OUTPUT_COUNT + 1 };
+enum { SCAN_COUNT = OUTLET_COUNT + OUTPUT_COUNT + 1 };
 
 typedef struct Scans {
     OutputScan *items[SCAN_COUNT];
@@ -15,11 +15,11 @@ static Scans finish_scans(const Shell *shell, Stage *stage) {
         if (file->search_from >= 0 && (markers.count || stage->status))
             output_scan_file(&stage->filed, markers, file->path, file->search_from);
     Scans scans = {{&stage->filed}};
-    for (Channel channel = 0; channel < CHANNEL_COUNT; channel++)
-        scans.items[1 + channel] = &stage->streams[channel].scan;
+    for (Outlet outlet = 0; outlet < OUTLET_COUNT; outlet++)
+        scans.items[1 + outlet] = &stage->streams[outlet].scan;
     for (int i = 0; i < OUTPUT_COUNT; i++) {
         tap_shut(&stage->taps[i], markers);
-        scans.items[1 + CHANNEL_COUNT + i] = &stage->taps[i].scan;
+        scans.items[1 + OUTLET_COUNT + i] = &stage->taps[i].scan;
     }
     return scans;
 }

@@ -12,8 +12,8 @@ Stage stage_of(const Command *command) {
                    .feed = -1,
                    .exit_fd = -1,
                    .pause_fd = -1};
-    for (Channel channel = 0; channel < CHANNEL_COUNT; channel++)
-        stage.streams[channel].fd = -1;
+    for (Outlet outlet = 0; outlet < OUTLET_COUNT; outlet++)
+        stage.streams[outlet].fd = -1;
     return stage;
 }
 
@@ -141,10 +141,10 @@ void stage_close_files(Stage *stage) {
 
 void stage_release(Stage *stage) {
     stage_close_files(stage);
-    for (Channel channel = 0; channel < CHANNEL_COUNT; channel++) {
-        file_close(&stage->streams[channel].fd);
-        capture_release(&stage->streams[channel].capture);
-        output_scan_release(&stage->streams[channel].scan);
+    for (Outlet outlet = 0; outlet < OUTLET_COUNT; outlet++) {
+        file_close(&stage->streams[outlet].fd);
+        capture_release(&stage->streams[outlet].capture);
+        output_scan_release(&stage->streams[outlet].scan);
     }
     for (int i = 0; i < OUTPUT_COUNT; i++)
         tap_release(&stage->taps[i]);

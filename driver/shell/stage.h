@@ -7,13 +7,13 @@
 #include "shell/tap.h"
 
 // Where a command's output goes, if not to a file. These index Stage.streams.
-typedef enum Channel { TO_OUT, TO_ERR, TO_NEXT, CHANNEL_COUNT } Channel;
+typedef enum Outlet { TO_OUT, TO_ERR, TO_NEXT, OUTLET_COUNT } Outlet;
 enum { OUTPUT_COUNT = 2 }; // standard output and standard error
 
 // What one of a command's three descriptors is joined to.
 typedef struct Port {
     enum { PORT_CHANNEL, PORT_PREVIOUS, PORT_FILE, PORT_NOTHING } kind;
-    Channel channel;
+    Outlet outlet;
     int fd;
 } Port;
 
@@ -49,7 +49,7 @@ typedef struct Stage {
 
     Port ports[3];
     VEC(OpenFile) files;
-    Stream streams[CHANNEL_COUNT];
+    Stream streams[OUTLET_COUNT];
     Tap taps[OUTPUT_COUNT]; // on the outputs that must be scanned and would not pass through here
     OutputScan filed;       // of what goes to files
     Buf handed;             // its output for the next command, where one of the two is a builtin

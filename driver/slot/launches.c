@@ -35,11 +35,15 @@ static bool only_builds(const Launches *launches) {
 }
 
 // A substitution that is not defined stays in the path, where the error about the file shows it.
-static const char *source_path(const Launches *launches, const Device *device) {
+static const char *source_path(const Launches *launches, const LaunchUse *use,
+                               const Device *device) {
     Arena *arena = launches->lease->arena;
     Clause path = launches->source->launch_source;
     if (!path.text.len || !device)
         return NULL;
+    Loc run_line = use->line->source.loc;
+    if (strcmp(run_line.file, path.loc.file) == 0)
+        path.loc.line = run_line.line;
     Diag unheard = {0};
     commands_expand_text(arena, launches->source, &(Target){device->backend, device}, &path,
                          &unheard);
@@ -64,7 +68,7 @@ static LaunchRequest request_for(const Launches *launches, const LaunchUse *use,
     return (LaunchRequest){
         .path = launches->source->paths.source,
         .format = launches->source->test->config->launch_format,
-        .source = source_path(launches, device),
+        .source = source_path(launches, use, device),
         .options = call->options,
         .compilers = launches->source->test->config->compilers,
         .env = call->env,

@@ -5,6 +5,8 @@
 #include "script/expand.h"
 #include "suite/cases.h"
 
+#include <limits.h>
+
 // In a file with no launch script, SOURCE: may be a remark or a prefix of FileCheck's.
 static bool may_launch(const Source *source) {
     bool launches = str_has(source->text, STR("LAUNCH:"));
@@ -34,6 +36,8 @@ bool source_load(Arena *arena, const Test *test, Source *source, Diag *diag) {
     if (test->config->suite->backends.count && may_launch(source))
         source->launch_source = launch_script_source(arena, source->paths.source, source->text,
                                                      test->config->launch_format);
+    // Each launch expands it with the definitions above its own RUN line. Otherwise all count.
+    source->launch_source.loc.line = INT_MAX;
     if (source->launch_source.text.len)
         source->suffix = suffix_of_launch_source(arena, source);
     return true;
