@@ -10,11 +10,11 @@ static bool has_piece(const Phases *phases, const Piece *wanted) {
     return false;
 }
 
-// The line of the first build command that only `these` have, or NULL.
-static const CommandLine *find_own_build(const Phases *these, const Phases *those) {
+// The first build command that only `these` have, or NULL.
+static const Piece *find_own_build(const Phases *these, const Phases *those) {
     VEC_EACH (piece, &these->pieces)
         if (piece->phase == PHASE_BUILD && !has_piece(those, piece))
-            return piece->line;
+            return piece;
     return NULL;
 }
 
@@ -54,9 +54,9 @@ static const Commands *commands_on(Arena *arena, const Source *source, Target ta
 
 static const CommandLine *find_difference(Arena *arena, const Commands *wanted,
                                           const Commands *built) {
-    const CommandLine *line = find_own_build(&wanted->phases, &built->phases);
-    line = line ? line : find_own_build(&built->phases, &wanted->phases);
-    return line ? line : find_other_options(arena, wanted->launches, built->launches);
+    const Piece *piece = find_own_build(&wanted->phases, &built->phases);
+    piece = piece ? piece : find_own_build(&built->phases, &wanted->phases);
+    return piece ? piece->line : find_other_options(arena, wanted->launches, built->launches);
 }
 
 // Both are expanded here, since paths and compilers' names are not those of the other machine.

@@ -201,12 +201,13 @@ static bool has_its_premises(const Journal *journal, const char *name, int numbe
 
 // Turns the line after the first `number` into zeros. False if there is none.
 static bool lose_line(const char *path, int number) {
-    Str text, line = {0};
+    Str text, line;
     assert_true(file_read(&arena, path, MIB, &text, NULL));
     Str rest = text;
-    for (int i = 0; i <= number; i++)
+    do {
         if (!str_next_line(&rest, &line))
             return false;
+    } while (number-- > 0);
     memset((char *)line.ptr, 0, line.len);
     return file_publish(path, text, NULL);
 }
