@@ -126,7 +126,7 @@ static bool was_meant(const Search *search, Keyword keyword, Str word, bool has_
         return valid && has_shape(search, keyword, body);
     if (!has_colon && keyword == KEYWORD_COMPILER)
         return false;
-    return (valid || (capitals && has_colon && has_shape(search, keyword, body))) &&
+    return (valid || (capitals && has_shape(search, keyword, body))) &&
            !is_check_prefix(search, word);
 }
 

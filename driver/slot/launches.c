@@ -51,6 +51,14 @@ static const char *source_path(const Launches *launches, const LaunchUse *use,
     return str_dup(arena, path.text);
 }
 
+bool launches_read_temp(const Launches *launches, const LaunchUse *use) {
+    Str folder = str_of(path_folder(launches->lease->arena, launches->source->paths.temp));
+    bool reads = str_has(str_of(source_path(launches, use, launches->device)), folder);
+    VEC_EACH (option, &use->options)
+        reads |= str_has(str_of(*option), folder);
+    return reads;
+}
+
 // Beside %t and not starting with it, so that it does not travel in a bundle.
 static const char *scratch_for(const Launches *launches, const LaunchUse *use) {
     const char *temp = launches->source->paths.temp;

@@ -35,6 +35,8 @@ void launches_begin(Launches *launches, const Tree *tree);
 const LaunchState *launches_state(const Launches *launches, const LaunchUse *use);
 // Whether any of them has been carried out.
 bool launches_any_ran(const Launches *launches);
+// Whether its options or its SOURCE name a file in the folder of %t.
+bool launches_read_temp(const Launches *launches, const LaunchUse *use);
 // Whether the shell is to call launches_builtin for this node.
 bool launches_is_builtin(const Launches *launches, const Node *node);
 int launches_builtin(Launches *launches, ShellCall *call);

@@ -1,4 +1,5 @@
 #include "slot/split.h"
+#include "base/path.h"
 
 // What --build-only can already tell of the whole test, if every run passes that still can.
 typedef struct Forecast {
@@ -67,8 +68,41 @@ static LaunchUses launches_of(const Walk *walk, const Piece *piece) {
     return own;
 }
 
-static bool is_built_ahead(const Piece *piece, const LaunchUse *use) {
-    return use->has_options && !piece->is_late;
+// Where a piece may write files, as far as its text shows.
+typedef struct Writes {
+    bool in_temp, elsewhere;
+} Writes;
+
+static void note_writes(const Walk *walk, const Command *command, Writes *writes) {
+    const char *folder = path_folder(walk->arena, walk->attempt->source->paths.temp);
+    bool only_reads = false;
+    VEC_EACH (word, &command->words)
+        only_reads |= nodes_find(word->nodes, NODE_BIT(NODE_LAUNCH)) ||
+                      words_has(WORDS("FileCheck", "grep", "count", "diff"), path_base(word->text));
+    writes->in_temp |= !only_reads;
+    VEC_EACH (redirect, &command->redirects) {
+        const char *target = redirect->target.text;
+        writes->elsewhere |= !only_reads && redirect->fd > 0 && redirect->kind != REDIRECT_COPY &&
+                             strcmp(target, "/dev/null") != 0 && !path_below(target, folder);
+    }
+}
+
+// A source or a header that an earlier run command makes does not exist yet while the test builds.
+static bool may_read_what_runs_write(const Walk *walk, const Piece *piece, const LaunchUse *use) {
+    Writes writes = {0};
+    bool moved = false;
+    for (const Piece *earlier = walk->phases->pieces.items; earlier < piece; earlier++) {
+        moved |= strcmp(earlier->pipeline->commands.items[0].words.items[0].text, "cd") == 0;
+        VEC_EACH (command, &earlier->pipeline->commands)
+            if (earlier->phase == PHASE_RUN && !earlier->sets_up)
+                note_writes(walk, command, &writes);
+    }
+    return writes.elsewhere ||
+           (writes.in_temp && (moved || launches_read_temp(&walk->attempt->launches, use)));
+}
+
+static bool is_built_ahead(const Walk *walk, const Piece *piece, const LaunchUse *use) {
+    return use->has_options && !piece->is_late && !may_read_what_runs_write(walk, piece, use);
 }
 
 static PipelineList build_steps(Walk *walk) {
@@ -79,7 +113,7 @@ static PipelineList build_steps(Walk *walk) {
         walk->last = piece->phase == PHASE_BUILD ? piece : walk->last;
         LaunchUses uses = launches_of(walk, piece);
         VEC_EACH (use, &uses) {
-            if (is_built_ahead(piece, use)) {
+            if (is_built_ahead(walk, piece, use)) {
                 VEC_PUSH(walk->arena, &steps, &use->alone);
                 walk->last = piece;
             }
@@ -96,7 +130,7 @@ static int run_step(Walk *walk, const Piece *piece, const Pipeline *pipeline, in
 static void build_launches(Walk *walk, const Piece *piece) {
     LaunchUses uses = launches_of(walk, piece);
     VEC_EACH (use, &uses) {
-        if (is_built_ahead(piece, use) && !shell_has_ended(walk->shell)) {
+        if (is_built_ahead(walk, piece, use) && !shell_has_ended(walk->shell)) {
             run_step(walk, piece, &use->alone, 0);
             continue;
         }
