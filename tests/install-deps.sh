@@ -17,7 +17,7 @@ python_linters='ruff==0.12.12 mypy==1.17.1'
 
 packages_of() {
     case $1 in
-    build) echo gcc g++ libc6-dev libpcre2-dev libyaml-dev libjansson-dev libxxhash-dev ;;
+    build) echo gcc g++ libc6-dev libpcre2-dev libyaml-dev libjansson-dev libxxhash-dev libexpat1-dev ;;
     run) echo ocl-icd-opencl-dev opencl-c-headers pocl-opencl-icd ;;
     test) echo libcmocka-dev python3 ;;
     peers)

@@ -15,6 +15,7 @@ skip_markers: [HIP_SKIP_THIS_TEST]
 # On a device with no clusters, hip-tests' cases of them return early and say nothing.
 cases:
   - {name: "^Unit_.*[Cc]luster", requires: cluster-group}
+disabled_lists: {variable: HIP_CATCH_EXCLUDE_FILE, folder: hipTestMain/config}
 run:
   - "%{build} -o %t"
   - "%{run} %t %{case}"

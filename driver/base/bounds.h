@@ -10,7 +10,8 @@
 #define MAX_CONFIG_GROWTH (64 * MIB)  // what one lit.yml makes of its ${}, loops and `use`
 #define MAX_QUERY_SECONDS 120         // a command in lit.yml, or a listing of cases
 #define MAX_DATA_BYTES (2048 * MIB)   // a builtin's input, a results file, a data file
-#define MAX_NESTING 200               // expressions, %if, YAML
+#define MAX_REPORT_BYTES (256 * MIB)  // a framework's report, or its list of cases
+#define MAX_NESTING 200               // expressions, %if, YAML, XML
 #define MAX_YAML_NODES 1000000        // with aliases expanded
 #define MAX_COMMAND_BYTES (16 * MIB)  // one RUN line after substitution
 #define MAX_PCRE_STEPS 10000000       // one match of a lit pattern

@@ -9,6 +9,7 @@ static Tests read_cases(Arena *arena, Arena *scratch, const CaseSource *source, 
         TestCase found = {message_take_name(&message), .source = source};
         found.tags = message_take_words(scratch, &message);
         found.is_off = message_take_int(&message);
+        found.is_older = message_take_int(&message);
         VEC_PUSH(scratch, &cases, cases_make_test(arena, source->test, found));
     }
     return cases;

@@ -44,6 +44,11 @@ typedef struct CaseRule {
     bool exclusive;
 } CaseRule;
 
+// Where programs find their own lists of disabled cases. Either may be NULL.
+typedef struct DisabledLists {
+    const char *variable, *folder;
+} DisabledLists;
+
 typedef struct Suite {
     const char *name;
     const char *file;                    // its lit.yml
@@ -98,4 +103,5 @@ typedef struct Config {
     VEC(CaseRule) case_rules;
     VEC(ConfigFile) files; // that it was read from
     Hash values;           // all that was read there and in presets, with `${...}` filled in
+    DisabledLists disabled_lists;
 } Config;

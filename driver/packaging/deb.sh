@@ -9,7 +9,7 @@ strip "$tree/usr/bin/gpulit"
 gzip -9n "$tree/usr/share/man/man1/gpulit.1"
 
 # These libraries are linked statically, so their notices travel with the program.
-for library in libpcre2-dev libyaml-dev libjansson-dev libxxhash-dev; do
+for library in libpcre2-dev libyaml-dev libjansson-dev libxxhash-dev libexpat1-dev; do
     [ ! -e "/usr/share/doc/$library/copyright" ] ||
         install -D -m 644 "/usr/share/doc/$library/copyright" "$docs/notices/${library%-dev}"
 done

@@ -16,6 +16,7 @@ typedef struct Piece {
     bool sets_up;    // it changes the shell itself, as `cd` does, so the other phase repeats it
     bool starts_leg; // it builds again after a run, and may overwrite the files of that run
     bool is_late;    // what comes before it depends on how a run ends, so nothing is built ahead
+    const Pipeline *prelude; // runs just before it, and its status is dropped; or NULL
 } Piece;
 
 // Whether the run phase will know how each build pipeline ended. It will not for a framework's

@@ -79,6 +79,9 @@ static NodeMeaning meaning_of(void *context, Shell *shell, const Node *node) {
     case NODE_UNFILTERED:
         return (NodeMeaning){pinning_prefix(attempt, shell, node)};
     case NODE_CASE:
+        VEC_EACH (request, &attempt->case_requests)
+            if (node_is(&request->node, node))
+                return (NodeMeaning){request->words};
         return (NodeMeaning){attempt->case_words};
     case NODE_LAUNCH:
         if (launches_is_builtin(&attempt->launches, node))
@@ -132,7 +135,7 @@ static const char *script_file(Arena *arena, const Source *source) {
 static const ShellJob *shell_job(Attempt *attempt) {
     Arena *arena = attempt->lease->arena;
     const Source *source = attempt->source;
-    const Config *config = source->test->config;
+    const Config *config = attempt->config;
     ShellJob *job = ARENA_NEW(arena, ShellJob);
     *job = (ShellJob){
         .tree = &attempt->tree,

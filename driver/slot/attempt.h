@@ -5,16 +5,25 @@
 #include "plan/plan.h"
 #include "slot/launches.h"
 
+// What one %{case} stands for, where it also asks for a report.
+typedef struct CaseRequest {
+    Node node;
+    Words words;
+} CaseRequest;
+
 typedef struct Attempt {
     Lease *lease;
     const Source *source;
     const Device *device; // any twin of the lane, or NULL
     double timeout;       // 0: none
+    const Config *config; // the shell's: the test's own, unless a case has changed a copy
 
     Tree tree;
     Launches launches;
-    Words case_words; // what %{case} stands for
     Nodes reached;    // those whose commands have been started
+    Words case_words; // what %{case} stands for, but for those in:
+    VEC(CaseRequest) case_requests;
+    bool failed_as_tagged; // its commands passed, with a failure that the case's own tag allows
     Words warnings;
     Str cases; // see slot/cases.h
 } Attempt;

@@ -11,6 +11,6 @@ void cases_place_build(Arena *arena, Source *source, const Device *device);
 // Whether the test is a case or a prebuilt program, which has nothing left to build.
 bool cases_is_built(const Test *test);
 // Runs the run phase of a built test, or all of a prebuilt one.
-ShellResult cases_run_one(Attempt *attempt, const Phases *phases);
+ShellResult cases_run_one(Attempt *attempt);
 // Runs the run phase of a source just far enough to set `attempt->cases`.
 ShellResult cases_list(Attempt *attempt, const Phases *phases);

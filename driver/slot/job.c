@@ -183,10 +183,8 @@ static ShellResult make_attempt(Runner *runner, Attempt *attempt) {
     RunMode mode = runner->run->options->mode;
     if (mode == MODE_BUILD_ONLY)
         return build_only(runner, attempt);
-    if (cases_is_built(test)) {
-        Phases phases = sort_phases(runner, attempt, true);
-        return cases_run_one(attempt, &phases);
-    }
+    if (cases_is_built(test))
+        return cases_run_one(attempt);
     bool lists = tree_find(&tree, NODE_BIT(NODE_CASE)) != NULL;
     if (mode == MODE_RUN_ONLY)
         return run_only(runner, attempt, lists);
@@ -242,7 +240,8 @@ static JobEnd run_with_retries(Runner *runner) {
     runner->warnings = (Words){0};
     for (int retry = 0;; retry++) {
         Attempt attempt = {runner->lease, &runner->source, runner->target.device,
-                           job_timeout(runner->run, runner->source.test)};
+                           job_timeout(runner->run, runner->source.test),
+                           runner->source.test->config};
         ShellResult shell = make_attempt(runner, &attempt);
         idle_judge(&attempt, &shell);
         add_warnings(runner, shell.warnings);
@@ -271,6 +270,8 @@ static JobEnd run_with_retries(Runner *runner) {
         const Launches *launches = &attempt.launches;
         bool launch_failed = launches->failed_line && launches->last_run_line == shell.line;
         Verdict verdict = judge(runner, &shell, retry > 0 || launches->retried);
+        if (attempt.failed_as_tagged && shell.ending == ENDED_PASSED)
+            verdict = verdict_of((Judgement){ENDED_FAILED, .expected_to_fail = true});
         return (JobEnd){.result = {.verdict = verdict,
                                    .attempts = attempts,
                                    .warnings = runner->warnings,

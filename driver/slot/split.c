@@ -256,6 +256,8 @@ ShellResult split_build(Attempt *attempt, const Phases *phases, Build *build) {
 static PipelineList run_steps(Walk *walk) {
     PipelineList steps = {0};
     VEC_EACH (piece, &walk->phases->pieces) {
+        if (piece->prelude)
+            VEC_PUSH(walk->arena, &steps, piece->prelude);
         if (piece->phase == PHASE_RUN || piece->sets_up)
             VEC_PUSH(walk->arena, &steps, piece->pipeline);
         walk->last = piece->phase == PHASE_RUN ? piece : walk->last;
@@ -274,7 +276,10 @@ static int take_for_run(Walk *walk, const Piece *piece, int status) {
         Diag diag = {0};
         if (build && !bundle_restore(walk->arena, build, &piece->place, &diag))
             return end_with_error(walk, piece, &diag);
-        status = shell_step(walk->shell, piece->line, piece->pipeline, status);
+        if (piece->prelude)
+            shell_step(walk->shell, piece->line, piece->prelude, status);
+        if (!shell_has_ended(walk->shell))
+            status = shell_step(walk->shell, piece->line, piece->pipeline, status);
     }
     if (piece->phase == PHASE_BUILD)
         return build ? bundle_status(build, piece->place) : 0;

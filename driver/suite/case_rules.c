@@ -1,4 +1,4 @@
-// `framework`, and `cases`: rules from a case's name or tags to what it needs.
+// `framework`, `disabled_lists`, and `cases`: rules from a case's name or tags to what it needs.
 #include "suite/frameworks.h"
 #include "suite/values.h"
 
@@ -8,6 +8,17 @@ bool key_framework(Loader *loader, const YamlNode *node) {
         return false;
     loader->scope->config.framework = (Framework)choice;
     return true;
+}
+
+bool key_disabled_lists(Loader *loader, const YamlNode *node) {
+    DisabledLists *lists = &loader->scope->config.disabled_lists;
+    *lists = (DisabledLists){0};
+    if (!yaml_tree_check_keys(node, WORDS("variable", "folder"), loader->diag))
+        return false;
+    const YamlNode *variable = yaml_tree_get(node, "variable");
+    const YamlNode *folder = yaml_tree_get(node, "folder");
+    return (!variable || value_text(loader, variable, &lists->variable)) &&
+           (!folder || value_text(loader, folder, &lists->folder));
 }
 
 static bool read_pattern(Loader *loader, const YamlNode *node, Regex **regex) {

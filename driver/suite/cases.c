@@ -35,10 +35,11 @@ typedef struct Program {
     Arena *arena;
     const char *path;
     Env env;
+    const char *list_file;
     const char *account; // of its last run
 } Program;
 
-static bool run_program(void *context, Words args, Str *out) {
+static bool run_program(void *context, Words args, ListOutput *answer) {
     Program *program = context;
     Arena *arena = program->arena;
     Spawn spawn = {.argv = words_copy(arena, WORDS(program->path)),
@@ -57,25 +58,36 @@ static bool run_program(void *context, Words args, Str *out) {
         str_printf(arena, "`%s` %s\n%.*s%.*s", words_quote(arena, spawn.argv),
                    process_describe(arena, ran.exit), STR_ARG(str_slice(ran.out, 0, SHOWN)),
                    STR_ARG(str_slice(ran.err, 0, SHOWN)));
-    *out = ran.out;
-    return ran.exit.status >= 0 && !ran.exit.timed_out;
+    *answer = (ListOutput){ran.out, framework_take_file(arena, program->list_file)};
+    return !ran.exit.timed_out;
+}
+
+// With no case, `trouble` says why.
+static TestCases list_program(Arena *arena, const Test *test, const char **trouble) {
+    const char *folder = framework_make_folder(arena, NULL);
+    if (!folder) {
+        *trouble = str_printf(arena, "cannot make a folder for its list: %s", strerror(errno));
+        return (TestCases){0};
+    }
+    Program program = {arena, test_paths(arena, test).source,
+                       framework_config(arena, test->config)->env,
+                       path_join(arena, folder, "list.xml"), ""};
+    TestCases cases = framework_list(
+        arena, test->config, (CaseProgram){program.list_file, &program, run_program}, trouble);
+    *trouble = str_printf(arena, "it %s\n%s", *trouble, program.account);
+    return cases;
 }
 
 Tests cases_of_program(Arena *arena, const Test *program) {
     const Config *config = program->config;
     Arena scratch = {0};
-    Program running = {&scratch, test_paths(&scratch, program).source, config->env, ""};
     TestCases cases = {0};
+    const char *trouble = NULL;
     // With no framework the whole program is one test, judged by its status.
-    if (!config->framework || config->disabled.text.ptr || config->broken) {
-        VEC_PUSH(&scratch, &cases, (TestCase){0});
-    } else if (!framework_list(&scratch, config, (Lister){&running, run_program}, &cases) ||
-               !cases.count) {
-        cases.count = 0;
-        const char *trouble = str_printf(&scratch, "it lists no %s cases: %s",
-                                         framework_name(config->framework), running.account);
+    if (config->framework && !config->disabled.text.ptr && !config->broken)
+        cases = list_program(&scratch, program, &trouble);
+    if (!cases.count)
         VEC_PUSH(&scratch, &cases, (TestCase){.trouble = str_of(trouble)});
-    }
     Tests tests = {0};
     VEC_EACH (each, &cases) {
         each->prebuilt = true;
@@ -169,8 +181,19 @@ static bool next_token(Str *rest, Str *token) {
     return false;
 }
 
+// Whether the macro, which starts at `start`, is used within the definition of another.
+static bool is_in_definition(Str text, size_t start) {
+    while (start && (text.ptr[start - 1] != '\n' ||
+                     str_ends(str_trim_right(str_slice(text, 0, start)), STR("\\"))))
+        start--;
+    return str_starts(str_trim_left(str_from(text, start)), STR("#"));
+}
+
 // The first two arguments of each macro such as TEST_CASE, alone and joined as GoogleTest does.
-static void guess_from_text(Arena *arena, Str text, Words *names) {
+// False if the text has cases whose names it does not show, or has all its cases from headers.
+static bool guess_from_text(Arena *arena, Str whole, Words *names) {
+    Words generators = WORDS("TEST_P", "TYPED_TEST", "TEMPLATE_", "METHOD_AS_", "REGISTER_");
+    Str text = whole;
     for (size_t at; (at = str_find(text, STR("("))) != STR_NONE;) {
         size_t start = at;
         while (start &&
@@ -179,25 +202,30 @@ static void guess_from_text(Arena *arena, Str text, Words *names) {
         Str macro = str_slice(text, start, at), first, second = {0};
         text = str_from(text, at + 1);
         Str arguments = str_slice(text, 0, 1000);
-        if ((!str_has(macro, STR("TEST")) && !str_has(macro, STR("SCENARIO"))) ||
-            !next_token(&arguments, &first))
+        bool is_scenario = str_has(macro, STR("SCENARIO"));
+        if ((!str_has(macro, STR("TEST")) && !is_scenario) || !next_token(&arguments, &first))
             continue;
+        if (words_occur_in(generators, macro) ||
+            is_in_definition(whole, (size_t)(macro.ptr - whole.ptr)))
+            return false;
         next_token(&arguments, &second);
-        VEC_PUSH(arena, names, str_dup(arena, first));
-        VEC_PUSH(arena, names, str_dup(arena, second));
+        const char *prefix = is_scenario ? "Scenario: " : "";
+        VEC_PUSH(arena, names, str_printf(arena, "%s%.*s", prefix, STR_ARG(first)));
+        VEC_PUSH(arena, names, str_printf(arena, "%s%.*s", prefix, STR_ARG(second)));
         VEC_PUSH(arena, names, str_printf(arena, "%.*s.%.*s", STR_ARG(first), STR_ARG(second)));
     }
+    return (names->count || !str_has(whole, STR("#include"))) &&
+           !str_has(whole, STR("RegisterTest"));
 }
 
-Words cases_guess_names(Arena *arena, const Test *test) {
-    Words names = {0};
+bool cases_guess_names(Arena *arena, const Test *test, Words *names) {
+    *names = (Words){0};
     Str text;
     Script script;
     Diag ignored = {0};
-    if (test->config->framework && !test->test_case &&
-        cases_load_script(arena, test, &text, &script, &ignored) &&
-        cases_are_pending(test, &script))
-        guess_from_text(arena, text, &names);
+    bool is_source = test->config->framework && !test->test_case &&
+                     cases_load_script(arena, test, &text, &script, &ignored) &&
+                     cases_are_pending(test, &script);
     diag_release(&ignored);
-    return names;
+    return !is_source || guess_from_text(arena, text, names);
 }

@@ -19,5 +19,6 @@ Test *cases_make_test(Arena *arena, const Test *parent, TestCase test_case);
 bool cases_load_script(Arena *arena, const Test *test, Str *text, Script *script, Diag *diag);
 // Whether running this script may give a listing.
 bool cases_are_pending(const Test *test, const Script *script);
-// Names that the cases of a source may have, going by its text. None for other tests.
-Words cases_guess_names(Arena *arena, const Test *test);
+// Names that the cases of a source may have, going by its text. None for other tests. False if only
+// its build can tell, as with templates and parameters.
+bool cases_guess_names(Arena *arena, const Test *test, Words *names);

@@ -1,25 +1,23 @@
-// How Catch2 2 and 3 and GoogleTest list their cases, run one, and say how it went.
+// The frameworks whose cases are tests: Catch2 2 and 3, and GoogleTest.
 #pragma once
 
-#include "model/verdict.h"
-#include "suite/test_case.h"
-
-// Runs the program with more arguments. The status says little, since Catch2 2 exits with its
-// count of cases, so this is false only if the program did not run to its end.
-typedef struct Lister {
-    void *context;
-    bool (*run)(void *context, Words args, Str *out);
-} Lister;
+#include "suite/protocol.h"
 
 // The values of the key `framework`, in the order of Framework.
 Words framework_keys(Arena *arena);
 // The functions below take any framework but FRAMEWORK_NONE.
-// Each name once. False if the program gave no list; a list may be empty.
-bool framework_list(Arena *arena, const Config *config, Lister lister, TestCases *cases);
-const char *framework_name(Framework framework);
-// The arguments that run one case.
-Words framework_select(Arena *arena, Framework framework, const char *name);
-// Corrects how a case ended by what its program printed. A change comes with a reason. `logged`
-// says that the log is sure to hold its standard output.
-Ending framework_judge(Arena *arena, Framework framework, Ending ending, Str log, bool logged,
-                       const char **reason);
+const Protocol *framework_protocol(Framework framework);
+// A copy to run the framework's programs with, whose environment has none of its own sharding.
+Config *framework_config(Arena *arena, const Config *config);
+
+// Each name once. With no case, `trouble` says why, as "lists no Catch2 cases...".
+TestCases framework_list(Arena *arena, const Config *config, CaseProgram program,
+                         const char **trouble);
+// Reads and removes what a program wrote to CaseProgram.file.
+Str framework_take_file(Arena *arena, const char *path);
+// The worst of the reports that runs of a case left.
+CaseReport framework_read_reports(Arena *arena, const Protocol *protocol, const char *name,
+                                  ReportPlace place);
+// A new folder for such files, which is removed with the arena. It is in `parent` if that is not
+// NULL and can be written, and otherwise among the temporary files. NULL with errno.
+const char *framework_make_folder(Arena *arena, const char *parent);

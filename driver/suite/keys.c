@@ -327,6 +327,7 @@ static const Key keys[] = {
     {"framework", .read = key_framework},
     {"programs", KEY_WORDS, FIELD(programs)},
     {"cases", KEY_CALL, FIELD(config.case_rules), key_cases},
+    {"disabled_lists", KEY_CALL, FIELD(config.disabled_lists), key_disabled_lists},
     {"when", .read = key_when},
     {"with_devices", .read = key_with_devices},
     {"error", .read = key_error},

@@ -88,4 +88,4 @@ bool environment_read(Loader *loader, const YamlNode *node, Env *env);
 Env environment_default(Arena *arena, Words path);
 
 // case_rules.c
-KeyReader key_framework, key_cases;
+KeyReader key_framework, key_cases, key_disabled_lists;

@@ -87,14 +87,16 @@ static bool any_matches(Regex *regex, Words names, Diag *diag) {
     return false;
 }
 
-// Building every source to learn its cases would defeat a filter, so its text has to show a match.
+// Building every source to learn its cases would defeat a filter, so its text has to show a match,
+// unless it generates names.
 static bool may_hold_match(const Filter *filter, const Test *test, Words names, Diag *diag) {
     Arena arena = {0};
-    Words guesses = cases_guess_names(&arena, test), cases = {0};
+    Words guesses, cases = {0};
+    bool is_known = cases_guess_names(&arena, test, &guesses);
     VEC_EACH (name, &names)
         VEC_EACH (guess, &guesses)
             VEC_PUSH(&arena, &cases, str_printf(&arena, "%s/%s", *name, *guess));
-    bool matches = any_matches(filter->in, cases, diag);
+    bool matches = !is_known || any_matches(filter->in, cases, diag);
     arena_release(&arena);
     return matches;
 }

@@ -9,6 +9,7 @@ struct TestCase {
     const char *name; // NULL for a prebuilt program whose cases are not known
     Words tags;
     bool is_off;              // hidden, or DISABLED_
+    bool is_older;            // its program has the framework's older version: Catch2 2
     const CaseSource *source; // for a case that was found by building; see slot/cases.c
     bool prebuilt;
     bool wanted; // the test is still a whole source, of which only this case is to run

@@ -1,6 +1,7 @@
 use: [../suite/Inputs/common.yml]
 params:
   catch2_flags: ""
+  gtest_flags: ""
 tools:
   c++: {feature: true, substitute: false}
 features:
@@ -8,7 +9,9 @@ features:
   catch2-v3: {exists: /usr/include/catch2/catch_test_macros.hpp}
 substitutions:
   "%{fake}": "%S/Inputs/fake-gtest"
+  "%{verdicts}": "%{python} %S/Inputs/verdicts.py"
   "%{catch2-flags}": ${catch2_flags}
+  "%{gtest-flags}": ${gtest_flags}
 when:
   - param: catch2_flags
     then: {features: {catch2-v2: false, catch2-v3: true}}
