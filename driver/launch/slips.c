@@ -9,15 +9,18 @@
 // A formatter wraps a long directive over no more lines than this.
 enum { MOST_TAIL_LINES = 8, MOST_SLIPS = 10 };
 
-static const Words options = CONSTANT_LIST(const char *, "global", "local", "cluster", "shared",
-                                           "sub_group", "grf", "queue", "ulp", "abs", "rel", "nan");
+static const Words options[KEYWORD_COUNT] = {
+    [KEYWORD_LAUNCH] = CONSTANT_LIST(const char *, "global", "local", "cluster", "shared",
+                                     "sub_group", "grf", "queue"),
+    [KEYWORD_EXPECT] = CONSTANT_LIST(const char *, "ulp", "abs", "rel", "nan"),
+};
 
 // Whether the text starts as only the rest of a directive does, whatever prose follows it. A list
 // in prose may start with a hyphen or a star, so those are not enough.
-static bool starts_like_tail(Str text, const Grammar *grammar) {
+static bool starts_like_tail(Keyword keyword, Str text, const Grammar *grammar) {
     Scanner scanner = {text};
     Str first = scanner_take(&scanner), second = scanner_take(&scanner);
-    if (words_has_str(options, first))
+    if (words_has_str(options[keyword], first))
         return str_is(second, "=") && text.ptr[first.len] == '=' &&
                grammar->starts_value(grammar->context, scanner_peek(&scanner));
     Words operators = WORDS("+", "/", "%", "&", "|", "^", "?", "&&", "||", "<<", ">>");
@@ -34,7 +37,7 @@ bool slips_check_tail(const DirectiveLine *line, const Grammar *grammar, Diag *d
         if (!count)
             buf_add(&joined, line->body.text);
         buf_printf(&joined, " %.*s", STR_ARG(piece));
-        wrapped = (!count && starts_like_tail(piece, grammar)) ||
+        wrapped = (!count && starts_like_tail(line->keyword, piece, grammar)) ||
                   grammar->accepts(grammar->context, line->keyword, buf_str(&joined));
     }
     buf_release(&joined);
@@ -102,7 +105,8 @@ static bool has_shape(const Search *search, Keyword keyword, Str body) {
     switch (keyword) {
     case KEYWORD_EXPECT:
         return (token_is_name(first) && str_is(second, "==")) ||
-               (grammar->is_buffer(grammar->context, first) && str_is(second, "["));
+               (grammar->is_buffer(grammar->context, first) &&
+                words_has_str(WORDS("[", "!=", "=", "<", "<=", ">", ">="), second));
     case KEYWORD_LAUNCH:
         return token_is_name(first) && str_has(body, STR("(")) && str_has(body, STR("global="));
     case KEYWORD_BUFFER:
@@ -130,16 +134,20 @@ static bool was_meant(const Search *search, Keyword keyword, Str word, bool has_
            !is_check_prefix(search, word);
 }
 
-static bool check_first_word(const Search *search, Str text) {
+static bool check_first_word(const Search *search, Str text, bool is_remark) {
     text = without_odd_spaces(text);
     Str word = leading_word(text), body = without_odd_spaces(str_from(text, word.len));
     bool has_colon = str_skip(&body, STR(":")) || str_skip(&body, STR(";")) ||
                      str_starts(str_from(text, word.len), STR("\xef\xbc\x9a"));
     if (word.len < 3 || (!has_colon && !is_capitals(word)))
         return true;
-    // FileCheck's habits give EXPECT-NEXT.
+    // FileCheck's habits give `EXPECT-NEXT:`, and GoogleTest's `EXPECT_EQ:` and `EXPECT(y == 1)`.
     Str stem, ending;
     str_cut(word, '-', &stem, &ending);
+    if (has_colon)
+        str_cut(stem, '_', &stem, &ending);
+    else if (is_remark && str_is(word, "EXPECT") && !str_ends(body, STR(";")))
+        str_skip(&body, STR("("));
     const char *nearest =
         words_nearest((Words){(const char **)lines_keywords, KEYWORD_COUNT}, stem);
     Keyword keyword = 0;
@@ -221,7 +229,8 @@ static bool check_line(const Search *search, Str line) {
     // Inside a block comment a line may have a star, or no mark at all.
     bool is_marked = whole.ptr != str_trim_left(line).ptr;
     Str text = search->is_prose || is_marked || !comment.len ? whole : lines_without_marks(comment);
-    return check_first_word(search, text) && check_middle(search, text);
+    return check_first_word(search, text, search->is_prose || is_marked || comment.len) &&
+           check_middle(search, text);
 }
 
 bool slips_check_file(const char *path, Str text, bool is_prose, const Grammar *grammar,

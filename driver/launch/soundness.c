@@ -4,7 +4,7 @@
 typedef struct Standing {
     const BufferPlan *plan;
     bool is_taken;        // by some launch, earlier or later
-    bool has_expect;      // likewise
+    bool has_expect;      // after such a launch
     bool tells_of_run;    // a launch has had it, or its values come from such a buffer or launch
     InputReads sources;   // the buffers that its values were computed from, as they were then
     VEC(size_t) launches; // the places of those that have had it
@@ -150,8 +150,10 @@ bool soundness_examine(Arena *arena, LaunchScript *script, Section *section, Dia
         launches |= directive->kind == DIRECTIVE_LAUNCH;
         if (directive->kind == DIRECTIVE_LAUNCH)
             mark_operands(&examiner, &directive->launch, false);
-        if (directive->kind == DIRECTIVE_EXPECT)
-            examiner.buffers[directive->expect.buffer].has_expect = true;
+        if (directive->kind == DIRECTIVE_EXPECT) {
+            Standing *checked = &examiner.buffers[directive->expect.buffer];
+            checked->has_expect = checked->is_taken;
+        }
     }
     // With no launch at all, that is the mistake to report, once the source is known to compile.
     script->checks |= !launches;

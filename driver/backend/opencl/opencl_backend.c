@@ -73,27 +73,32 @@ static Ending open_device(Session *session) {
     return ending;
 }
 
-// A driver may refuse a binary for reasons of its own, and the source is at hand.
-static Ending load(Session *session, const KernelBuild *build, Program *program, Str *log) {
+static bool load_binary(Session *session, const char *options, Program *program) {
     const OpenClState *opencl = session->state;
     const OpenClApi *cl = &opencl->cl;
+    const unsigned char *bytes = (const unsigned char *)str_dup(session->arena, program->binary);
+    cl_int status;
+    cl_program handle = cl->CreateProgramWithBinary(opencl->context, 1, &opencl->device.id,
+                                                    &program->binary.len, &bytes, NULL, &status);
+    if (status != CL_SUCCESS)
+        return false;
+    if (cl->BuildProgram(handle, 1, &opencl->device.id, options, NULL, NULL) == CL_SUCCESS)
+        program->loaded = handle;
+    else
+        cl->ReleaseProgram(handle);
+    return program->loaded;
+}
+
+// A driver may refuse a binary for reasons of its own, and the source is at hand.
+static Ending load(Session *session, const KernelBuild *build, Program *program, Str *log) {
     OpenClInput input;
     Compilation compilation = session_compilation(session, build);
     if (!opencl_input_make(&compilation, &input)) {
         session->reason = compilation.reason;
         return ENDED_SELF_SKIPPED;
     }
-    const unsigned char *bytes = (const unsigned char *)str_dup(session->arena, program->binary);
-    cl_int status;
-    cl_program handle = cl->CreateProgramWithBinary(opencl->context, 1, &opencl->device.id,
-                                                    &program->binary.len, &bytes, NULL, &status);
-    if (status == CL_SUCCESS &&
-        !cl->BuildProgram(handle, 1, &opencl->device.id, input.options, NULL, NULL)) {
-        program->loaded = handle;
+    if (!opencl_input_keeps_variables(&compilation) && load_binary(session, input.options, program))
         return ENDED_PASSED;
-    }
-    if (status == CL_SUCCESS)
-        cl->ReleaseProgram(handle);
     compilation.includes = includes_trace(session->arena, session->task, build, (Words){0});
     *program = (Program){0};
     Ending ending = opencl_compiler.compile(&opencl_compiler, &compilation, program);

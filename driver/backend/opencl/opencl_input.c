@@ -1,5 +1,6 @@
 #include "backend/opencl/opencl_input.h"
 
+#include "base/regex.h"
 #include "os/clock.h"
 #include "os/file.h"
 
@@ -70,7 +71,7 @@ static Hash hidden_inputs(const Compilation *compilation) {
     Hash hidden = libraries_hash(compilation->libraries);
     VEC_EACH (header, &includes->headers)
         hash_add(&hidden, header->text);
-    if (includes->obstacle || includes->is_dated)
+    if (includes->obstacle || includes->is_dated || opencl_input_keeps_variables(compilation))
         hash_add_int(&hidden, (uint64_t)(clock_wall() * 1e6));
     return hidden;
 }
@@ -86,6 +87,33 @@ static void add_prologue(Buf *source, const KernelBuild *build, Hash hidden) {
 // once, either may fail. So each file gets entries of its own, and its builds take turns.
 static bool has_racy_cache(const Task *task) {
     return features_has(&task->device->features, STR("pocl"));
+}
+
+// By their qualifiers, or by a declaration that is not indented. A false match costs only a build.
+static bool may_declare_variables(Arena *arena, Str text) {
+    const char *pattern =
+        "(?:^|[;{])[ \\t]*+(?:volatile )?(?:static|(?:__)?global)\\s[^*(){};=]*+[=;]|"
+        "^(?!typedef|(?:__)?constant)\\w++(?:[ *]++\\w++)++(?:\\[[^]\\n]*+\\])*+ *+[=;]";
+    Diag unheard = {0};
+    Regex *regex = regex_compile(arena, (Clause){str_of(pattern)}, REGEX_MULTILINE, &unheard);
+    bool found = regex_search(regex, text, 0, &unheard) != REGEX_NO;
+    diag_release(&unheard);
+    return found;
+}
+
+bool opencl_input_keeps_variables(const Compilation *compilation) {
+    const KernelBuild *build = compilation->build;
+    bool allows_variables = false;
+    VEC_EACH (option, &build->options)
+        allows_variables |=
+            str_starts(str_of(*option), STR("-cl-std=")) && !strstr(*option, "CL1.");
+    if (!allows_variables || !features_has(&compilation->task->device->features, STR("pocl")))
+        return false;
+    Includes includes = includes_trace(compilation->arena, compilation->task, build, (Words){0});
+    bool found = may_declare_variables(compilation->arena, build->source);
+    VEC_EACH (header, &includes.headers)
+        found |= may_declare_variables(compilation->arena, header->text);
+    return found;
 }
 
 int opencl_input_lock(const Task *task, const OpenClInput *input) {

@@ -61,7 +61,8 @@ static void near_directives_are_refused(void **state) {
                       "/* EXPET: y == 9 */", "// EXPCET: y == unknown", "int a; // expect: y == 9",
                       "// LAUCH: touch(y) global=1", "// launch: touch(y) global=1",
                       "// LAUNCH touch(y) global=1", "// BUFER: z int[1]", "// FOR N in 1, 2",
-                      "// for: N in 1, 2", "// SOUCE: \"a.cl\"", "// COMPLIER: nvcc"),
+                      "// for: N in 1, 2", "// SOUCE: \"a.cl\"", "// EXPECT_EQ: y == 9",
+                      "// EXPECT(y == 9)", "// EXPECT y != 9", "// COMPLIER: nvcc"),
                 SOUND "\n", ENDED_MALFORMED, "t.cl:6: error: this line is nearly a directive");
     check_lines(WORDS("// as ref does. EXPECT: y == 9", "// as ref does. EXPECT:\n// y == 9",
                       "// - EXPECT: y[0] == 9", "// NOTE: so. EXPECT: y ==\n// 9",
@@ -88,8 +89,9 @@ static void prose_stays_prose(void **state) {
             "// FOR EXAMPLE, this", "// Unlike `EXPECT: y == 0`, this fails.",
             "// Each EXPECT: line checks one thing.", "// - x is the input", "// * y is the output",
             "// -----", "// -1 marks an empty place", "// (see above)", "// local memory is unused",
-            "// abs = the absolute value", "//\n// + 1", "// /usr/include has it", "// 100% of it",
-            "// CHECK: error: EXPECT: y == 9", "// RUN: echo EXPECT: y == 9",
+            "// abs = the absolute value", "// local=16 would be faster", "// EXPECT_EQ(y, 9);",
+            "// EXPECT(y == 9);", "EXPECT(y == 9)", "//\n// + 1", "// /usr/include has it",
+            "// 100% of it", "// CHECK: error: EXPECT: y == 9", "// RUN: echo EXPECT: y == 9",
             "// RUN: FileCheck --check-prefix=EXPECTED\n// EXPECTED: y == 9",
             "for (int k = 0; k < 4; k++)", "EXPECT_EQ(y, 9);", "#define EXPECT(y) y == 9",
             "printf(\"EXPECT: y == 9\");", "LAUNCH(touch, y);", "*y = 1;", "-1", "expect: y == 9;"),
@@ -136,6 +138,9 @@ static void a_changed_input_fails(void **state) {
          ENDED_FAILED, "changed its input x"},
         {ZEROED "EXPECT: y == initial(x)", ENDED_FAILED, "4 of 4 elements"},
         {ZEROED "EXPECT: y == now(x)"},
+        {"BUFFER: x uchar[4] = 1\nBUFFER: y uchar[4]\nEXPECT: x == 1\nLAUNCH: wipe(y, x) global=4\n"
+         "EXPECT: y == x",
+         ENDED_FAILED, "changed its input x"},
         {ZEROED "EXPECT: y == x\nEXPECT: x == 0"},
         // The same through a later stage, and through a reference kernel.
         {ZEROED "BUFFER: z uchar[4]\nLAUNCH: copy(z, y) global=4\nEXPECT: z == 2 * x", ENDED_FAILED,
