@@ -2,7 +2,9 @@
 
 #include "base/bounds.h"
 #include "base/escape.h"
+#include "base/map.h"
 #include "base/path.h"
+#include "cache/folder_print.h"
 #include "cache/premise.h"
 #include "os/file.h"
 
@@ -84,14 +86,12 @@ static bool is_machine_code(const char *path, Str bytes, mode_t mode) {
            ((mode & S_IXUSR) && str_starts(bytes, STR(ELFMAG)));
 }
 
-// False if there is no such file, or it is of a kind that does not count.
-static bool hash_file(const char *path, HashHex *lines) {
+// False for a file of a kind that does not count.
+static bool read_and_hash(const char *path, mode_t mode, HashHex *lines) {
     Arena scratch = {0};
-    struct stat status;
     Str bytes;
-    bool counts = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-                  file_read(&scratch, path, MAX_DATA_BYTES, &bytes, NULL) &&
-                  !is_machine_code(path, bytes, status.st_mode);
+    bool counts = file_read(&scratch, path, MAX_DATA_BYTES, &bytes, NULL) &&
+                  !is_machine_code(path, bytes, mode);
     if (counts) {
         // This drops a byte-order mark. What is no text counts as it is.
         file_as_text(path, &bytes, NULL);
@@ -99,6 +99,61 @@ static bool hash_file(const char *path, HashHex *lines) {
     }
     arena_release(&scratch);
     return counts;
+}
+
+// Also false if there is no such file. Many tests use the same files, which are read once.
+static bool hash_file(const char *path, HashHex *lines) {
+    typedef struct Known {
+        Hash stamp;
+        HashHex lines;
+        bool counts;
+    } Known;
+    static Arena arena;
+    static Map by_stamp;
+    Fingerprint print = fingerprint_take(NULL, path, USE_LOOK, NULL);
+    if (!S_ISREG(print.mode))
+        return false;
+    if (!print.settled)
+        return read_and_hash(path, print.mode, lines);
+    Known *known = map_get(&by_stamp, (Str){(const char *)&print.stamp, sizeof(Hash)});
+    if (!known) {
+        known = ARENA_NEW(&arena, Known);
+        known->stamp = print.stamp;
+        known->counts = read_and_hash(path, print.mode, &known->lines);
+        map_put(&arena, &by_stamp, (Str){(const char *)&known->stamp, sizeof(Hash)}, known);
+    }
+    *lines = known->lines;
+    return known->counts;
+}
+
+// `name` is a path below a folder that holds the test at hand.
+static bool is_another_test(Arena *arena, const Config *config, const char *name) {
+    Words parts = words_split(arena, str_of(name), "/");
+    VEC_EACH (part, &parts)
+        if (strcmp(*part, "Inputs") == 0 || words_has(config->excludes, *part))
+            return false;
+    return words_has(config->suffixes, path_suffix(name));
+}
+
+// Each file is an ingredient of its own, since the running machine may have only some of them.
+// Other tests are left out, or an edit to one would spoil the build of all that name %S.
+static void add_folder(const Picker *picker, const char *path, json_t *list) {
+    Arena *arena = picker->arena;
+    const char *folder = portable_name(picker, path), *real = real_or_clean(arena, path);
+    struct stat status;
+    if (!folder || stat(path, &status) != 0)
+        return;
+    bool holds_test = path_below(picker->folder, real);
+    const FolderPrint *print = folder_print_take(path, &status);
+    VEC_EACH (file, &print->files) {
+        if (holds_test && is_another_test(arena, picker->source->test->config, *file))
+            continue;
+        const char *whole = path_join(arena, real, *file);
+        const char *name = path_clean(arena, path_join(arena, folder, *file));
+        HashHex lines;
+        if (is_users(picker, whole) && hash_file(whole, &lines))
+            json_object_set_new(list, escape_utf8(arena, name), json_string(lines.text));
+    }
 }
 
 json_t *ingredients_list(Arena *arena, const Source *source, Str evidence) {
@@ -111,6 +166,9 @@ json_t *ingredients_list(Arena *arena, const Source *source, Str evidence) {
         if (premise.uses & (USE_RUN | USE_TOOLKIT))
             note_toolkit(&picker, &premise);
     json_t *list = json_object();
+    for (Str rest = evidence; premise_next(&rest, &premise);)
+        if (premise.uses & USE_TREE)
+            add_folder(&picker, premise.name, list);
     for (Str rest = evidence; premise_next(&rest, &premise);) {
         const char *name =
             premise.uses & (USE_READ | USE_RUN) ? portable_name(&picker, premise.name) : NULL;
@@ -130,8 +188,12 @@ const char *ingredients_find_changed(Arena *arena, const Source *source, const j
     json_object_foreach((json_t *)list, name, built) {
         const char *path = path_join(arena, folder, name);
         HashHex lines;
-        if (hash_file(path, &lines) && !str_is(str_of(json_string_value(built)), lines.text))
-            return real_or_clean(arena, path);
+        if (!hash_file(path, &lines) || str_is(str_of(json_string_value(built)), lines.text))
+            continue;
+        // An older report of this run may have lain in a folder that the build named.
+        const char *real = real_or_clean(arena, path);
+        if (!folder_print_is_left_out(real))
+            return real;
     }
     return NULL;
 }

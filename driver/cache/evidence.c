@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/path.h"
+#include "cache/folder_print.h"
 #include "os/file.h"
 #include "os/witness.h"
 
@@ -155,9 +156,20 @@ void evidence_insist_on(const char *path) {
         add(premise_of_input(look_at(file_absolute(&gatherer.arena, path), READS | USE_LIST)));
 }
 
+static void add_folder(const char *path, const struct stat *status) {
+    path = strstr(path, "/../") ? path : path_clean(&gatherer.arena, path);
+    add(premise_of_folder(path, status));
+    if (folder_print_take(path, status)->is_cut_short)
+        evidence_add_unknown(str_printf(&gatherer.arena, "%s has too many files to compare", path));
+}
+
 void evidence_suspect(const char *path) {
     struct stat status;
-    if (!gatherer.is_on || is_ignored(path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (!gatherer.is_on || is_ignored(path) || stat(path, &status) != 0)
+        return;
+    if (S_ISDIR(status.st_mode))
+        add_folder(path, &status);
+    if (!S_ISREG(status.st_mode))
         return;
     Input suspect = *look_at(path, READS);
     suspect.path = str_dup(&gatherer.arena, str_of(path));

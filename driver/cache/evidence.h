@@ -22,4 +22,5 @@ void evidence_add_unknown(const char *why);
 // Adds a file, or the names in a folder, even if it is among the test's own work.
 void evidence_insist_on(const char *path);
 // A command names this, and may read it. If it is a file that the test does not change, it counts.
+// If it is a folder, all below it counts.
 void evidence_suspect(const char *path);

@@ -16,6 +16,7 @@ typedef enum Use {
     // folder. Beside USE_READ or USE_RUN, only for a file of over 1 MiB.
     USE_TIMES = 64,
     USE_TOOLKIT = 128, // the folder holds a compiler's own headers
+    USE_TREE = 256,    // may read any file below the folder; see cache/folder_print.h
 } Use;
 
 typedef struct Fingerprint {

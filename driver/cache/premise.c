@@ -1,5 +1,7 @@
 #include "cache/premise.h"
 
+#include "cache/folder_print.h"
+
 // What comes before the name. It has no padding, so equal premises have equal bytes.
 typedef struct Head {
     uint32_t kind, uses;
@@ -12,10 +14,20 @@ Premise premise_of_input(const Input *input) {
     return (Premise){PREMISE_FILE, input->path, input->uses, state, print->times};
 }
 
+Premise premise_of_folder(const char *path, const struct stat *status) {
+    const FolderPrint *print = folder_print_take(path, status);
+    return (Premise){PREMISE_FILE, path, USE_TREE, print->state, print->times};
+}
+
+static Premise take_again(const char *path, unsigned uses) {
+    struct stat status;
+    if (uses == USE_TREE && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return premise_of_folder(path, &status);
+    return premise_of_input(&(Input){path, uses, fingerprint_take(NULL, path, uses, NULL)});
+}
+
 bool premise_still_holds(const Premise *premise, bool is_copy) {
-    Input input = {premise->name, premise->uses,
-                   fingerprint_take(NULL, premise->name, premise->uses, NULL)};
-    Premise now = premise_of_input(&input);
+    Premise now = take_again(premise->name, premise->uses);
     return hash_eq(now.state, premise->state) && (is_copy || hash_eq(now.times, premise->times));
 }
 

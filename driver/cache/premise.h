@@ -3,6 +3,8 @@
 
 #include "cache/inputs.h"
 
+#include <sys/stat.h>
+
 typedef enum PremiseKind {
     PREMISE_FILE,    // the name is its path
     PREMISE_SETTING, // the name is one of model/settings.h
@@ -18,6 +20,8 @@ typedef struct Premise {
 } Premise;
 
 Premise premise_of_input(const Input *input);
+// That a command may have read all below a folder, whose status is given.
+Premise premise_of_folder(const char *path, const struct stat *status);
 // For a file. With `is_copy`, the premise comes from another machine.
 bool premise_still_holds(const Premise *premise, bool is_copy);
 

@@ -79,6 +79,10 @@ Cache *cache_open(Arena *arena, Env env) {
     return cache;
 }
 
+const char *cache_folder(const Cache *cache) {
+    return cache ? cache->folder : NULL;
+}
+
 static const char *entry_path(const Cache *cache, Arena *arena, Hash key) {
     HashHex hex = hash_hex(key);
     return str_printf(arena, "%s/%.2s/%s", cache->store, hex.text, hex.text);

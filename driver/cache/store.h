@@ -12,6 +12,8 @@ typedef struct Cache Cache;
 // $GPULIT_CACHE_DIR, or its default; NULL if there is no home to put it in. Touches no file, and
 // stays usable after fork.
 Cache *cache_open(Arena *arena, Env env);
+// NULL for a NULL Cache.
+const char *cache_folder(const Cache *cache);
 // Trouble with the store is a warning in the Diag, never an error; with a NULL Diag it is silent.
 // The value is NUL-terminated.
 bool cache_get(Cache *cache, Arena *arena, Hash key, Str *value, Diag *diag);

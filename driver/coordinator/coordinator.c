@@ -1,5 +1,6 @@
 #include "coordinator/coordinator.h"
 
+#include "cache/folder_print.h"
 #include "coordinator/loop.h"
 #include "coordinator/temp_claims.h"
 #include "plan/case_builds.h"
@@ -16,6 +17,9 @@ struct Coordinator {
 Coordinator *coordinator_new(Run *run, Reporter *reporter, WorkerPool *workers) {
     Coordinator *coordinator = ARENA_NEW(run->arena, Coordinator);
     *coordinator = (Coordinator){run, workers, status_begin(run, reporter)};
+    folder_print_leave_out(run->options->bundle);
+    folder_print_leave_out(run->options->temp_folder);
+    folder_print_leave_out(cache_folder(run->cache));
     return coordinator;
 }
 

@@ -25,3 +25,7 @@ void witness_command(Words argv, const char *cwd) {
     witness->command(argv, cwd);
     listener = witness;
 }
+
+void witness_assignment(const char *assignment, const char *cwd) {
+    witness_command(WORDS("env", assignment), cwd);
+}

@@ -17,3 +17,5 @@ const Witness *witness_set(const Witness *witness);
 // What the listener does itself in these calls is not told.
 void witness_path(const char *path, Contact contact);
 void witness_command(Words argv, const char *cwd);
+// Tells of a NAME=value that later commands get, as the command `env NAME=value`.
+void witness_assignment(const char *assignment, const char *cwd);

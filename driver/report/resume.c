@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/escape.h"
 #include "base/path.h"
+#include "cache/folder_print.h"
 #include "compile/includes.h"
 #include "model/settings.h"
 #include "os/clock.h"
@@ -32,8 +33,17 @@ static double changed_at(const char *path) {
     return stat(path, &status) == 0 ? clock_seconds(status.st_mtim) : -1;
 }
 
+// A report or a log may lie in a folder that a test names.
+static void leave_out_reports(const ReportOptions *options) {
+    Words paths = WORDS(options->json, options->junit, options->html, options->time_trace,
+                        options->resultdb, "/proc/self/fd/1", "/proc/self/fd/2");
+    VEC_EACH (path, &paths)
+        folder_print_leave_out(*path);
+}
+
 bool resumer_init(Resumer *resumer, Arena *arena, Journal *journal, const ReportOptions *options,
                   int retries, Diag *diag) {
+    leave_out_reports(options);
     const char *since = options->resume_since;
     *resumer = (Resumer){arena, journal, options, retries, since ? changed_at(since) : 0};
     return resumer->since >= 0 ||

@@ -1,6 +1,7 @@
 // The builtins that change or show the shell's own state.
 #include "base/path.h"
 #include "os/file.h"
+#include "os/witness.h"
 #include "shell/own_builtins.h"
 
 static const struct {
@@ -54,6 +55,7 @@ int builtin_export(ShellCall *call) {
         return STATUS_REFUSED;
     if (strchr(call->argv.items[1], '='))
         env_put(shell->arena, &shell->env, str_dup(shell->arena, str_of(call->argv.items[1])));
+    witness_assignment(call->argv.items[1], shell->cwd);
     return 0;
 }
 

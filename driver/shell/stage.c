@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "os/file.h"
 #include "os/process.h"
+#include "os/witness.h"
 #include "shell/arguments.h"
 #include "shell/own_builtins.h"
 
@@ -42,7 +43,8 @@ bool stage_expand(Shell *shell, Arena *arena, Stage *stage) {
 }
 
 // Gives the last prefix, or NULL if there is none.
-static const char *take_prefixes(Arena *arena, Stage *stage) {
+static const char *take_prefixes(const Shell *shell, Arena *arena, Stage *stage) {
+    Words all = stage->argv;
     const char *last = NULL;
     while (stage->argv.count) {
         const char *word = stage->argv.items[0];
@@ -52,6 +54,9 @@ static const char *take_prefixes(Arena *arena, Stage *stage) {
         stage->under_env |= prefix == PREFIX_ENV;
         last = word;
     }
+    for (size_t i = 0; i < all.count - stage->argv.count; i++)
+        if (strchr(all.items[i], '='))
+            witness_assignment(all.items[i], shell->cwd);
     return last;
 }
 
@@ -105,7 +110,7 @@ static const Builtin *find_callers_builtin(const Shell *shell, const Stage *stag
 bool stage_resolve(Shell *shell, Arena *arena, Stage *stage) {
     stage->argv = stage->shown;
     stage->env = shell->env;
-    const char *prefix = take_prefixes(arena, stage);
+    const char *prefix = take_prefixes(shell, arena, stage);
     if (!stage->argv.count) {
         VEC_PUSH(arena, &stage->argv, prefix ? prefix : ":");
         if (prefix && is_assignment(prefix))

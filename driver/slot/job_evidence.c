@@ -11,6 +11,8 @@
 #include "shell/prefixes.h"
 
 #define SOURCE_SUFFIXES WORDS(".c", ".cc", ".cpp", ".cxx", ".cl", ".clcpp", ".cu", ".hip")
+// A compiler searches the folder of each, and reads only the headers and libraries that it needs.
+#define SEARCH_OPTIONS WORDS("-I", "-L", "-isystem", "-iquote", "-idirafter")
 // What may stand beside a path in an option, or in the text after `sh -c`.
 #define SEPARATORS " \t\n\"'=,:;|&<>()@"
 
@@ -20,10 +22,13 @@ static struct {
     bool is_for_bundle;
 } job_at_hand;
 
-// Each argument, and after it the words that it can be split into.
+// Each argument, and after it the words that it can be split into. The programs that PATH leads to
+// are noted as they start, so its folders are left out.
 static Words possible_paths(Arena *arena, Words arguments) {
     Words words = {0};
     VEC_EACH (argument, &arguments) {
+        if (str_starts(str_of(*argument), STR("PATH=")))
+            continue;
         VEC_PUSH(arena, &words, *argument);
         Words pieces = {0};
         if (strpbrk(*argument, SEPARATORS))
@@ -72,18 +77,36 @@ static void add_libraries(Arena *arena, Words options, const char *cwd) {
     }
 }
 
+// The folder that a word such as -Ifolder has joined to it, which is empty for -I alone; or NULL.
+static const char *searched_folder(const char *word) {
+    Words options = SEARCH_OPTIONS;
+    VEC_EACH (option, &options)
+        if (str_starts(str_of(word), str_of(*option)))
+            return word + strlen(*option);
+    return NULL;
+}
+
+// The part of a word that may be a path, or NULL. What follows `=` is a word of its own.
+static const char *path_in(const char *word) {
+    const char *name = searched_folder(word);
+    if (!name)
+        name = word[0] == '-' ? strpbrk(word, "/=") : word; // as in -include/path
+    // Slashes alone are division, a comment or a separator far more often than the root.
+    return name && name[0] != '=' && name[strspn(name, "/")] ? name : NULL;
+}
+
 static void read_command(Words argv, const char *cwd) {
-    if (argv.count < 2)
+    if (!argv.count || (argv.count == 1 && !is_assignment(argv.items[0])))
         return;
     Arena arena = {0};
     Words words = possible_paths(&arena, argv);
     bool compiles = may_compile(words);
     cwd = cwd ? cwd : file_absolute(&arena, ".");
     for (size_t i = 1; i < words.count; i++) {
-        const char *word = words.items[i];
-        // As in -include/path.
-        const char *name = word[0] == '-' ? strchr(word, '/') : word;
-        if (!name || !strpbrk(name, "./"))
+        const char *name = path_in(words.items[i]);
+        bool is_searched =
+            searched_folder(words.items[i]) || words_has(SEARCH_OPTIONS, words.items[i - 1]);
+        if (!name || (compiles && is_searched))
             continue;
         const char *path = path_join(&arena, cwd, name);
         evidence_suspect(path);
@@ -95,14 +118,31 @@ static void read_command(Words argv, const char *cwd) {
     arena_release(&arena);
 }
 
-static void read_outline(Arena *arena, const Command *command) {
+// Follows an external shell from folder to folder. The last of `folders` is where it is. False for
+// any other command.
+static bool follow_move(Arena *arena, Words words, Words *folders) {
+    Str name = str_of(words.count ? words.items[0] : NULL);
+    if (words.count == 2 && (str_is(name, "cd") || str_is(name, "pushd"))) {
+        const char *folder = path_join(arena, *VEC_LAST(folders), words.items[1]);
+        folders->count -= str_is(name, "cd");
+        VEC_PUSH(arena, folders, path_clean(arena, folder));
+        return true;
+    }
+    folders->count -= str_is(name, "popd") && folders->count > 1;
+    return str_is(name, "popd");
+}
+
+static void read_outline(Arena *arena, const Command *command, Words *folders) {
     Words words = {0};
     VEC_EACH (word, &command->words)
         VEC_PUSH(arena, &words, word->text);
     VEC_EACH (redirect, &command->redirects)
         if (redirect->kind == REDIRECT_READ)
             VEC_PUSH(arena, &words, redirect->target.text);
-    witness_command(words, job_at_hand.folder);
+    if (follow_move(arena, words, folders))
+        return;
+    const char *cwd = *VEC_LAST(folders);
+    witness_command(words, cwd);
     Words argv = {0};
     VEC_EACH (word, &command->words)
         if (!syntax_bare_node(word))
@@ -111,32 +151,33 @@ static void read_outline(Arena *arena, const Command *command) {
     Negations negations = {0};
     while (argv.count && prefix_take(arena, &argv, &env, &negations) != PREFIX_NONE)
         continue;
-    const char *program =
-        argv.count ? process_find(arena, argv.items[0], env, job_at_hand.folder) : NULL;
+    const char *program = argv.count ? process_find(arena, argv.items[0], env, cwd) : NULL;
     if (program)
         witness_path(program, CONTACT_RUN);
 }
 
-static void read_pipeline(const Pipeline *pipeline) {
+void job_evidence_read_steps(PipelineList steps) {
+    if (!job_at_hand.config->shell)
+        return;
     Arena arena = {0};
-    VEC_EACH (command, &pipeline->commands)
-        read_outline(&arena, command);
+    Words folders = {0};
+    VEC_PUSH(&arena, &folders, job_at_hand.folder);
+    VEC_EACH (step, &steps)
+        VEC_EACH (command, &(*step)->commands)
+            read_outline(&arena, command, &folders);
     arena_release(&arena);
 }
 
 void job_evidence_read_tree(const Tree *tree) {
     if (!job_at_hand.config->shell)
         return;
+    Arena arena = {0};
+    PipelineList steps = {0};
     VEC_EACH (line, &tree->lines)
         VEC_EACH (pipeline, &line->pipelines)
-            read_pipeline(pipeline);
-}
-
-void job_evidence_read_steps(PipelineList steps) {
-    if (!job_at_hand.config->shell)
-        return;
-    VEC_EACH (step, &steps)
-        read_pipeline(*step);
+            VEC_PUSH(&arena, &steps, pipeline);
+    job_evidence_read_steps(steps);
+    arena_release(&arena);
 }
 
 void job_evidence_begin(Arena *arena, const Run *run, const Job *job, const Source *source) {

@@ -124,6 +124,46 @@ def builtins_and_programs() -> None:
     run.expect("cat")
 
 
+def arguments(name: str, config: str) -> None:
+    data = ["bare", "moved/data", "copied/deep/x", "given", "exported", "option", "joined/x"]
+    tests = {
+        "bare": "wc bare",
+        "moved": "pushd %S/moved && wc data && popd",
+        "copied": "rm -rf %t && cp -r %S/copied %t",
+        "given": "env DATA=%S/given sh -c 'cat \"$DATA\"'",
+        "exported": "export DATA=exported && sh -c 'cat \"$DATA\"'",
+        "option": "grep -c --file=option %s",
+        "joined": "sh -c : -Ijoined / //",
+    }
+    files: dict[str, str | bytes] = {
+        "lit.yml": f"suffixes: [.t]\n{config}",
+        **dict.fromkeys([*data, "moved/unused"], "-\n1\n"),
+        **{f"{test}.t": f"RUN: {line}\n" for test, line in tests.items()},
+        "whole.t": "RUN: ls %S\n",
+    }
+    run = Run(name, files, f"--xunit-xml-output={name}/report.xml")
+    run.passes()
+    run.write("Output/other", "")
+    run.expect("")
+    for path, test in zip(data, tests, strict=True):
+        run.edit(path, "1", "2")
+        run.expect(f"{test} whole")
+    run.edit("moved/unused", "1", "2")
+    run.expect("whole", f"1 since {run.folder} has changed")
+    (run.folder / "copied/deep/loop").symlink_to("..")
+    run.expect("copied whole")
+    run.expect("")
+
+
+def large_folder() -> None:
+    run = Run("large", {"lit.yml": "suffixes: [.t]\n", "a.t": "RUN: ls many\n", "many/0": ""})
+    for number in range(10000):
+        os.link(run.folder / "many/0", run.folder / f"many/x{number}")
+    run.expect("a")
+    run.expect("a", "many has too many files to compare")
+    shutil.rmtree(run.folder / "many")
+
+
 def compilers(name: str, config: str, *options: str) -> None:
     build = "RUN: gcc -I%S/early -I%S/late %S/main.c -L%S -lpart -o %t"
     files: dict[str, str | bytes] = {
@@ -154,6 +194,9 @@ def compilers(name: str, config: str, *options: str) -> None:
 
 def commands() -> None:
     builtins_and_programs()
+    arguments("named", "")
+    arguments("named-to-bash", "shell: bash\n")
+    large_folder()
     compilers("cached", "")
     compilers("uncached", "", "--no-cache")
     compilers("bash", "shell: bash\n")
