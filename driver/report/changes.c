@@ -190,6 +190,37 @@ const char *changes_describe_lost(const Tally *tally) {
                       tally->lost, text_plural(tally->lost), tally->lost == 1 ? "is" : "are");
 }
 
+// The run stands for the baseline's runs of its name. With none, the whole merge stands for all.
+static bool replaces_executed(const Baseline *baseline, Runs runs, const RunInfo *now) {
+    bool has_own_past = false, own_executed = false, any_executed = !baseline->runs.count;
+    VEC_EACH (past, &baseline->runs) {
+        bool is_own = str_eq(str_of(past->info.name), str_of(now->name));
+        bool executed = outcome_run_executes(&past->info) && past->info.mode != MODE_BUILD_ONLY;
+        has_own_past |= is_own;
+        own_executed |= is_own && executed;
+        any_executed |= executed;
+    }
+    if (has_own_past)
+        return own_executed;
+    VEC_EACH (run, &runs)
+        if (run->info.mode != MODE_BUILD_ONLY)
+            return false;
+    return any_executed;
+}
+
+const char *changes_describe_only_built(const Baseline *baseline, const Tally *tally) {
+    VEC_EACH (run, &tally->runs) {
+        const char *name = run->info.name;
+        if (run->info.mode == MODE_BUILD_ONLY &&
+            replaces_executed(baseline, tally->runs, &run->info))
+            return str_printf(tally->arena,
+                              "the baseline's tests ran, and %s only built them. Merge the results "
+                              "of --run-only, or give a baseline from --build-only",
+                              name ? str_printf(tally->arena, "run '%s'", name) : "this run");
+    }
+    return NULL;
+}
+
 Words changes_doubts(const Baseline *baseline, const Tally *tally) {
     Arena *arena = tally->arena;
     Words doubts = {0};

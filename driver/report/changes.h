@@ -10,3 +10,5 @@ void changes_judge(Baseline *baseline, Arena *scratch, TestResult *result, Tally
 const char *changes_describe_lost(const Tally *tally);
 // Once all are judged: warnings of what this baseline could not tell.
 Words changes_doubts(const Baseline *baseline, const Tally *tally);
+// For a merge: why its results of --build-only cannot stand for the baseline's, or NULL.
+const char *changes_describe_only_built(const Baseline *baseline, const Tally *tally);

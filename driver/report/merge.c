@@ -15,7 +15,9 @@ typedef struct Part {
     size_t order;      // in which it was read
     size_t found;      // the tests that have a result from it
     bool uses_devices; // one of those is on a device
-    size_t *position;  // where its place among the sorted parts is noted
+    size_t edited;     // those whose text is another in an earlier file
+    const char *first_edited, *other_file;
+    size_t *position; // where its place among the sorted parts is noted
 } Part;
 
 typedef VEC(Part) Parts;
@@ -33,7 +35,13 @@ typedef struct Merger {
     VEC(Source) sources;
     Words unread;     // a remark on each file that could not be read
     Words used_kinds; // on which some test ran
+    Map texts;        // from a test's name to its first Text
 } Merger;
+
+typedef struct Text {
+    Hash hash;
+    const char *file;
+} Text;
 
 PRINTF_LIKE(2, 3)
 static void object(Merger *merger, const char *format, ...) {
@@ -105,6 +113,33 @@ static const char *describe(Arena *arena, const Part *part) {
     return *name_of(part) ? str_printf(arena, "run '%s'", name_of(part)) : "the unnamed run";
 }
 
+// A result with no hash is compared with nothing.
+static void compare_text(Merger *merger, Str name, Hash hash, Part *part) {
+    if (hash_is_zero(hash))
+        return;
+    Text *first = map_get(&merger->texts, name);
+    if (!first) {
+        first = ARENA_NEW(merger->arena, Text);
+        *first = (Text){hash, part->file};
+        map_put(merger->arena, &merger->texts, name, first);
+    } else if (!hash_eq(first->hash, hash) && !part->edited++) {
+        part->first_edited = name.ptr;
+        part->other_file = first->file;
+    }
+}
+
+// A merged file has no hash for such a test. As a remark of the run, this outlasts it.
+static void remark_on_texts(Arena *arena, Part *part) {
+    if (!part->edited)
+        return;
+    const char *more =
+        part->edited > 1 ? str_printf(arena, " (and %zu more)", part->edited - 1) : "";
+    VEC_PUSH(arena, &part->run.incomplete,
+             str_printf(arena,
+                        "the text of %s%s differs between %s and %s; run both on the same commit",
+                        part->first_edited, more, part->other_file, part->file));
+}
+
 static void join_result(Merger *merger, const TestResult *result, const size_t *positions) {
     Arena *arena = merger->arena;
     Str name = str_of(outcome_name(arena, result));
@@ -117,6 +152,8 @@ static void join_result(Merger *merger, const TestResult *result, const size_t *
     }
     bool same_text = !joined->devices.count || hash_eq(joined->text_hash, result->text_hash);
     joined->text_hash = same_text ? result->text_hash : (Hash){0};
+    compare_text(merger, name, result->text_hash,
+                 &merger->parts.items[positions[result->devices.items->run]]);
     int last = -1;
     VEC_EACH (device, &result->devices) {
         device->run = (int)positions[device->run];
@@ -141,14 +178,17 @@ static void join(Merger *merger) {
     qsort(merger->parts.items, merger->parts.count, sizeof(Part), by_name_and_shard);
     merged->mode = merger->parts.items->run.info.mode;
     VEC_EACH (part, &merger->parts) {
-        *part->position = merged->runs.count;
-        VEC_PUSH(merger->arena, &merged->runs, part->run);
+        *part->position = (size_t)(part - merger->parts.items);
         if (part->run.info.mode != merged->mode)
             merged->mode = MODE_FULL;
     }
     VEC_EACH (source, &merger->sources)
         VEC_EACH (result, &source->results)
             join_result(merger, result, source->positions);
+    VEC_EACH (part, &merger->parts) {
+        remark_on_texts(merger->arena, part);
+        VEC_PUSH(merger->arena, &merged->runs, part->run);
+    }
 }
 
 static void check_part(Merger *merger, const Part *part) {
@@ -384,6 +424,45 @@ static bool ran_somewhere(const Merged *merged, const TestResult *test) {
     return false;
 }
 
+// Runs that only built may be merged with each other, and with the runs that executed their builds.
+static void check_built_set(Merger *merger, const Part *first) {
+    Merged *merged = merger->merged;
+    if (first->run.info.mode != MODE_BUILD_ONLY || merged->mode == MODE_BUILD_ONLY)
+        return;
+    const char *remark =
+        str_printf(merger->arena, "%s (%s) only built, and ran nothing on a device",
+                   describe(merger->arena, first), first->file);
+    if (words_has(merged->expected, name_of(first)))
+        object(merger, "%s, though it is expected. Merge the results of its --run-only instead",
+               remark);
+    else
+        VEC_PUSH(merger->arena, &merged->notices, remark);
+}
+
+static bool was_only_built(const Merged *merged, const TestResult *test) {
+    VEC_EACH (device, &test->devices)
+        if (merged->runs.items[device->run].info.mode == MODE_BUILD_ONLY && outcome_passed(device))
+            return !ran_somewhere(merged, test);
+    return false;
+}
+
+// Such a test would count among the passes of tests that ran.
+static void check_only_built(Merger *merger) {
+    Merged *merged = merger->merged;
+    VEC_EACH (part, &merger->parts)
+        if (part == merger->parts.items || strcmp(name_of(part), name_of(part - 1)) != 0)
+            check_built_set(merger, part);
+    Words names = {0};
+    VEC_EACH (name, &merged->ran_nowhere)
+        if (was_only_built(merged, map_get(&merged->tests, str_of(*name))))
+            VEC_PUSH(merger->arena, &names, *name);
+    if (names.count)
+        object(merger,
+               "%zu test%s passed under --build-only and ran nowhere, such as %s. Merge the "
+               "results of --build-only apart from the others",
+               names.count, text_plural(names.count), names.items[0]);
+}
+
 // A file that one machine skips is known by its cases on another that builds it.
 static void list_ran_nowhere(Arena *arena, Merged *merged) {
     Map files_that_ran = {0};
@@ -427,5 +506,6 @@ bool merge_files(Arena *arena, Words paths, Words expected, Merged *merged, Diag
     VEC_EACH (part, &merger.parts)
         check_part(&merger, part);
     list_ran_nowhere(arena, merged);
+    check_only_built(&merger);
     return true;
 }

@@ -270,6 +270,9 @@ static void finish_baseline(Reporter *reporter) {
         warn(reporter, *doubt);
     if (has_every_test(reporter))
         baseline_list_gone(&reporter->baseline, tally);
+    const char *only_built = changes_describe_only_built(&reporter->baseline, tally);
+    if (reporter->is_merge && only_built)
+        add_remark(reporter, &tally->incomplete, only_built);
 }
 
 // Prints the summary and writes the reports. False if a report could not be written, or the console
