@@ -77,20 +77,20 @@ static void add_libraries(Arena *arena, Words options, const char *cwd) {
     }
 }
 
-// The folder that a word such as -Ifolder has joined to it, which is empty for -I alone; or NULL.
-static const char *searched_folder(const char *word) {
+// The length of the search option that a word begins with, or 0.
+static size_t search_option_in(const char *word) {
     Words options = SEARCH_OPTIONS;
     VEC_EACH (option, &options)
         if (str_starts(str_of(word), str_of(*option)))
-            return word + strlen(*option);
-    return NULL;
+            return strlen(*option);
+    return 0;
 }
 
 // The part of a word that may be a path, or NULL. What follows `=` is a word of its own.
 static const char *path_in(const char *word) {
-    const char *name = searched_folder(word);
-    if (!name)
-        name = word[0] == '-' ? strpbrk(word, "/=") : word; // as in -include/path
+    const char *name = word + search_option_in(word);
+    if (name[0] == '-')
+        name = strpbrk(name, "/="); // as in -include/path
     // Slashes alone are division, a comment or a separator far more often than the root.
     return name && name[0] != '=' && name[strspn(name, "/")] ? name : NULL;
 }
@@ -105,7 +105,7 @@ static void read_command(Words argv, const char *cwd) {
     for (size_t i = 1; i < words.count; i++) {
         const char *name = path_in(words.items[i]);
         bool is_searched =
-            searched_folder(words.items[i]) || words_has(SEARCH_OPTIONS, words.items[i - 1]);
+            search_option_in(words.items[i]) || words_has(SEARCH_OPTIONS, words.items[i - 1]);
         if (!name || (compiles && is_searched))
             continue;
         const char *path = path_join(&arena, cwd, name);
