@@ -216,7 +216,7 @@ static RuntimeMemory *pass_buffer(const Pairing *pairing) {
     Buffer *buffer = &pairing->execution->buffers[pairing->operand->buffer];
     ElementType type;
     const Type *pointee = pairing->param->element;
-    bool differs = type_to_element(pointee, layout_of(pairing), &type) &&
+    bool differs = pointee && type_to_element(pointee, layout_of(pairing), &type) &&
                    type.scalar != buffer->view.type.scalar;
     buffer->taken_as = differs ? pointee->name : NULL;
     return buffer->memory;

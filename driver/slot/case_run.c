@@ -164,6 +164,8 @@ static void add_report(Buf *log, const CaseJob *job, const CaseRun *run, const E
         buf_end_line(log);
         buf_puts(log, "--\n");
     }
+    if (needs_copy(job, evidence->use->pipeline))
+        buf_puts(log, "# note: the case ran once for its report, and again as the command says\n");
     if (report->neighbour)
         buf_printf(log, "# note: its name also selects the case '%s', which failed\n",
                    report->neighbour);

@@ -65,6 +65,7 @@ static CaseEnding on_unreported(const Hearing *hearing) {
         ENDED_MALFORMED,
         "the program wrote no report of the case, so nothing shows that it ran\n"
         "  it must get all the arguments of %{case}, and be able to write where they say\n"
+        "  its `main` must leave the framework's report on, and its file as it is\n"
         "  a `main` that returns early can skip by one of the suite's `skip_statuses`"};
 }
 

@@ -222,7 +222,8 @@ LaunchReport launcher_run(Arena *arena, const LaunchRequest *request, const Lend
     diag_release(&launch.notes);
     report.line = launch.diag.first_error_line;
     // The compiler's line is one of another file.
-    if (launch.diag.errors && report.phase == LAUNCH_COMPILING && script->source_name.text.len)
+    if (script && launch.diag.errors && report.phase == LAUNCH_COMPILING &&
+        script->source_name.text.len)
         report.line = script->source_name.loc.line;
     report.err = buf_finish(&launch.diag.text, arena);
     return report;

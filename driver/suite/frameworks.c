@@ -44,10 +44,12 @@ TestCases framework_list(Arena *arena, const Config *config, CaseProgram program
     if (is_whole)
         VEC_EACH (entry, &listing.cases.entries)
             VEC_PUSH(arena, &cases, *(TestCase *)entry->value);
-    const char *cause = is_whole        ? "its list is empty"
-                        : listing.fault ? str_printf(arena, "in its list, %s", listing.fault)
-                                        : "it wrote no list\n  it must get all of its arguments, "
-                                          "and be able to write the file that they name";
+    const char *cause = is_whole ? "its list is empty"
+                        : listing.fault
+                            ? str_printf(arena, "in its list, %s", listing.fault)
+                            : "it wrote no list\n  it must get all of its arguments, "
+                              "and be able to write the file that they name\n  its `main` must not "
+                              "choose another report file after the arguments are read";
     *trouble = str_printf(arena, "lists no %s cases: %s", protocol->name, cause);
     return cases;
 }

@@ -24,10 +24,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         BUG_UNLESS(write(fd, data, size) == (ssize_t)size);
         const char *file = str_printf(&arena, "/proc/self/fd/%d", fd);
         Discovery discovery = {.options = &(SuiteOptions){.config_prefix = "lit"}};
-        const Scope *scope = load_suite(&arena, &discovery, &(Map){0}, file, &diag);
-        if (scope)
-            scope = load_local(&arena, &discovery, scope, file, &diag);
-        BUG_UNLESS((!scope || scope->config.broken) == (diag.errors > 0));
+        const FolderSettings *settings = load_suite(&arena, &discovery, &(Map){0}, file, &diag);
+        if (settings)
+            settings = load_local(&arena, &discovery, settings, file, &diag);
+        BUG_UNLESS((!settings || settings->config.broken) == (diag.errors > 0));
         close(fd);
     }
     diag_release(&diag);

@@ -55,10 +55,9 @@ static void near_directives_are_refused(void **state) {
     (void)state;
     check_lines(WORDS("// EXPCET: y == 9", "// EXPECTED: y == 9", "// EXPECT y == 9",
                       "// EXPECT : y == 9", "// expect: y == 9", "// Expected: y[0] == 9",
-                      "// \xc2\xa0"
-                      "EXPECT: y == 9",
-                      "// EXPECT\xef\xbc\x9a y == 9", "// EXPECT; y == 9", "// EXPECT-NEXT: y == 9",
-                      "/* EXPET: y == 9 */", "// EXPCET: y == unknown", "int a; // expect: y == 9",
+                      "// \u00a0EXPECT: y == 9", "// EXPECT\xef\xbc\x9a y == 9",
+                      "// EXPECT; y == 9", "// EXPECT-NEXT: y == 9", "/* EXPET: y == 9 */",
+                      "// EXPCET: y == unknown", "int a; // expect: y == 9",
                       "// LAUCH: touch(y) global=1", "// launch: touch(y) global=1",
                       "// LAUNCH touch(y) global=1", "// BUFER: z int[1]", "// FOR N in 1, 2",
                       "// for: N in 1, 2", "// SOUCE: \"a.cl\"", "// EXPECT_EQ: y == 9",
