@@ -1,3 +1,3 @@
 #pragma once
 
-#define GPULIT_VERSION "0.1.0"
+#define GPULIT_VERSION "0.2.0"
