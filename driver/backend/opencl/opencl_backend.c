@@ -97,7 +97,7 @@ static Ending load(Session *session, const KernelBuild *build, Program *program,
         session->reason = compilation.reason;
         return ENDED_SELF_SKIPPED;
     }
-    if (!opencl_input_keeps_variables(&compilation) && load_binary(session, input.options, program))
+    if (!input.keeps_variables && load_binary(session, input.options, program))
         return ENDED_PASSED;
     compilation.includes = includes_trace(session->arena, session->task, build, (Words){0});
     *program = (Program){0};

@@ -66,12 +66,12 @@ static bool add_register_file(Compilation *compilation, Buf *options, int size) 
 
 // A driver's own cache may go by the source alone, or by the preprocessed source and the options.
 // This goes into both, and stands for what neither shows: the headers, and the driver itself.
-static Hash hidden_inputs(const Compilation *compilation) {
+static Hash hidden_inputs(const Compilation *compilation, bool keeps_variables) {
     const Includes *includes = &compilation->includes;
     Hash hidden = libraries_hash(compilation->libraries);
     VEC_EACH (header, &includes->headers)
         hash_add(&hidden, header->text);
-    if (includes->obstacle || includes->is_dated || opencl_input_keeps_variables(compilation))
+    if (includes->obstacle || includes->is_dated || keeps_variables)
         hash_add_int(&hidden, (uint64_t)(clock_wall() * 1e6));
     return hidden;
 }
@@ -101,7 +101,9 @@ static bool may_declare_variables(Arena *arena, Str text) {
     return found;
 }
 
-bool opencl_input_keeps_variables(const Compilation *compilation) {
+// PoCL keeps a kernel's library loaded, and with it the values of program-scope variables. A
+// program that may have some is therefore built anew for each load, and no two builds are alike.
+static bool may_keep_variables(const Compilation *compilation) {
     const KernelBuild *build = compilation->build;
     bool allows_variables = false;
     VEC_EACH (option, &build->options)
@@ -134,7 +136,8 @@ bool opencl_input_make(Compilation *compilation, OpenClInput *input) {
         buf_release(&options);
         return false;
     }
-    Hash hidden = hidden_inputs(compilation);
+    input->keeps_variables = may_keep_variables(compilation);
+    Hash hidden = hidden_inputs(compilation, input->keeps_variables);
     if (has_racy_cache(compilation->task))
         buf_printf(&options, "-DGPULIT_FILE_%.16s=0x%.16s ",
                    hash_hex(hash_of(str_of(build->path))).text, hash_hex(hidden).text);

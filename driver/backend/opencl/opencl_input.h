@@ -10,15 +10,13 @@
 typedef struct OpenClInput {
     const char *source, *options;
     const char *path;
-    int lines_before; // that we put before the user's first
-    Map aliases;      // from the name that a folder was given to its own
+    int lines_before;     // that we put before the user's first
+    Map aliases;          // from the name that a folder was given to its own
+    bool keeps_variables; // from one load to the next, so its binary must not be used
 } OpenClInput;
 
 // False, with the compilation's reason set, if the device has no such register file.
 bool opencl_input_make(Compilation *compilation, OpenClInput *input);
-// PoCL keeps a kernel's library loaded, and with it the values of program-scope variables. A
-// program that may have some is therefore built anew for each load, and no two builds are alike.
-bool opencl_input_keeps_variables(const Compilation *compilation);
 // Waits until no other process builds this file, where that matters. A descriptor to close, or -1.
 int opencl_input_lock(const Task *task, const OpenClInput *input);
 // The compiler's log, with the file and its folders under their own names.
