@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 LAYERS = [
     *("base", "os", "model", "script", "match", "formula", "launch", "cache", "compile"),
-    *("backend", "worker", "device", "shell", "suite", "report", "bundle", "plan", "slot"),
-    *("coordinator", "cli"),
+    *("mutate", "backend", "worker", "device", "shell", "suite", "report", "bundle", "plan"),
+    *("slot", "coordinator", "cli"),
 ]
 DRIVER = Path("driver")
 PRESETS = Path("config/presets")
