@@ -10,7 +10,7 @@ environment:
   OCL_ICD_VENDORS: null
   GPULIT_CACHE_EXPLAIN: 1
 substitutions:
-  "%{sycl}": "%{gpulit} --path %{sycl_root}/bin"
-  "%{sycl_root}": {path: "${sycl_root}"}
+  "%{real-sycl}": "%{gpulit} --path %{sycl-root}/bin"
+  "%{sycl-root}": {path: "${sycl_root}"}
   "%{reference}": "rm -rf %t && mkdir %t && cp %S/Inputs/reference.yml %t/lit.yml"
-  "%{reference_param}": -Dfiles=%{shared}/reference-tests/sycl
+  "%{reference-files}": -Dfiles=%{shared}/reference-tests/sycl

@@ -1,9 +1,6 @@
-use: [../suite/Inputs/common.yml]
 params:
   catch2_flags: ""
   gtest_flags: ""
-tools:
-  c++: {feature: true, substitute: false}
 features:
   catch2-v2: {exists: /usr/include/catch2/catch.hpp}
   catch2-v3: {exists: /usr/include/catch2/catch_test_macros.hpp}

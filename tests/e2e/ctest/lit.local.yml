@@ -4,4 +4,4 @@ substitutions:
   "%{project}": >-
     rm -rf %t && split-file %s %t && cp %S/../run/Inputs/*.sh %t && cd %t && mkdir state &&
     cmake -S . -B build -DCMAKE_PROJECT_INCLUDE=%S/Inputs/steps.cmake > /dev/null
-  "%{cards}": env LD_LIBRARY_PATH=%{built}/tests/stand-in/cuda CUDA_STAND_IN_STATE=%t/state CUDA_STAND_IN_CARDS=
+  "%{cards}": "%{stand-in} CUDA_STAND_IN_STATE=%t/state CUDA_STAND_IN_CARDS="

@@ -10,4 +10,3 @@ environment:
   OCL_ICD_FILENAMES: null
 features:
   level-zero-headers: {exists: /usr/include/level_zero/ze_api.h}
-  pocl-icd: {exists: /etc/OpenCL/vendors/pocl.icd}

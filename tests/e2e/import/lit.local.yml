@@ -1,13 +1,8 @@
-use: [../suite/Inputs/common.yml]
 variables:
   debian_lit: {command: ls -d /usr/lib/llvm-*/build/utils/lit/lit.py | tail -n 1}
 tools:
   lit:
     names: ["${lit_23}", lit, "${debian_lit}"]
-    feature: true
-    substitute: false
-  older-lit:
-    names: [/usr/lib/llvm-19/build/utils/lit/lit.py]
     feature: true
     substitute: false
 substitutions:

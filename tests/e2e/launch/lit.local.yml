@@ -1,8 +1,6 @@
 features:
-  pocl: {exists: /etc/OpenCL/vendors/pocl.icd}
   piglit: {command: "sh -c 'ls /usr/lib/*/piglit/bin/cl-program-tester'"}
 requires: [pocl]
 substitutions:
-  "%{fresh}": rm -rf %t && split-file %s %t && cd %t
   "%{run-file}": env OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd %{gpulit} launch
   "%{run-suite}": env OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd %{gpulit}

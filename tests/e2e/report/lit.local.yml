@@ -1,7 +1,6 @@
 tools:
-  - chromium: {feature: true, substitute: false}
+  chromium: {feature: true, substitute: false}
 features:
-  pocl: {exists: /etc/OpenCL/vendors/pocl.icd}
   pyyaml: {exists: "${env.GPULIT_TOOLS}/yaml/versions"}
   # The cluster gets a network of its own, which takes root.
   slurm: {command: "PATH=$PATH:/usr/sbin && which sbatch slurmctld slurmd munged && unshare --net --uts true"}
@@ -10,5 +9,3 @@ substitutions:
   "%{on-pocl}": env OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd POCL_DEVICES='basic pthread pthread' %{gpulit}
   "%{mixed}": rm -rf %t && mkdir -p %t && cp -r %S/Inputs/mixed %t && cd %t
   "%{pocl}": rm -rf %t && mkdir -p %t && cp -r %S/Inputs/pocl %t && cd %t
-  # `%{status} COMMAND` prints the command's output, both streams in order, and then its exit status.
-  "%{status}": sh -c '"$@" 2>&1; echo "status $?"' sh

@@ -1,1 +1,0 @@
-use: [../suite/Inputs/common.yml]
