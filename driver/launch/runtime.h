@@ -4,7 +4,7 @@
 
 #include "base/diag.h"
 #include "base/words.h"
-#include "launch/type.h"
+#include "launch/shader.h"
 #include "model/verdict.h"
 
 typedef struct RuntimeKernel RuntimeKernel;
@@ -19,16 +19,36 @@ typedef struct KernelInfo {
     size_t required_local[3];   // zeros if it has none
     size_t required_cluster[3]; // likewise
     int registers;              // 0 if unknown
+    // NULL unless it is a shader, which has no `params`. Its `required_local` is Shader.local.
+    const Shader *shader;
 } KernelInfo;
 
-typedef enum ArgumentKind { ARGUMENT_BYTES, ARGUMENT_MEMORY, ARGUMENT_LOCAL } ArgumentKind;
+typedef enum ArgumentKind {
+    ARGUMENT_BYTES,  // to a shader, push constants
+    ARGUMENT_MEMORY, // to a shader, a descriptor
+    ARGUMENT_LOCAL,
+    ARGUMENT_ADDRESS,  // only to a shader: the address of `memory`, among the push constants
+    ARGUMENT_CONSTANT, // only to a shader: the bytes of a specialisation constant
+} ArgumentKind;
+
+// Where a shader gets an argument, so that their order does not matter. A descriptor or a constant
+// that the shader lacks is passed over. Push constants that no argument covers are zero.
+typedef struct ArgumentPlace {
+    unsigned set, binding, element; // of a descriptor
+    bool is_dynamic;                // the descriptor is, and moves by `dynamic_offset` bytes
+    size_t dynamic_offset;
+    size_t push_offset; // in bytes
+    unsigned constant_id;
+} ArgumentPlace;
 
 typedef struct Argument {
     ArgumentKind kind;
     const void *bytes;
-    size_t size;           // of the bytes, or of the local memory
-    RuntimeMemory *memory; // a buffer past its front guard, an image or a sampler; NULL for null
-    size_t offset;         // in bytes from there, for a pointer into a buffer
+    size_t size; // of the bytes, of the local memory, or of a descriptor's range (0: all the rest)
+    RuntimeMemory *memory;  // a buffer past its front guard, an image or a sampler; NULL for null
+    size_t offset;          // in bytes from there, for a pointer into a buffer
+    RuntimeMemory *sampler; // that a shader gets together with the image, or NULL
+    ArgumentPlace place;
 } Argument;
 
 typedef struct Dispatch {
@@ -40,6 +60,12 @@ typedef struct Dispatch {
     size_t cluster[3]; // zeros: no cluster
     size_t shared;     // dynamic shared memory
     bool cooperative;  // all work-groups run at once, and may wait for each other
+    // Only for a shader. Its `local` sets the constants that size the work-group, except those that
+    // are among the arguments.
+    size_t sub_group;        // the size that it must run with, or 0
+    bool full_sub_groups;    // every sub-group has all its invocations
+    bool varying_sub_groups; // their size may be any that the device has
+    bool is_robust;          // an access outside a buffer's range is harmless
     int queue;
     VEC(RuntimeEvent *) after; // ordered on the device, with no wait on the host
 } Dispatch;
@@ -53,6 +79,7 @@ enum {
     CHANNELS_R = 0x10B0,
     CHANNELS_RG = 0x10B2,
     CHANNELS_RGBA = 0x10B5,
+    CHANNELS_BGRA = 0x10B6,
     CHANNEL_SNORM8 = 0x10D0,
     CHANNEL_SNORM16 = 0x10D1,
     CHANNEL_UNORM8 = 0x10D2,

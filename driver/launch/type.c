@@ -77,20 +77,25 @@ static size_t end_of_members(const Type *type, size_t count, const Layout *layou
 }
 
 size_t type_offset(const Type *type, size_t member, const Layout *layout) {
+    if (type->is_placed)
+        return type->members.items[member].offset;
     return round_up(end_of_members(type, member, layout), member_alignment(type, member, layout));
+}
+
+size_t type_stride(const Type *array, const Layout *layout) {
+    return array->stride ? array->stride : type_size(array->element, layout);
 }
 
 size_t type_size(const Type *type, const Layout *layout) {
     ElementType element;
     size_t size = type->size;
-    if (size)
+    if (size || type->is_placed)
         return size;
     if (type_to_element(type, layout, &element))
         return element_type_size(element);
     if (type->kind == TYPE_ARRAY)
-        return __builtin_mul_overflow(type->count, type_size(type->element, layout), &size)
-                   ? SIZE_MAX
-                   : size;
+        return __builtin_mul_overflow(type->count, type_stride(type, layout), &size) ? SIZE_MAX
+                                                                                     : size;
     if (type->kind == TYPE_POINTER)
         return layout->pointer_size;
     return round_up(end_of_members(type, type->members.count, layout),

@@ -25,6 +25,7 @@ typedef struct Type Type;
 typedef struct StructMember {
     const char *name;
     const Type *type;
+    size_t offset; // in a placed struct
 } StructMember;
 
 struct Type {
@@ -38,6 +39,10 @@ struct Type {
     // Only a STRUCT sets these two, and they are not stored.
     size_t least_alignment;
     bool is_packed; // no padding comes before its members
+    // Only a shader's types have these two, which are not stored either. A matrix is an array of
+    // vectors, in the order of memory. A placed struct's `size` ends with its last member.
+    bool is_placed; // a struct whose members have their offsets
+    size_t stride;  // of an array, in bytes; 0 if it is the size of the element
 };
 typedef VEC(const Type *) Types;
 
@@ -61,6 +66,8 @@ size_t type_size(const Type *type, const Layout *layout);
 size_t type_alignment(const Type *type, const Layout *layout);
 // Where a member of a struct starts.
 size_t type_offset(const Type *type, size_t member, const Layout *layout);
+// The bytes from one element of an array to the next.
+size_t type_stride(const Type *array, const Layout *layout);
 
 // NULL comes back as NULL.
 void type_put(Buf *body, const Type *type);

@@ -17,6 +17,10 @@ void calls_put_handle(Buf *body, const void *handle) {
     message_put_int(body, handle ? ((const Handle *)handle)->number : 0);
 }
 
+static bool has_bytes(const Argument *argument) {
+    return argument->kind == ARGUMENT_BYTES || argument->kind == ARGUMENT_CONSTANT;
+}
+
 void calls_put_dispatch(Buf *body, const Dispatch *dispatch) {
     CALLS_PUT_STRUCT(body, dispatch);
     calls_put_handle(body, dispatch->kernel);
@@ -25,7 +29,9 @@ void calls_put_dispatch(Buf *body, const Dispatch *dispatch) {
         message_put_int(body, (int64_t)argument->size);
         calls_put_handle(body, argument->memory);
         message_put_int(body, (int64_t)argument->offset);
-        if (argument->kind == ARGUMENT_BYTES)
+        calls_put_handle(body, argument->sampler);
+        CALLS_PUT_STRUCT(body, &argument->place);
+        if (has_bytes(argument))
             message_put_str(body, (Str){argument->bytes, argument->size});
     }
     VEC_EACH (event, &dispatch->after)
@@ -61,7 +67,9 @@ static Dispatch take_dispatch(Callee *callee, Message *calls) {
         argument->size = take_size(calls);
         argument->memory = take_memory(callee, calls);
         argument->offset = take_size(calls);
-        if (argument->kind == ARGUMENT_BYTES)
+        argument->sampler = take_memory(callee, calls);
+        CALLS_TAKE_STRUCT(calls, &argument->place);
+        if (has_bytes(argument))
             argument->bytes = str_dup(arena, message_take_str(calls));
     }
     dispatch.after.items = ARENA_ARRAY(arena, RuntimeEvent *, dispatch.after.count);
