@@ -1,9 +1,10 @@
-"""Runs the marked examples of Markdown pages, and checks their links to other files.
+"""Runs the marked examples of Markdown pages, and checks their links and anchors.
 
 docs/developing.md describes the markers.
 """
 
 import argparse
+import itertools
 import os
 import re
 import subprocess
@@ -13,7 +14,8 @@ from pathlib import Path
 
 MARKER = re.compile(r"^ *<!-- *(file|run)\b:? *(.*?) *-->\n", re.MULTILINE)
 BLOCK = re.compile(r"^ *(`{3,})\w*\n(.*?)^ *\1\n", re.MULTILINE | re.DOTALL)
-LINK = re.compile(r"\]\(([\w./-]+)(?:#[\w-]*)?\)")
+LINK = re.compile(r"\]\(([\w./-]*)(?:#([^)\s]*))?\)")
+HEADING = re.compile(r"^#+ +(.*?) *$", re.MULTILINE)
 
 
 def run_example(script: str, folder: Path) -> str:
@@ -47,14 +49,36 @@ def follow(marker: re.Match[str], folder: Path, features: dict[str, str]) -> str
     return ""
 
 
+def prose_of(text: str) -> str:
+    """The text with its fenced blocks blanked, so that every position stays the same."""
+    return BLOCK.sub(lambda block: re.sub(".", " ", block[0]), text)
+
+
+def anchors_of(page: Path) -> set[str]:
+    """The anchors that GitHub gives the page's headings."""
+    anchors: set[str] = set()
+    for heading in HEADING.findall(prose_of(page.read_text() + "\n")):
+        name = re.sub(r"\]\(.*?\)|[^\w -]", "", heading.lower()).replace(" ", "-")
+        numbered = (f"{name}-{number}" for number in itertools.count(1))
+        anchors.add(next(n for n in itertools.chain([name], numbered) if n not in anchors))
+    return anchors
+
+
+def check_link(link: re.Match[str], page: Path) -> str:
+    path, anchor = link.groups()
+    target = page.parent / path if path else page
+    if not target.exists():
+        return f"there is no {path}"
+    if anchor and target.suffix == ".md" and anchor not in anchors_of(target):
+        return f"{target.name} has no heading for #{anchor}"
+    return ""
+
+
 def check_page(page: Path, folder: Path, features: dict[str, str]) -> bool:
     folder.mkdir(parents=True)
     text = page.read_text() + "\n"
     problems = [(marker, follow(marker, folder, features)) for marker in MARKER.finditer(text)]
-    prose = BLOCK.sub(lambda block: re.sub(".", " ", block[0]), text)
-    for link in LINK.finditer(prose):
-        if not (page.parent / link[1]).exists():
-            problems.append((link, f"there is no {link[1]}"))
+    problems += [(link, check_link(link, page)) for link in LINK.finditer(prose_of(text))]
     for place, problem in problems:
         if problem:
             line = text.count("\n", 0, place.start()) + 1
