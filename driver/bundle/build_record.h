@@ -1,4 +1,23 @@
-// build.json, the record of one build. docs/bundles.md has its fields.
+// build.json, the record of one build. Its fields are:
+//
+//   format, version  "gpulit-build", 2. Version 1 is still read
+//   source           a hash of the test file's lines
+//   ingredients      the same for each other file that the build used, by its path from the test
+//   ending           how the build commands ended, with `line`, and `reason` for a skip
+//   device           `kind`, `backend`, `arch`, `target`, `features` and their `values`; absent for
+//                    a test that needs no device
+//   features         those of the build machine
+//   files            for each %t file: its `suffix` after %t, `executable`, and `content` (a hash)
+//                    or `link`; a folder has neither. `leg` counts how often the test had gone back
+//                    to building when it wrote the file
+//   earlier          where a test builds again after a run: the `files` as they were before, for
+//                    the run commands before the place `until`
+//   failures         the place and `status` of each build command that failed
+//   stop             the place at which the build ended, if it ended early
+//   launches         for each: its `command`, and its `number` among the launches `of` that
+//                    command. If it was compiled, also `file`, the working `folder` and `ending`
+//
+// A place is a RUN `command`, counted from 1, and a `part` of it; see bundle/place.h.
 #pragma once
 
 #include "base/diag.h"

@@ -1,6 +1,13 @@
 // What --build-only leaves for --run-only: for each test and kind of device, how its build ended
-// and the files that it made. docs/bundles.md has the format. Slots store and open builds. The
-// coordinator's process stores skips and sources, and reads features.
+// and the files that it made. Slots store and open builds. The coordinator's process stores skips
+// and sources, and reads features. A build's folder holds:
+//
+//   build.json   its record; see bundle/build_record.h
+//   log          its commands and their output
+//   HASH         a %t file, named by the XXH3-128 of its bytes
+//   launch-C-N   what the Nth %{launch} of the Cth RUN command built; with .error, why it did not
+//
+// A test that was built for no device has the folder `unsupported`, whose record has only features.
 #pragma once
 
 #include "bundle/bundle_files.h"
