@@ -273,6 +273,10 @@ typedef struct ScriptOptions {
     bool with_may_miss;      // the script need not have those names, since other tests get them too
     const char *save_folder; // where a failure's buffers are written, or NULL
     bool update_golden;
+    bool stops_at_failure; // no combination is tried after one that has failed
+    // Where costly values are kept for other runs of the script, or NULL. See references.h.
+    const char *reference_folder;
+    bool keeps_references; // it adds to that folder
     // Each name in a file("...") or in `earlier_sources`, as written, and then the same after
     // substitutions. One that is not among them is taken as written.
     Words files;
