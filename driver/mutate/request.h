@@ -1,6 +1,7 @@
 // What to mutate, with which operators, and how much harm a mutant may do.
 #pragma once
 
+#include "compile/includes.h"
 #include "launch/model.h"
 
 typedef enum MutationOperator {
@@ -39,7 +40,7 @@ typedef struct MutantRequest {
     KernelBuilds builds; // only their kernels, macros and options (-D, -U) are read
     // Tells which buffers each launch takes. With NULL, any store may reach any later load.
     const LaunchScript *script;
-    StrList headers; // the texts of the user's headers. They are read, and never changed
+    const Includes *includes; // its headers are read, and never changed. May be NULL
     OperatorSet operators;
     MutantRisk most_risk; // no mutant above it is made
     // Then no mutant of RISK_DEADLOCK is made, whatever `most_risk` says. It also decides how a
