@@ -3,3 +3,4 @@ features:
 substitutions:
   # The folder of a python3 that has NumPy.
   "%{numpy_bin}": {path: "${env.GPULIT_TOOLS}/numpy/bin"}
+  "%{lit_bin}": {path: "${env.GPULIT_TOOLS}/lit23/bin"}
