@@ -3,6 +3,9 @@
 Cases share a process, each between two CHECK-LABELs: FileCheck goes on at the next label after a
 failure, and under -vv it prints the place of every match, capture and miss. So each case is
 compared in full, and not by its verdict alone. The nearest miss, which is our own, is left out.
+
+For a longer run than the test's: differential.py build/gpulit /usr/lib/llvm-19/bin/FileCheck
+--cases 1000000 --singles 5000 --seed 2
 """
 
 import argparse
