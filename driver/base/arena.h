@@ -7,7 +7,7 @@ typedef struct Arena {
     struct ArenaBlock *blocks;
     struct ArenaCleanup *cleanups;
     char *next, *end;
-    size_t block_size; // of the last shared block
+    size_t block_size; // the size of the last block that small allocations share
 } Arena;
 
 // Zeroed memory, aligned for any type. Never NULL.

@@ -9,5 +9,5 @@
 #define BUG_UNLESS(condition) ((condition) ? (void)0 : BUG(#condition))
 
 _Noreturn void bug_abort(const char *file, int line, const char *what);
-// realloc that reports exhaustion and exits 3, the status of an incomplete run.
+// A realloc that never fails. Out of memory, it exits with 3, the status of an incomplete run.
 void *must_realloc(void *old, size_t size) __attribute__((returns_nonnull));

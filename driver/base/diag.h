@@ -33,7 +33,8 @@ static inline bool diag_failed(void) {
 }
 
 void diag_warning(Diag *diag, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
-// A likely mistake: an error if the Diag is strict, else a warning. False if it was an error.
+// Reports a likely mistake: as an error if the Diag is strict, else as a warning. False if it was
+// an error.
 bool diag_doubt(Diag *diag, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 // An indented line under the last message, saying what to do.
 void diag_hint(Diag *diag, const char *format, ...) PRINTF_LIKE(2, 3);

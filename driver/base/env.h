@@ -18,6 +18,6 @@ void env_set(Arena *arena, Env *env, const char *name, const char *value);
 // Sets from an entry, NAME=value, which is not copied.
 void env_put(Arena *arena, Env *env, const char *entry);
 void env_unset(Arena *arena, Env *env, const char *name);
-// Undoes a run's choice of a temporary folder: where `env` has this process's value of one of
-// ENV_TEMP_NAMES, it gets that of `original`. An empty `original` changes nothing.
+// Undoes gpulit's own change of TMPDIR and its like. Each of ENV_TEMP_NAMES that has the same value
+// in `env` as in this process gets its value from `original`. An empty `original` changes nothing.
 Env env_with_temp_of(Arena *arena, Env env, Env original);

@@ -17,7 +17,7 @@ Hash hash_of(Str bytes);
 void hash_add(Hash *hash, Str field);
 void hash_add_int(Hash *hash, uint64_t field);
 void hash_add_words(Hash *hash, Words words);
-// Of a text's lines, so that a checkout with other line ends has the same. Zero for an empty text.
+// Hashes a text line by line, so that LF and CRLF give the same hash. Zero for an empty text.
 Hash hash_of_lines(Str text);
 bool hash_eq(Hash a, Hash b);
 bool hash_is_zero(Hash hash);

@@ -1,4 +1,4 @@
-// Things that are known by their place in a list, such as jobs, lanes and cards.
+// Indices into a list, as of jobs, lanes or cards. NONE is no index.
 #pragma once
 
 #include "base/vec.h"

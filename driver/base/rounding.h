@@ -1,4 +1,4 @@
-// Whole numbers of pieces.
+// Division that rounds up.
 #pragma once
 
 #include <stddef.h>

@@ -124,7 +124,8 @@ static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-// Edits from one word to the other. A swap of neighbours is one, and case is free.
+// The number of edits from one word to the other. Swapping two neighbours is one edit, and case is
+// ignored.
 static size_t edit_distance(Str a, Str b) {
     size_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1];
     for (size_t i = 0; i <= a.len; i++) {

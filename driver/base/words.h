@@ -31,5 +31,5 @@ const char *words_quote(Arena *arena, Words words);
 bool words_unquote(Arena *arena, Str command, Words *words);
 // A NULL-terminated array, as exec takes.
 char **words_argv(Arena *arena, Words words);
-// The word that `typed` is most likely a slip for, or NULL if none is close.
+// The known word that `typed` is most likely a typo of, or NULL if none is close.
 const char *words_nearest(Words known, Str typed);

@@ -38,8 +38,8 @@ bool build_record_write(Arena *arena, const json_t *record, const char *folder, 
     return file_publish(build_record_path(arena, folder), str_of(text), diag);
 }
 
-// Version 1 gave a place as one number, with commands counted from 0. A
-// build that did not pass let nothing run.
+// Version 1 stored a place as one number, with commands counted from 0. It also ran no command at
+// all after a build that had not passed.
 static void migrate(json_t *record) {
     enum { PARTS_PER_COMMAND = 100 };
     const json_t *earlier = json_object_get(record, "earlier");

@@ -16,7 +16,7 @@ static const char *short_hash(Arena *arena, const char *text) {
     return str_printf(arena, "%.12s", hash_hex(hash_of(str_of(text))).text);
 }
 
-// It holds a folder for each of the test's builds.
+// The test's folder in the bundle, with a subfolder for each of its builds.
 static const char *test_folder(const char *bundle, Arena *arena, const Source *source) {
     const Test *test = source->test;
     const char *base = path_base(test->file);
@@ -53,7 +53,8 @@ bool bundle_begin(const char *bundle, Arena *arena, const Source *source, const 
            bundle_files_clear(arena, source->paths, diag);
 }
 
-// Those that were never probed stay out, since no test asked about them.
+// The names of the features that are present. Those that were never probed are left out, since no
+// test asked about them.
 static json_t *known_features(Arena *arena, const Features *features) {
     json_t *names = json_array();
     VEC_EACH (entry, &features->names.entries) {
@@ -119,7 +120,7 @@ bool bundle_store(Arena *arena, Build *build, const ShellResult *result, Diag *d
                   describe_device(arena, build->device), "features",
                   known_features(arena, &source->test->config->features), "files", files);
     BUG_UNLESS(json_object_update_new(build->record, fields) == 0);
-    // The record comes last: without one, the build is not there.
+    // Write the record last, so that an interrupted build counts as missing.
     bool stored = file_publish(path_join(arena, build->folder, "log"), result->log, diag) &&
                   build_record_write(arena, build->record, build->folder, diag);
     evidence_insist_on(build_record_path(arena, build->folder));

@@ -43,7 +43,7 @@ static bool store_content(const char *path, const char *folder, HashHex *name, D
     return ok;
 }
 
-// A link from one %t file to another must still hold where %t is another path.
+// Makes a link from one %t file to another relative, so that it works where %t is another path.
 static const char *portable_link(Arena *arena, const char *target, const char *path,
                                  const char *temp) {
     if (!str_starts(str_of(target), str_of(temp)))
@@ -67,7 +67,8 @@ static int leg_of(Arena *arena, FileHistory *history, const char *path, const st
     return known->leg;
 }
 
-// Appends what a folder holds to `paths`. Pipes and sockets do not travel.
+// Adds one path to `list`. For a folder, appends its entries to `paths`. Pipes and sockets are
+// skipped.
 static bool store_entry(Arena *arena, const char *path, const char *temp, const char *folder,
                         FileHistory *history, json_t *list, Words *paths, Diag *diag) {
     struct stat status;
@@ -150,7 +151,7 @@ static Map by_suffix(Arena *arena, const json_t *list) {
     return entries;
 }
 
-// What the run commands have made or changed since stays, unless the build wrote there too.
+// Removes the files in which the two lists differ. Other files stay as the run commands left them.
 static bool remove_outdated(Arena *arena, const Map *wanted, const Map *present, const char *home,
                             const char *stem, Diag *diag) {
     const Map *lists[] = {wanted, present};

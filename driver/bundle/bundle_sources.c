@@ -10,7 +10,7 @@
 
 typedef struct Copier {
     Arena arena;
-    Map done; // the real paths of folders, which ends a loop of links
+    Map done; // what has been copied, so that a loop of links ends
     Diag *diag;
 } Copier;
 
@@ -35,7 +35,7 @@ static bool first_visit(Copier *copier, const char *key) {
     return true;
 }
 
-// With a `config` it is a folder of tests; without, all below it is copied.
+// With a `config`, copies `Inputs` and the files that are not tests. Without, copies everything.
 static bool copy_folder(Copier *copier, const char *from, const char *to, const Config *config) {
     Arena *arena = &copier->arena;
     Words names;
@@ -54,7 +54,7 @@ static bool copy_folder(Copier *copier, const char *from, const char *to, const 
     return ok;
 }
 
-// The files elsewhere in the suite that a test names, as in `%S/data/x` or `file("data/x.npy")`.
+// Copies the files of the suite that a test names, as in `%S/data/x` or `file("data/x.npy")`.
 static bool copy_named(Copier *copier, const Test *test, const char *from, const char *root) {
     Arena scratch = {0};
     Str text = {0};
@@ -65,7 +65,7 @@ static bool copy_named(Copier *copier, const Test *test, const char *from, const
         for (const char *at = text.ptr; ok && at && (at = strstr(at, *opening));) {
             at += strlen(*opening);
             const char *name = str_dup(&scratch, (Str){at, strcspn(at, " \t\r\n\"';|&<>),")});
-            // A substitution in the name may stand for any file of the folder before it.
+            // A name with a substitution could be any file of its folder, so copy that folder.
             bool is_pattern = strchr(name, '%');
             if (is_pattern)
                 name = path_folder(&scratch,

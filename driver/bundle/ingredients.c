@@ -26,7 +26,7 @@ static const char *real_or_clean(Arena *arena, const char *path) {
     return real ? real : path_clean(arena, path);
 }
 
-// What lies beside a program's `bin` was installed with it, unless the tests are there as well.
+// The folder above a program's `bin` counts as a toolkit, unless it overlaps with the suite.
 static void note_toolkit(Picker *picker, const Premise *premise) {
     Arena *arena = picker->arena;
     const char *toolkit = real_or_clean(arena, premise->name);
@@ -46,7 +46,8 @@ static const char *folder_with_both(Arena *arena, const char *folder, const char
     return folder;
 }
 
-// A checkout may be in /usr/src or /opt, and what lies in there with the test is the user's.
+// Whether a file is the user's, and not the system's or a toolkit's. A system folder such as /opt
+// does not rule it out if the test and the file share a deeper folder, as in a checkout there.
 static bool is_users(const Picker *picker, const char *real) {
     const char *shared = folder_with_both(picker->arena, picker->folder, real);
     Words roots = SYSTEM_FOLDERS;
@@ -56,13 +57,13 @@ static bool is_users(const Picker *picker, const char *real) {
     VEC_EACH (toolkit, &picker->toolkits)
         if (path_below(real, *toolkit))
             return false;
-    // Such as ~/.config, where a wrapper like ccache finds its settings.
+    // Outside the suite, skip hidden folders such as ~/.config, where ccache finds its settings.
     return path_below(real, picker->suite) || path_below(real, shared)[0] != '.';
 }
 
-// From the test's folder, so that it is found in a checkout elsewhere; NULL if it is not the
-// user's. Within the suite links are left alone, since the other checkout's lead to that one's
-// files.
+// The file's path from the test's folder, so that it is found in another checkout. NULL if it is
+// not the user's. Links within the suite are not resolved, since in another checkout they lead to
+// that checkout's files.
 static const char *portable_name(const Picker *picker, const char *path) {
     Arena *arena = picker->arena;
     const Source *source = picker->source;
@@ -79,21 +80,21 @@ static const char *portable_name(const Picker *picker, const char *path) {
     return is_apart ? real : path_relative(arena, real, picker->folder);
 }
 
-// Each machine builds its own programs and libraries, and no two builds need have the same bytes.
+// Programs and libraries are not ingredients: each machine builds its own, and their bytes differ.
 static bool is_machine_code(const char *path, Str bytes, mode_t mode) {
     const char *name = path_base(path);
     return words_has(WORDS(".a", ".o", ".so"), path_suffix(name)) || strstr(name, ".so.") ||
            ((mode & S_IXUSR) && str_starts(bytes, STR(ELFMAG)));
 }
 
-// False for a file of a kind that does not count.
+// False if the file cannot be read, or is machine code.
 static bool read_and_hash(const char *path, mode_t mode, HashHex *lines) {
     Arena scratch = {0};
     Str bytes;
     bool counts = file_read(&scratch, path, MAX_DATA_BYTES, &bytes, NULL) &&
                   !is_machine_code(path, bytes, mode);
     if (counts) {
-        // This drops a byte-order mark. What is no text counts as it is.
+        // Drop a byte-order mark. A file that is not text is hashed as it is.
         file_as_text(path, &bytes, NULL);
         *lines = hash_hex(hash_of_lines(bytes));
     }
@@ -101,7 +102,8 @@ static bool read_and_hash(const char *path, mode_t mode, HashHex *lines) {
     return counts;
 }
 
-// Also false if there is no such file. Many tests use the same files, which are read once.
+// As read_and_hash, and false too if there is no such file. Many tests use the same files, so the
+// hashes are remembered.
 static bool hash_file(const char *path, HashHex *lines) {
     typedef struct Known {
         Hash stamp;
@@ -135,8 +137,9 @@ static bool is_another_test(Arena *arena, const Config *config, const char *name
     return words_has(config->suffixes, path_suffix(name));
 }
 
-// Each file is an ingredient of its own, since the running machine may have only some of them.
-// Other tests are left out, or an edit to one would spoil the build of all that name %S.
+// Adds each file below a folder separately, since the machine that runs may have only some of them.
+// Other tests are left out. Otherwise an edit to one test would make every build that names %S
+// stale.
 static void add_folder(const Picker *picker, const char *path, json_t *list) {
     Arena *arena = picker->arena;
     const char *folder = portable_name(picker, path), *real = real_or_clean(arena, path);
@@ -159,7 +162,7 @@ static void add_folder(const Picker *picker, const char *path, json_t *list) {
 json_t *ingredients_list(Arena *arena, const Source *source, Str evidence) {
     Picker picker = {arena, source, real_or_clean(arena, path_folder(arena, source->paths.source)),
                      real_or_clean(arena, source->test->config->suite->source_root)};
-    // Reading these files adds to the evidence, which may then move.
+    // Work on a copy: reading files below adds to the evidence, which may then move in memory.
     evidence = str_copy(arena, evidence);
     Premise premise;
     for (Str rest = evidence; premise_next(&rest, &premise);)
@@ -175,7 +178,7 @@ json_t *ingredients_list(Arena *arena, const Source *source, Str evidence) {
         HashHex lines;
         if (!name || !hash_file(premise.name, &lines))
             continue;
-        // One that was edited during the build matches nothing.
+        // A file that was edited during the build gets an empty hash, so the build is always stale.
         json_object_set_new(list, escape_utf8(arena, name),
                             json_string(premise_still_holds(&premise, false) ? lines.text : ""));
     }
@@ -190,7 +193,7 @@ const char *ingredients_find_changed(Arena *arena, const Source *source, const j
         HashHex lines;
         if (!hash_file(path, &lines) || str_is(str_of(json_string_value(built)), lines.text))
             continue;
-        // An older report of this run may have lain in a folder that the build named.
+        // Ignore gpulit's own reports, one of which may have been in a folder that the build named.
         const char *real = real_or_clean(arena, path);
         if (!folder_print_is_left_out(real))
             return real;

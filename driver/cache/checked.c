@@ -1,6 +1,7 @@
-// Each folder on the way to a file is watched for changes to its names, and the file for changes to
-// its bytes, which may come through a hard link. Watches are set before the look, so a change shows
-// in one or the other. An event that matters begins a new era, in which nothing is known.
+// Each folder on a file's path is watched for changes to its entries. The file itself is watched
+// for changes to its bytes, which may come through a hard link. Watches are set before the
+// fingerprint is taken, so a change shows either in the fingerprint or as an event. A relevant
+// event begins a new era, which empties the table.
 #include "cache/checked.h"
 
 #include "base/path.h"
@@ -17,22 +18,22 @@
 enum {
     MOST_PRINTS = 1 << 14,
     PLACES = 1 << 16,
-    // Watching costs about as much as this many looks, mostly when the run ends.
+    // Watching starts only after this many looks at files, since it costs about as much as they do.
     LOOKS_BEFORE_WATCHING = 6000,
-    // A run whose tests keep changing what others read does better without.
+    // Watching stops after this many eras: the run's tests keep changing files that others read.
     MOST_ERAS = 16,
     MOST_LINKS = 40,
     NAME_EVENTS = IN_CREATE | IN_DELETE | IN_MOVE | IN_ATTRIB,
     FILE_EVENTS = IN_MODIFY | IN_ATTRIB | IN_CLOSE_WRITE,
 };
 
-// What the table can know of a text.
+// The kinds of entry in the table.
 typedef enum Fact {
-    FACT_PRINT,     // of a path and its uses
+    FACT_PRINT,     // the fingerprint of a path, for given uses
     FACT_WAY,       // every step of this path is watched
-    FACT_FOLDER,    // its names are watched, if it exists
-    FACT_NAME,      // this name matters, in any folder
-    FACT_ALL_NAMES, // every name matters in the folder with this watch
+    FACT_FOLDER,    // this folder's entries are watched, if it exists
+    FACT_NAME,      // an event with this name matters, in any folder
+    FACT_ALL_NAMES, // every event matters in the folder with this watch
 } Fact;
 
 typedef struct Place {
@@ -74,7 +75,7 @@ static void *close_events(void *unused) {
     return unused;
 }
 
-// The kernel takes some 15 ms over the last close, which the rest of the run's end can hide.
+// Closing the inotify descriptor takes some 15 ms, so a thread does it while the run finishes.
 void checked_end(void) {
     if (!table)
         return;
@@ -106,7 +107,7 @@ static bool lock(void) {
     return !error;
 }
 
-// Whether the table is locked, which it is not once the era of the checking is over.
+// Locks the table. False, with the table unlocked, if the era has changed since checked_begin.
 static bool enter(Checking *checking) {
     if (checking->era && lock()) {
         if (checking->era == table->era)
@@ -197,7 +198,7 @@ static int watch(const char *path, uint32_t kinds) {
     return inotify_add_watch(events, path, kinds | IN_MASK_ADD);
 }
 
-// Where the way ends early, the name that is missing there has been watched for.
+// A missing folder is fine: its parent is already watched for that name to appear.
 static bool watch_folder(Checking *checking, const char *folder) {
     Hash key = key_of(FACT_FOLDER, str_of(folder), 0);
     return recall(checking, key, NULL) ||
@@ -239,7 +240,8 @@ static bool watch_all(Checking *checking, const char *path, unsigned uses) {
             record(checking, key_of(FACT_ALL_NAMES, STR(""), (uint64_t)number), NULL));
 }
 
-// Nothing reports changes in the first three, and a file that was new is likely to be a test's own.
+// inotify does not report changes in /proc, /sys and /dev. A recently written file is likely to be
+// a test's own, and to change again.
 static bool is_worth_watching(const char *path, const Fingerprint *earlier) {
     return *path == '/' && !path_below(path, "/proc") && !path_below(path, "/sys") &&
            !path_below(path, "/dev") && (!S_ISREG(earlier->mode) || earlier->settled);

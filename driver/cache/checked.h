@@ -1,17 +1,17 @@
-// What the processes of a run have already found out about files, so that a header is looked at
-// once and not once for each test. The kernel reports every change to such a file, or to the way
-// there, before the call that makes it returns; then all is forgotten.
+// Shares file fingerprints between the processes of a run, so that a header is examined once and
+// not once for each test. inotify reports a change to such a file, or to a folder or link on its
+// path, before the changing call returns. After any such change, all fingerprints are forgotten.
 #pragma once
 
 #include "cache/fingerprint.h"
 
-// For this process and those that it forks from now on. Where the system cannot watch files, or
-// before this call, nothing is remembered.
+// Starts sharing, for this process and those that it forks from now on. Before this call, or where
+// the system cannot watch files, nothing is remembered.
 void checked_share(void);
-// Once those have ended.
+// Stops sharing, once the forked processes have ended.
 void checked_end(void);
 
-// A series of looks at files. Changes during it may be missed, as for any check of several files.
+// One check of several files. As with any such check, a change made during it may be missed.
 typedef struct Checking {
     uint64_t era; // 0 if nothing is remembered
 } Checking;

@@ -1,5 +1,6 @@
 // Lets a slot notice that another command is writing the same output file, as happens when a suite
-// is run twice at once. It might otherwise cache the other's file as its own. Nobody waits.
+// is run twice at once. It might otherwise cache the other's file as its own. Taking a claim never
+// blocks.
 #pragma once
 
 #include "cache/store.h"
@@ -16,6 +17,6 @@ Claim claim_take(Cache *cache, const char *path);
 bool claim_is_contested(const Claim *claim);
 void claim_release(Claim *claim);
 
-// Waits until no other process is making what has this key. Gives a descriptor, to be closed when
-// it is made; or -1 if the cache cannot be written.
+// Waits until no other process is building the entry with this key, and locks it. Returns a
+// descriptor to close when the entry is built, or -1 if the cache cannot be written.
 int claim_wait_for_turn(Cache *cache, Hash key);

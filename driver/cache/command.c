@@ -1,5 +1,6 @@
-// The key is what is known before the command runs. The record under it lists what the command
-// then turned out to depend on, and serves only while all of that is unchanged.
+// The cache key holds what is known before the command runs. The record under that key lists the
+// files that the command turned out to depend on, and is a hit only while all of them are
+// unchanged.
 #include "cache/command.h"
 
 #include "base/path.h"
@@ -35,7 +36,7 @@ typedef struct Command {
     Diag *diag;
 } Command;
 
-// For -march=native, which asks the processor itself.
+// The processor is part of the key, because -march=native asks it directly and reads no file.
 static Hash processor_identity(void) {
     static Hash identity;
     if (identity.low)
@@ -76,7 +77,8 @@ static const char *named_output(Arena *arena, Words argv, const char *folder) {
     return NULL;
 }
 
-// False if the command has an input that is no file, or cannot start at all.
+// Fills in the command's key and scope. False if it has an input that is not a file, or cannot
+// start at all.
 static bool describe(Command *command) {
     Arena *arena = command->arena;
     Spawn *spawn = &command->spawn;
@@ -213,7 +215,7 @@ bool cache_trace_command(Cache *cache, Arena *arena, Spawn spawn, double deadlin
     *trace = (CommandTrace){0};
     if ((!cache && !evidence_is_wanted()) || !describe(&command))
         return process_run(arena, spawn, deadline, ran);
-    // The cache's own reading is not the test's.
+    // Hide the cache's own reads from the witness, since they are not inputs of the test.
     const Witness *witness = witness_set(NULL);
     command.claim = claim_take(cache, cache ? command.scope.named : NULL);
     bool started = replay_or_run(&command, spawn, deadline, ran);

@@ -5,10 +5,10 @@
 #include "cache/inputs.h"
 #include "os/process.h"
 
-// As process_run. A hit restores the command's files and replays its output. Only a command that
-// succeeds is kept. With $GPULIT_CACHE_EXPLAIN set in this process, a line on the command's
-// standard error says what the cache did, and why. What it read becomes evidence (see
-// cache/evidence.h), for which it is watched even with no cache.
+// As process_run, through the cache. A hit restores the command's files and replays its output.
+// Only a command that succeeds is kept. With $GPULIT_CACHE_EXPLAIN set in this process, a line on
+// the command's standard error says what the cache did, and why. The files that it reads become
+// evidence (see cache/evidence.h), so it is watched even without a cache.
 bool cache_run_command(Cache *cache, Arena *arena, Spawn spawn, double deadline, Ran *ran,
                        bool *hit, Diag *diag);
 

@@ -36,7 +36,8 @@ static bool is_piece(Str name) {
     return words_has_str(WORDS("DATE", "TIME", "TIMESTAMP"), name);
 }
 
-// Comments have such pieces too, so one counts only as an operand of `##` or as an argument.
+// Whether a name is one of the macros, or a piece of one. Comments have such pieces too, so a piece
+// counts only as an operand of `##` or as a macro's argument.
 static bool is_telling(Str before, Str name, Str after) {
     before = str_trim_right(before);
     after = str_trim_left(after);
@@ -48,7 +49,7 @@ static bool is_telling(Str before, Str name, Str after) {
 }
 
 bool dated_text(Str text) {
-    // A piece with none of these, such as __T, is too common to tell anything.
+    // Search for these parts only. Shorter pieces, such as __T, are too common to mean anything.
     Words parts = WORDS("__DA", "__TI", "TE__", "ME__", "MP__", "DATE", "TIME");
     VEC_EACH (part, &parts) {
         for (size_t from = 0, at;
@@ -79,7 +80,8 @@ static int two_digits(const char *text) {
     return (text[0] - '0') * 10 + text[1] - '0';
 }
 
-// __TIME__ is a moment of the build, in any time zone. __TIMESTAMP__ is any moment, with its year.
+// Looks for a time of day that lies within the build in some time zone, as __TIME__ gives. Any time
+// followed by a year counts too, as __TIMESTAMP__ gives.
 static bool has_time(Str bytes, time_t first, time_t last) {
     for (size_t at = 2; at < bytes.len; at++) {
         const char *colon = memchr(bytes.ptr + at, ':', bytes.len - at);

@@ -8,7 +8,7 @@
 
 #include <sys/stat.h>
 
-// Their files tell how the machine is doing.
+// Files here describe the machine's state, and are not inputs of a test.
 #define MACHINE_FOLDERS WORDS("/dev", "/proc", "/sys")
 
 enum { READS = USE_READ | USE_TIMES, MOST_REMEMBERED = 4096 };
@@ -42,7 +42,7 @@ static bool is_below_any(const char *path, Words folders) {
 
 static bool is_ignored(const char *path) {
     bool is_own = is_below_any(path, gatherer.ignored) || is_below_any(path, MACHINE_FOLDERS);
-    // `Output/../kernel.h` is not in that folder.
+    // A path such as `Output/../kernel.h` only seems to be below an ignored folder.
     return is_own && strstr(path, "/../") ? is_ignored(path_clean(&gatherer.arena, path)) : is_own;
 }
 

@@ -16,10 +16,10 @@
 enum {
     SETTLE_SECONDS = 3, // more than the coarsest file system's clock step
     PIECE = 1 << 16,
-    OVERLAP = 64, // of pieces, so that a macro's name is whole in one of them
+    OVERLAP = 64, // pieces overlap, so that a macro's name is whole in one of them
 };
 
-// The size is a bound, since some files of /proc have no end.
+// Reads no more than `size`, since some files of /proc have no end.
 static bool read_content(const char *path, off_t size, Fingerprint *print) {
     char bytes[PIECE];
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -34,13 +34,14 @@ static bool read_content(const char *path, off_t size, Fingerprint *print) {
         print->dated |= is_text && dated_text(got == PIECE ? dated_drop_last_name(piece) : piece);
     }
     file_close(&fd);
-    // A program may be run without being readable. Then only its stamp tells of its bytes.
+    // A program may be executable and not readable. Its stamp then stands in for its contents.
     if (got < 0)
         print->content = print->stamp;
     return got >= 0;
 }
 
-// A compiler is hundreds of megabytes, which every test would otherwise read again.
+// Takes a large file's hash from the cache. A compiler is hundreds of megabytes, which every test
+// would otherwise read again.
 static void recall_content(Cache *cache, const char *path, off_t size, Fingerprint *print) {
     Arena arena = {0};
     Hash key = print->stamp;
@@ -65,7 +66,7 @@ static Hash stamp_of(const struct stat *status) {
     return hash_of((Str){(const char *)fields, sizeof(fields)});
 }
 
-// Fills in the status of what the path leads to. False if that is nothing.
+// Fills in the status of the path's target, following links. False if there is none.
 static bool take_status(const char *path, Fingerprint *print, struct stat *status) {
     bool found = lstat(path, status) == 0;
     print->is_link = found && S_ISLNK(status->st_mode);
@@ -81,7 +82,7 @@ static bool take_status(const char *path, Fingerprint *print, struct stat *statu
 
 static void add_surroundings(const char *path, unsigned uses, Fingerprint *print) {
     Arena arena = {0};
-    // A program finds its own files from where it really is.
+    // A program finds its own files relative to its real path, so that path counts.
     if (uses & USE_RUN)
         hash_add(&print->shape, str_of(file_real_path(&arena, path)));
     Words names;

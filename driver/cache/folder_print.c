@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "os/file.h"
 
-// Running tests or committing them changes these.
+// Names that are left out, since running tests or committing them changes these.
 #define LEFT_OUT_NAMES                                                                             \
     WORDS("Output", ".gpulit", ".lit_test_times.txt", ".git", ".svn", "__pycache__")
 
@@ -61,7 +61,7 @@ static void add_folder(Walk *walk, const char *name, const struct stat *status) 
     VEC_PUSH(&walk->arena, &walk->folders, name);
 }
 
-// A folder's own times are left out, since they change with the entries that do not count.
+// A folder's own times are left out, since they also change when a left-out entry does.
 static void add_entry(Walk *walk, const char *name) {
     FolderPrint *print = walk->print;
     const char *path = path_join(&walk->arena, walk->root, name);

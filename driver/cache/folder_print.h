@@ -1,7 +1,7 @@
 // A summary of all the files below a folder, for a command such as `cp -r` that may read any of
-// them. It has their names, sizes and times, and none of their bytes. A process walks each folder
-// once. If the folder changes afterwards, the summary matches no later one, so nothing stale is
-// kept.
+// them. It has their names, sizes and times, but not their contents. A process walks each folder
+// only once. That is safe: if the folder changes afterwards, the old summary differs from any later
+// one, and the result counts as stale.
 #pragma once
 
 #include "base/hash.h"
@@ -10,9 +10,9 @@
 
 typedef struct FolderPrint {
     Hash state;        // the same for a copy that keeps modification times
-    Hash times;        // a copy has others
+    Hash times;        // change times, which differ for a copy
     Words files;       // the plain files, by their paths below the folder
-    bool is_cut_short; // there were too many. Those nearest to the top are in
+    bool is_cut_short; // there were too many files; only those nearest the top are included
 } FolderPrint;
 
 // `status` is the folder's own. The result is valid until the next call.

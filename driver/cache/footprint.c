@@ -17,7 +17,7 @@ typedef struct Touched {
     bool written;
 } Touched;
 
-// Files that tell how the machine is doing, which does not change what a compiler makes.
+// Files that describe the machine's state, and do not affect what a compiler makes.
 static const char *const incidental[] = {
     "/dev/null",      "/dev/zero",
     "/dev/urandom",   "/dev/random",
@@ -27,9 +27,10 @@ static const char *const incidental[] = {
     "/sys/fs/cgroup", "/sys/fs/selinux",
     "/sys/kernel/mm", "/sys/devices/system",
 };
-// After one of these, where the rest of a path leads depends on the process that names it.
+// In a path under /proc or /dev, these can lead to a file that depends on which process asks.
 #define DETOURS WORDS("/cwd/", "/root/", "/../")
-// These hold the times of their headers, which the cache does not go by.
+// Precompiled headers and modules record their headers' timestamps, which the cache does not
+// compare.
 static const char *const timed_suffixes[] = {".pch", ".pcm"};
 
 PRINTF_LIKE(2, 3) static void lose(Footprint *footprint, const char *format, ...) {
@@ -83,7 +84,7 @@ static bool counts(Footprint *footprint, Str path, Use use) {
     }
     if (path_below(path.ptr, footprint->scratch) && !str_has(path, STR("/../")))
         return false;
-    // The folders that lead to the temporary one differ from run to run.
+    // Ignore looks at the folders above the temporary one, which differ from run to run.
     return use != USE_LOOK || !path_below(footprint->scratch, path.ptr);
 }
 
@@ -108,7 +109,7 @@ static void learn(Footprint *footprint, Touched *file, unsigned uses) {
 
 static void used(void *context, const char *given, Use use);
 
-// The kernel opens a script's interpreter without a call that could be seen.
+// Adds a script's interpreter, which the kernel opens with no system call that could be watched.
 static void use_interpreter(Footprint *footprint, const char *script) {
     char head[256];
     int fd = open(script, O_RDONLY | O_CLOEXEC);
@@ -163,7 +164,8 @@ static void add_input(Footprint *footprint, const Touched *file, Record *record)
     VEC_PUSH(&footprint->arena, &record->inputs, (Input){file->path, file->uses, file->before});
 }
 
-// Compilers also look at their output under its real path, to tell it from their input.
+// Whether this is an output under another path. Compilers look at their output under its real path
+// too, to check that it is not their input.
 static bool is_output(const Footprint *footprint, const Fingerprint *print) {
     VEC_EACH (stamp, &footprint->output_stamps)
         if (!print->is_link && hash_eq(*stamp, print->stamp))
@@ -178,7 +180,8 @@ static void add_unwritten(Footprint *footprint, const Touched *file, Record *rec
     if (!fingerprint_eq(&now, &file->before) || !hash_eq(now.stamp, file->before.stamp))
         lose(footprint, "used %s, which changed meanwhile", file->path);
     Touched kept = *file;
-    // A wrapper such as make looks at a file's time to learn whether its bytes have changed.
+    // A wrapper such as make uses a file's time to learn whether it has changed, so treat a look at
+    // a file as a read.
     if (file->uses == USE_LOOK && S_ISREG(now.mode))
         kept = (Touched){file->path, USE_READ,
                          fingerprint_take(footprint->cache, file->path, USE_READ, NULL)};
@@ -218,15 +221,16 @@ static void add_written(Footprint *footprint, Touched *file, OutputScope scope, 
     } else {
         VEC_PUSH(&footprint->arena, &footprint->output_stamps, now.stamp);
         Str bytes = add_output(footprint, file->path, now.mode, scope, record);
-        // Compilers look at their output before they replace it, and that makes no difference. An
-        // archiver that finds none would have added to one that was there.
+        // An output that the command only looked at before writing is not an input. An archive that
+        // was absent is the exception: had it been there, the archiver would have added to it.
         if (file->uses != USE_LOOK || (!file->before.mode && is_archive(bytes)))
             add_input(footprint, file, record);
     }
 }
 
-// Having looked a library up, the loader opens the file that its cache gives, or else tries the
-// system's folders. Either way a path with that name is among those that were read.
+// Adds the loader cache's entries for the libraries that the command loaded. Their names are known
+// from the files that were read: the loader opens either the path that its cache gives, or that
+// name in the system's folders.
 static void add_loader_entries(Footprint *footprint, Inputs *inputs) {
     Arena *arena = &footprint->arena;
     const Input *whole = &footprint->loader_cache;
@@ -274,7 +278,8 @@ Inputs footprint_inputs(Footprint *footprint) {
         Fingerprint now = file->before;
         if (file->uses == USE_LOOK)
             now = fingerprint_take(NULL, file->path, USE_LOOK, NULL);
-        // What changed under a mere look is the output, by another path.
+        // Skip a file that was only looked at and has changed: it is the output, under another
+        // path.
         if (hash_eq(now.stamp, file->before.stamp))
             VEC_PUSH(&footprint->arena, &inputs, (Input){file->path, file->uses, file->before});
     }

@@ -23,8 +23,9 @@ bool inputs_add_text(Arena *arena, Inputs *inputs, const char *path, Str *text) 
     return is_text && file_read(arena, path, MAX_SOURCE_BYTES, text, NULL);
 }
 
-// `#pragma once` takes two headers with the same bytes for one: Clang if they are links to one
-// file, and GCC if they were written in the same second.
+// `#pragma once` treats two headers with the same bytes as one: Clang if they are links to one
+// file, and GCC if they were written in the same second. So whether such a pair shares an inode or
+// a time must be as it was.
 static bool is_as_alike_as_before(Arena *arena, Map *by_content, const Fingerprint *then,
                                   Fingerprint now) {
     Str content = {(const char *)&then->content, sizeof(Hash)};
@@ -55,7 +56,8 @@ const char *inputs_find_changed(Inputs inputs, Cache *cache) {
     return changed;
 }
 
-// Most inputs of a compiler are places where it found nothing, and those have only a shape.
+// Most inputs of a compiler are paths where it found nothing, so those are stored without the other
+// fields.
 static void put_print(Buf *body, const Fingerprint *print) {
     message_put_hash(body, print->shape);
     message_put_int(body, print->mode);

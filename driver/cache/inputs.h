@@ -4,7 +4,7 @@
 #include "cache/fingerprint.h"
 #include "os/message.h"
 
-// Of what inputs_put writes.
+// The version of the format that inputs_put writes.
 enum { INPUTS_FORMAT = 2 };
 
 typedef struct Input {
@@ -20,5 +20,5 @@ bool inputs_add_text(Arena *arena, Inputs *inputs, const char *path, Str *text);
 const char *inputs_find_changed(Inputs inputs, Cache *cache);
 
 void inputs_put(Buf *body, Inputs inputs);
-// The paths stay in the message.
+// The paths point into the message.
 Inputs inputs_take(Arena *arena, Message *message);

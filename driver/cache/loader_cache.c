@@ -16,7 +16,8 @@
 enum { OLD_HEAD_BYTES = 16, OLD_COUNT_AT = 12, OLD_ENTRY_BYTES = 12, HEAD_BYTES = 48 };
 enum { SETTLE_SECONDS = 3 };
 
-// With this bit, the low half of `hwcap` numbers the library's subfolder among all in the cache.
+// With this bit, the low half of `hwcap` is an index into the cache's list of subfolders, which may
+// change when another library is installed.
 #define HWCAP_NUMBERED (UINT64_C(1) << 62)
 
 typedef struct Entry {
@@ -106,7 +107,7 @@ static Str current_bytes(void) {
         status.st_ino == known.status.st_ino && status.st_ctime == known.status.st_ctime)
         return known.bytes;
     arena_release(&known.arena);
-    // It is not the test that reads it.
+    // Hide this read from the witness, since the file is not an input of the test.
     const Witness *witness = witness_set(NULL);
     if (!exists || !file_read(&known.arena, LOADER_CACHE, MAX_DATA_BYTES, &known.bytes, NULL))
         known.bytes = STR("");
@@ -124,7 +125,7 @@ Hash loader_cache_state(const char *path) {
     return loader_cache_state_in(current_bytes(), str_of(path_base(path)));
 }
 
-// ldconfig lists a library under its soname, which may be anything, though it seldom is.
+// A guess from the name. ldconfig lists a library under its soname, which could be anything.
 bool loader_cache_may_name(const char *name) {
     return strstr(name, ".so") || (str_starts(str_of(name), STR("lib")) && !*path_suffix(name));
 }

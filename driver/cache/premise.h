@@ -1,4 +1,4 @@
-// One thing that a result rests on, as it was when the test used it.
+// A premise is one file or setting that a result depends on, as it was when the test used it.
 #pragma once
 
 #include "cache/inputs.h"
@@ -20,12 +20,13 @@ typedef struct Premise {
 } Premise;
 
 Premise premise_of_input(const Input *input);
-// That a command may have read all below a folder, whose status is given.
+// The premise for a folder of which a command may have read any file. `status` is the folder's.
 Premise premise_of_folder(const char *path, const struct stat *status);
-// For a file. With `is_copy`, the premise comes from another machine.
+// Whether a premise about a file is still true. With `is_copy` it comes from another machine, so
+// change times are not compared.
 bool premise_still_holds(const Premise *premise, bool is_copy);
 
-// Evidence is a row of premises in this form. Two rows joined are a row.
+// Appends a premise to evidence. Two pieces of evidence may be joined by concatenation.
 void premise_put(Buf *evidence, const Premise *premise);
-// Takes the first of a row, whose bytes then hold its name. False at the end.
+// Takes the next premise, whose name points into the evidence. False at the end.
 bool premise_next(Str *evidence, Premise *premise);

@@ -59,7 +59,7 @@ const char *record_output_name(Arena *arena, OutputScope scope, const char *path
 }
 
 // Where to write an output, or NULL. A stored name cannot be trusted, so it is refused unless
-// naming the resulting path gives the same name again.
+// record_output_name gives the same name back for the resulting path.
 static const char *destination(Arena *arena, OutputScope scope, const char *name) {
     const char *path = *name ? path_join(arena, scope.folder, name) : scope.named;
     const char *again = record_output_name(arena, scope, path);
@@ -69,7 +69,7 @@ static const char *destination(Arena *arena, OutputScope scope, const char *name
     return (lstat(path, &status) == 0 ? S_ISREG(status.st_mode) : errno == ENOENT) ? path : NULL;
 }
 
-// The mode comes before the name, since another run may start the program at any moment.
+// Sets the mode before the rename, since another run may start the program at any moment.
 static bool put_back(Arena *arena, const char *path, const RecordOutput *output) {
     Draft draft = draft_open(arena, path);
     draft_add(&draft, output->bytes);

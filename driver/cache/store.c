@@ -1,6 +1,7 @@
-// An entry is the file store-vN/XX/KEY: a seal, then the value. Its modification time is its last
-// use. The size log, a file named `ledger` beside the entries, gets the size of each new one, so
-// that a run can tell whether the store is over its limit without visiting them.
+// An entry is the file store-vN/XX/KEY: a checksum (the seal), then the value. Its modification
+// time is its last use. The size of each new entry is appended to the size log, a file named
+// `ledger`, so that a run can tell whether the store is over its limit without visiting every
+// entry.
 #include "cache/store.h"
 
 #include "base/bounds.h"
@@ -27,7 +28,7 @@ enum {
     DRAFT_LIFE = 3600,       // seconds after which a half-written file has no writer
     LARGE_LIFE = 3600,       // seconds after its last use in which a large file keeps its room
     PUTS_PER_CHECK = 256,    // so that a long run keeps to the limit too
-    SIZE_LOG_BYTES = 1 << 19 // a longer size log is replaced by a count
+    SIZE_LOG_BYTES = 1 << 19 // a longer size log is replaced by its total
 };
 
 struct Cache {
@@ -110,7 +111,7 @@ static const char *entry_path(const Cache *cache, Arena *arena, Hash key) {
     return str_printf(arena, "%s/%.2s/%s", cache->store, hex.text, hex.text);
 }
 
-// Covers the key too, so that an entry under another's name is damaged.
+// The checksum covers the key too, so that an entry stored under the wrong name counts as damaged.
 static Hash seal_of(Hash key, Str value) {
     hash_add(&key, value);
     return key;
@@ -162,7 +163,7 @@ static uint64_t size_log_add(const Cache *cache, uint64_t bytes) {
     return count;
 }
 
-// Whether the size log shows the store to be within its limit. A damaged one shows nothing.
+// Whether the size log shows the store to be within its limit. False if the log is damaged.
 static bool size_log_within_limit(const Cache *cache) {
     int fd = open(cache->size_log, O_RDONLY | SAFE_OPEN);
     if (fd < 0)
@@ -270,7 +271,7 @@ const char *cache_large_draft(const Cache *cache, Arena *arena) {
     if (fd < 0)
         return NULL;
     file_close(&fd);
-    // Whoever writes it gives it the usual mode.
+    // Remove mkostemp's private file, so that the writer creates it with the usual mode.
     unlink(path);
     return path;
 }

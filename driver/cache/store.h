@@ -23,17 +23,20 @@ void cache_put(Cache *cache, Hash key, Str value, Diag *diag);
 void cache_trim(Cache *cache, Diag *diag);
 // The file behind claim.h, open to read and write, or -1.
 int cache_open_claims(Cache *cache);
-// For a worker, whose environment is the test's.
+// Passes the cache's folder and limit to a worker, which has the test's environment and so cannot
+// find them itself.
 void cache_put_place(Buf *body, const Cache *cache);
 Cache *cache_take_place(Arena *arena, Message *message);
 
-// Large files, which a compiler reads in place, lie beside the entries and count toward the limit.
-// Where the one with this key is or would be. Asking counts as a use of it.
+// Large files are those that a compiler reads in place. They are stored beside the entries, and
+// count toward the limit. This gives the path for a key, whether or not the file exists, and marks
+// it as used.
 const char *cache_large_path(const Cache *cache, Arena *arena, Hash key);
-// A path to write one at, in a folder that exists. NULL if there is none.
+// A temporary path to write a large file at, in a folder that exists. NULL on failure.
 const char *cache_large_draft(const Cache *cache, Arena *arena);
-// Whether one of this size would fit. Together they may take half of the limit, and only those
-// that have long been unused are dropped for it, so that a run cannot keep replacing its own.
+// Makes room for a large file of this size, or returns false. Large files may take half of the
+// limit. Only those that have long been unused are dropped, so that a run cannot keep replacing its
+// own.
 bool cache_large_make_room(Cache *cache, uint64_t bytes);
 // Moves a draft into place.
 bool cache_large_publish(Cache *cache, Hash key, const char *draft, uint64_t bytes);

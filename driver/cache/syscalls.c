@@ -25,10 +25,10 @@
 
 // Calls from 424 up have one number on every processor, and older headers lack these names.
 enum { NR_OPENAT2 = 437, NR_FACCESSAT2 = 439, NR_FCHMODAT2 = 452, NR_IO_URING_SETUP = 425 };
-// Calls that are newer than the table may name files, so they are reported, and lose the trace.
+// Calls that are newer than the table may name files, so a command that makes one is not cached.
 enum { FIRST_UNKNOWN_CALL = 463 };
 
-// What is not a Use, in Operand.use.
+// Values of Operand.use for calls whose Use depends on their arguments.
 enum {
     OPENS = 256,  // by the flags in the argument after the path
     OPENS_HOW,    // by the struct open_how there
@@ -48,7 +48,8 @@ typedef struct Syscall {
     unsigned number;
     Operand operands[2];
     const char *loses; // what the call does that cannot be followed
-    // The position of flags in which AT_EMPTY_PATH makes it fstat, which is frequent and harmless.
+    // Which argument holds flags, if AT_EMPTY_PATH there turns the call into fstat. That form is
+    // frequent and harmless, so the filter lets it pass.
     unsigned char empty_path_flags;
 } Syscall;
 
@@ -154,7 +155,8 @@ static bool peek(int pid, uint64_t address, void *bytes, size_t size) {
     return process_vm_readv(pid, &ours, 1, &theirs, 1, 0) == (ssize_t)size;
 }
 
-// In pieces that cross no page, since the one after the text's end may not be mapped.
+// Reads a string from the process, in pieces that cross no page boundary, since the page after the
+// string's end may not be mapped.
 static bool peek_text(int pid, uint64_t address, char text[PATH_MAX]) {
     enum { PIECE = SMALLEST_PAGE / 4 };
     for (size_t have = 0, size; have + PIECE <= PATH_MAX; have += size) {
@@ -191,7 +193,8 @@ static Use use_of(const struct seccomp_notif *call, Operand operand) {
     }
 }
 
-// The C library tries the name service's socket. That is harmless for as long as there is none.
+// Reads the path of a Unix socket. The C library tries to connect to the name service's, which is
+// harmless while that socket does not exist.
 static bool peek_socket_path(const struct seccomp_notif *call, char name[PATH_MAX]) {
     struct sockaddr_un address = {0};
     size_t size = (socklen_t)call->data.args[2];
@@ -224,7 +227,8 @@ static bool read_maps(Arena *arena, int pid, Str *maps) {
     return file_read(arena, str_printf(arena, "/proc/%d/maps", pid), MAX_CONFIG_BYTES, maps, NULL);
 }
 
-// Another reader of the loader's cache, such as `ldconfig -p`, may make use of all of it.
+// Whether the dynamic loader itself made the call. Any other reader of its cache, such as `ldconfig
+// -p`, may depend on the whole file.
 static bool is_from_loader(const struct seccomp_notif *call) {
     Arena arena = {0};
     Str maps = {0};

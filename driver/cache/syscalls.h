@@ -6,8 +6,8 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 
-// Told of each use before it happens. A path is absolute, with its `..` and links left in.
-// USE_ENTRY comes with the loader's cache itself, when the loader opens it.
+// Is told of each use of a file before it happens. A path is absolute, with its `..` and links left
+// in. When the dynamic loader opens its cache, that is reported as USE_ENTRY.
 typedef struct Observer {
     void (*used)(void *context, const char *path, Use use);
     // The command does something whose effect cannot be told from paths.

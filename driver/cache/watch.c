@@ -1,5 +1,6 @@
-// The child installs the filter just before exec, and passes its listener over a socket. A thread
-// answers it, since the one that spawned is suspended until that exec has been let through.
+// The child installs the filter just before exec, and passes the notification descriptor over a
+// socket. A second thread answers the notifications, since the spawning thread is suspended until
+// that exec has been let through.
 #include "cache/watch.h"
 
 #include "os/clock.h"
@@ -74,10 +75,11 @@ static bool answer_call(Watch *watch, int listener) {
            errno == ENOENT;
 }
 
-// Until the last watched process is gone, or the spawning thread closes its socket. Returns why
-// the trace is not whole, or NULL.
+// Answers until the last watched process is gone, or the spawning thread closes its socket. Returns
+// why the trace is incomplete, or NULL.
 static const char *answer_calls(Watch *watch, int listener) {
-    // Hands the core straight over and back. Without it the answers only come later.
+    // Asks the kernel to switch directly between the caller and this thread. It is only for speed,
+    // so a refusal is ignored.
     ioctl(listener, NOTIF_SET_FLAGS, NOTIF_SYNC_WAKE_UP);
     for (;;) {
         struct pollfd ends[2] = {{watch->sockets[0], POLLIN, 0}, {listener, POLLIN, 0}};

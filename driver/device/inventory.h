@@ -10,7 +10,7 @@ typedef struct DeviceOptions {
     Words profiles;   // --profile
 } DeviceOptions;
 
-// Zeroed, with the first three set, it is ready.
+// To start one, set the first three fields and zero the rest.
 typedef struct Inventory {
     Arena *arena;
     const DeviceOptions *options;

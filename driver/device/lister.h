@@ -9,22 +9,22 @@
 // What a suite asks of a lister, under that lister's key in lit.yml.
 typedef struct ListerRequest {
     const struct DeviceLister *lister;
-    Map settings; // from a name to a C string; an absent one is the same as an empty one
+    Map settings; // from a name to a C string; a missing setting counts as empty
 } ListerRequest;
 
 // A lister's answer to a request.
 typedef struct Offer {
     Devices listed;        // all that the toolchain has
     Devices chosen;        // those that the request asks for, pinned
-    const char *shortfall; // an error about what it asks for in vain, or NULL
-    Words unlisted;        // the back ends that it asks for, and of which no device is listed
+    const char *shortfall; // an error message if a requested device is missing, or NULL
+    Words unlisted;        // the requested back ends of which no device is listed
     Outages outages;
 } Offer;
 
 typedef struct DeviceLister {
-    const char *name; // starts its devices' IDs in a run that has other devices too
-    Words backends;   // those that no probe of ours finds
-    // The names of its settings. Suites that agree in the first kind share their devices.
+    const char *name; // the prefix of its devices' IDs in a run that has other devices too
+    Words backends;   // back ends that only this lister knows
+    // The names of its settings. Suites with the same choosing settings share their devices.
     Words choosing_settings, other_settings;
     // Lists this machine's devices, or takes those of `recorded` unless that is NULL, and chooses
     // among them. False after an error in the request.

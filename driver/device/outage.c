@@ -7,7 +7,7 @@
 
 #define TYPES WORDS("gpu", "cpu", "accelerator")
 
-// A device has one feature of each family.
+// A device has exactly one feature of each family, so knowing `own` rules out the others.
 static void settle_family(Arena *arena, Outage *outage, Words family, const char *own) {
     if (!own)
         return;

@@ -2,7 +2,7 @@
 
 #include "backend/registry.h"
 
-// What stands between two devices in this variable, or NULL if it lists none.
+// The separator between devices in this variable, or NULL if the variable is not a list.
 static const char *separator_in(const Backend *backend, Str variable) {
     if (str_is(variable, "GPULIT_DEVICE"))
         return ",";

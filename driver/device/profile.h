@@ -1,4 +1,4 @@
-// Profiles: a machine's devices as YAML, to stand in for it where nothing has to run.
+// A profile describes a machine's devices in YAML, for planning and building without that machine.
 #pragma once
 
 #include "base/diag.h"

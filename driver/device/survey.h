@@ -1,4 +1,4 @@
-// Probing from the outside: each back end in a worker of its own, all at once, with a deadline.
+// Probes back ends for their devices: each in a worker of its own, all at once, with a deadline.
 #pragma once
 
 #include "worker/pool.h"
@@ -10,8 +10,8 @@ typedef struct Survey {
 } Survey;
 
 // Adds to `found`. A probe that fails, hangs or crashes is an outage, with a warning that names the
-// library. The workers that found devices go to the pool, if there is one, to be the first warm
-// ones.
+// library. Workers that found devices are kept in the pool, if there is one, for the first
+// launches.
 void survey_backends(Arena *arena, WorkerPool *pool, Words backends, Env env, Survey *found,
                      Diag *diag);
 // How long a probe may take.

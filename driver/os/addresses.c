@@ -25,8 +25,8 @@ void addresses_keep_malloc_apart(void) {
         mallopt(M_MMAP_MAX, 0);
 }
 
-// Linux gives a mapping the highest gap that it fits. Pages at short intervals leave room for small
-// ones between them, and for a large one only below the last.
+// Linux puts a mapping in the highest gap that fits. Single pages at intervals of half the size
+// leave room for small mappings between them, and for a large one only below the last.
 void addresses_steer_large_mapping(const void *within, size_t size) {
     uintptr_t step = size / 2, top = (uintptr_t)within / step * step;
     for (uintptr_t peg = 0; peg < PEGS; peg++)

@@ -1,4 +1,5 @@
-// Lays out the memory of processes alike, so that one can map what another has saved of its own.
+// Gives processes the same memory layout, so that one can map a memory image that another has
+// saved.
 #pragma once
 
 #include <stdbool.h>
@@ -7,8 +8,9 @@
 // For Spawn.prepare: turns address randomisation off, where the system allows that.
 int addresses_fix_in_child(void *unused);
 bool addresses_are_fixed(void);
-// In such a process, at its start: keeps malloc from shifting the libraries that are loaded later.
+// Call at the start of such a process. It keeps malloc from using mmap, which would shift the
+// libraries that are loaded later.
 void addresses_keep_malloc_apart(void);
-// Makes the next mapping of `size` bytes or more land at the same distance below a library, of
-// which `within` is any address, however many smaller ones come before it.
+// Makes the next mapping of `size` bytes or more land at a fixed distance below a library, however
+// many smaller mappings come first. `within` is any address in that library.
 void addresses_steer_large_mapping(const void *within, size_t size);

@@ -8,7 +8,7 @@
 
 typedef struct ShellCall {
     Arena *arena;
-    void *context; // the Shell, or for a builtin of the shell's caller that of its hooks
+    void *context; // the Shell; for a builtin that the hooks supply, their context
     Loc loc;       // the RUN line
     Words argv;
     Env env;
@@ -16,8 +16,8 @@ typedef struct ShellCall {
     const Node *node; // the one that named this builtin, or NULL
     Str in;           // all of standard input, if the builtin reads it
     Buf out, err;     // the shell sends these on, and releases them
-    // Set this to anything but ENDED_PASSED or ENDED_FAILED to end the script so, whatever `not`,
-    // `||` or a pipe would make of the status.
+    // Any value but ENDED_PASSED or ENDED_FAILED stops the script with that ending, whatever `not`,
+    // `||` or a pipe would make of the exit status.
     Ending ending;
     const char *reason; // see Ending
 } ShellCall;
@@ -26,6 +26,7 @@ typedef struct Builtin {
     const char *name;
     int (*run)(ShellCall *call); // the exit status, or minus a signal
     bool reads_input;
-    // For a program of that name, which runs instead if it has input, or under `ulimit` or `umask`.
+    // The builtin only saves starting the program of that name. The real program runs if the
+    // command has input, or after `ulimit` or `umask`.
     bool is_shortcut;
 } Builtin;

@@ -29,7 +29,7 @@ static void add_utf8(Buf *out, uint32_t point) {
         buf_putc(out, (char)(0x80 | (point >> (6 * more) & 0x3f)));
 }
 
-// Starts after a backslash, and gives the rest of the text.
+// Appends the escape that starts at `text`, just after its backslash. Returns the text after it.
 static const char *add_escape(Buf *out, const char *text, const Dialect *dialect) {
     const char *letter = *text ? strchr(dialect->letters, *text) : NULL, *rest = text + 1;
     uint32_t value = 0;

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// Past this, cat is a process, which streams.
+// For larger inputs the system's cat runs, since it streams and the builtin does not.
 #define LARGEST_CAT_BYTES (4 * MIB)
 
 typedef struct Usage {
@@ -84,7 +84,7 @@ static bool remove_path(Arena *arena, const char *path, bool recursive) {
         return true;
     if (errno == ENOENT || !recursive)
         return false;
-    // `rm -rf %{empty}/` is an easy slip.
+    // Never remove the root: `rm -rf %{empty}/` is an easy mistake.
     const char *real = file_real_path(arena, path);
     if (real && strcmp(real, "/") == 0) {
         errno = EPERM;
@@ -132,7 +132,8 @@ int builtin_cat(ShellCall *call) {
     return 0;
 }
 
-// Standard input, a device or a FIFO may never end, and /proc/self must not mean gpulit.
+// The system's cat is needed for standard input, a device or a FIFO, which may never end, and for
+// /proc, where `self` must not mean gpulit.
 const char *builtin_cat_program(Arena *arena, Words argv, const char *cwd) {
     Parsed parsed = parse(arena, argv, cat_usage);
     bool streams = !parsed.operands.count;

@@ -148,7 +148,8 @@ int external_step(Shell *shell, const Pipeline *pipeline, int status) {
 static void find_last_line(Shell *shell, Str err) {
     const CommandLine *next = shell->job->tree->lines.items;
     const CommandLine *end = next + shell->job->tree->lines.count;
-    // Output that imitates a note can only move this forward, and to a line that exists.
+    // A test's output may imitate a line note. That can only move the line forward, to a real RUN
+    // line.
     for (size_t at; (at = str_find(err, STR(LINE_NOTE))) != STR_NONE;) {
         err = str_from(err, at + strlen(LINE_NOTE));
         Str rest = err, word;
@@ -161,7 +162,8 @@ static void find_last_line(Shell *shell, Str err) {
     }
 }
 
-// What the last line has left in the log may explain its failure, where it had no listener.
+// If the last line had no listener, looks in its part of the log for something missing that
+// explains the failure.
 static void find_lack(Shell *shell, Str err, int status) {
     for (size_t at; (at = str_find(err, STR(LINE_NOTE))) != STR_NONE;)
         err = str_from(err, at + strlen(LINE_NOTE));

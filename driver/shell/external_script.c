@@ -54,8 +54,8 @@ Str external_script_whole(Shell *shell) {
     return buf_finish(&script, shell->arena);
 }
 
-// The loop stands before `&&` so that `set -e` has no effect in it, as in a whole script. The shell
-// opens the two files only between steps, so a step finds no descriptor that is not its own.
+// The loop is followed by `&&` so that `set -e` has no effect in it, as in a whole script. The
+// shell opens the two files only between steps, so a step inherits no extra descriptors.
 Str external_script_of_steps(Shell *shell, const char *orders, const char *answers) {
     Buf script = {0};
     add_options(shell, &script);

@@ -9,7 +9,8 @@ typedef struct Head {
     const char *name;    // the last part of its path, or ""
     const Word *start;   // the first word after the last negation that is no keyword or assignment
     bool negated;
-    bool is_executed; // a prefix starts it, so it is no builtin or function of an external shell
+    // `env` or `not` runs it, so it cannot be a builtin or a function of an external shell.
+    bool is_executed;
 } Head;
 
 Head head_of(Arena *arena, const Command *command);
@@ -17,7 +18,7 @@ Head head_of(Arena *arena, const Command *command);
 bool head_is_compiler(const Config *config, const Head *head);
 // The nodes of all its words that are of these kinds.
 Nodes command_nodes(Arena *arena, const Command *command, unsigned kinds);
-// Whether it has a redirection of one of its outputs.
+// Whether it redirects one of its outputs.
 bool command_diverts(const Command *command);
-// Whether the pipeline has run and passed whenever its line has.
+// Whether a pass of the line proves that this pipeline ran and passed.
 bool pipeline_is_sure(const CommandLine *line, const Pipeline *pipeline);

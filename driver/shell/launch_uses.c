@@ -2,7 +2,7 @@
 
 enum { MOST_NESTED_SHELLS = 8 };
 
-// The way from a test's line down to one launch, through the shells in between.
+// The state of a search for one launch in a RUN line, which descends into nested shells.
 typedef struct Search {
     Arena *arena;
     LaunchUse *use;
@@ -17,7 +17,8 @@ static bool holds(Nodes nodes, const Node *wanted) {
     return false;
 }
 
-// `env` may have settings that only the line's own shell can work out.
+// Whether these words mean the same outside their line. Those with nodes do not, nor do those that
+// a nested shell expands.
 static bool can_be_copied(const Search *search, const Word *words, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (words[i].nodes.count || (words[i].varies && search->depth))
@@ -73,7 +74,7 @@ static void read_options(Search *search, const Command *command, const Word *lau
 
 static void search_line(Search *search, const CommandLine *line);
 
-// The word is taken for a command line of another shell, or holds one in `$(...)`.
+// Searches a word as the command line of another shell, or the `$(...)` within it.
 static void search_inside(Search *search, const Word *word) {
     LaunchUse *use = search->use;
     use->is_wrapped = use->is_hidden = true;
@@ -129,7 +130,7 @@ static void search_line(Search *search, const CommandLine *line) {
     bool found = false;
     use->failure_counts &= !line->is_compound;
     VEC_EACH (pipeline, &line->pipelines) {
-        // What follows the end of a loop or a group may take its output.
+        // A pipe or a redirection after the end of a loop or a group may take the launch's output.
         if (found && line->is_compound)
             use->output_read |=
                 pipeline->commands.count > 1 || VEC_LAST(&pipeline->commands)->redirects.count;
@@ -162,7 +163,7 @@ LaunchUses launch_uses(Arena *arena, const Config *config, const Tree *tree) {
             VEC_EACH (node, &pipeline->nodes)
                 if (node->kind == NODE_LAUNCH)
                     VEC_PUSH(arena, &uses, describe(arena, config, line, pipeline, node));
-    // No command is left to read a file that the very last one writes.
+    // If the launch is the script's last command, nothing can read a file that it writes.
     LaunchUse *last = uses.count ? VEC_LAST(&uses) : NULL;
     if (last && !last->is_hidden && last->line == VEC_LAST(&tree->lines) &&
         last->pipeline == VEC_LAST(&last->line->pipelines) &&

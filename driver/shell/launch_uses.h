@@ -14,12 +14,12 @@ typedef struct LaunchUse {
     size_t outer_negations; // how many of those apply to a program that wraps it
     bool failure_counts;    // if it fails then so does its pipeline, as far as the text shows
     bool output_kept;       // its output may go to a pipe, a file or a command substitution
-    bool output_read;       // and not only to /dev/null, or from one stream to the other
+    bool output_read;       // something may read that output; /dev/null and 2>&1 do not count
 
     // The rest is set only if its options can be read from the text.
     bool has_options;
     Words options;
-    Pipeline alone; // the launch with those and its `env`, and nothing else
+    Pipeline alone; // the launch with only its options and its `env` settings
 } LaunchUse;
 typedef VEC(LaunchUse) LaunchUses;
 

@@ -22,8 +22,8 @@ enum { OUTPUTS = 2, WAIT_WITHOUT_EXIT_FD_MS = 1 };
 // Standard output or standard error.
 typedef struct Output {
     Tap tap;
-    int given;         // what the program gets in its place, or -1
-    off_t search_from; // in a file; or -1
+    int given;         // the descriptor that the program gets in its place, or -1
+    off_t search_from; // for a file, where the program's output starts; else -1
 } Output;
 
 typedef struct Listener {
@@ -75,7 +75,8 @@ Words listener_words(Arena *arena, const char *file, size_t number, Depth depth)
                             str_printf(arena, "%zu", number), str_printf(arena, "%d", (int)depth)));
 }
 
-// It does the work of a plain `env` itself, and so learns whether the program is there.
+// Execs the command. A plain `env` in front is carried out here, so that a missing program can be
+// told from a failure of `env`.
 static _Noreturn void become_command(Listener *listener) {
     Arena *arena = listener->arena;
     Words argv = listener->argv;
@@ -144,7 +145,7 @@ static bool start(Listener *listener) {
     if (listener->outputs[1].given != listener->outputs[0].given)
         close(listener->outputs[1].given);
     close(listener->outputs[0].given);
-    // The other end of a pipe is to notice when the program closes it.
+    // Close our copies, so that the other end of a pipe notices when the program closes it.
     close(STDIN_FILENO);
     for (int i = 0; i < OUTPUTS; i++)
         if (listener->outputs[i].given >= 0)
@@ -198,7 +199,7 @@ static void tell(Listener *listener, int status) {
         add_note(listener);
 }
 
-// A process that the program has left behind may still write, and so needs a relay of its own.
+// A child that the program left running may still write, so fork a process to relay its output.
 static void serve_leftovers(Listener *listener) {
     bool held = false;
     for (int i = 0; i < OUTPUTS; i++) {
@@ -236,7 +237,7 @@ int listener_main(Arena *arena, Words args) {
     serve_leftovers(&listener);
     if (status >= 0)
         _exit(status);
-    // The program has left its own core, if any.
+    // Die by the program's signal, but leave no second core file.
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     signals_die(-status);
 }

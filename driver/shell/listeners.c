@@ -12,20 +12,20 @@
 
 #include <errno.h>
 
-// A place where a listener stands.
+// One listener in the script.
 typedef struct Post {
     int line;
     Nodes nodes;     // the %{run} nodes of its command
-    bool hears_them; // they are words of the command, so no inner shell can divert their output
+    bool hears_them; // those nodes are whole words, so no inner shell can redirect their output
     bool insists;    // see shell_note_lack
 } Post;
 
 typedef struct Listeners {
     const char *file; // NULL until the first is posted
-    size_t taken;     // of that file
+    size_t taken;     // how many bytes of that file have been read
     VEC(Post) posts;
     bool exits;     // an external shell's script may end well before its last line
-    bool redefines; // a plain name in it may be a function's
+    bool redefines; // the script may define functions or aliases
 } Listeners;
 
 // Text to go in front of a command.
@@ -84,8 +84,9 @@ static const Post *post_of(const Shell *shell, const Node *node) {
     return NULL;
 }
 
-// A listener cannot start what only the shell knows. Nor is it needed before the programs that do
-// the work of the internal shell's builtins, which only copy text.
+// Whether the command starts a program, which a listener can wrap. A shell's builtins and functions
+// cannot be wrapped. Commands that the internal shell has as builtins need no listener, since they
+// only copy text.
 static bool starts_program(Shell *shell, const Head *head) {
     Words in_shell = WORDS("[", "test", "true", "false", "printf", "kill", "pwd", "command", "type",
                            "read", "wait", "hash", "jobs", "getopts", "alias", "for", "case");
@@ -130,14 +131,15 @@ static void consider(Shell *shell, const Command *command, Setting setting,
     VEC_PUSH(shell->arena, insertions, (Insertion){head.start->written.ptr, text});
 }
 
-// In these the parser's outline may take a pattern, a variable or a list's item for a command.
+// False for a line in which syntax_outline may mistake a pattern, a variable or a list's item for a
+// command.
 static bool is_outlined_well(const CommandLine *line) {
     return !line->is_compound ||
            !words_occur_in(WORDS("((", "=(", "()", "case ", "<<", "$'", "function "),
                            line->source.text);
 }
 
-// The commands of a word's first `$(...)`, up to the first bracket.
+// Considers the commands in a word's first `$(...)`, up to the first closing bracket.
 static void consider_substitution(Shell *shell, const Word *word, int line,
                                   Insertions *insertions) {
     size_t at = word->varies ? str_find(word->written, STR("$(")) : STR_NONE;
@@ -171,7 +173,7 @@ static int by_place(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-// Moves the nodes along.
+// Returns the text with the insertions made, and moves the offsets of the nodes to match.
 static Str insert(Arena *arena, Insertions insertions, Nodes *nodes, Str text) {
     Nodes moved = {0};
     VEC_APPEND(arena, &moved, nodes);
@@ -191,7 +193,8 @@ static Str insert(Arena *arena, Insertions insertions, Nodes *nodes, Str text) {
     return buf_finish(&out, arena);
 }
 
-// In `sh -c '%{run} prog > file'` only a listener in the node's own place sees a marker.
+// Expands a node, with a listener in front if it needs its own. In `sh -c '%{run} prog > file'`, a
+// listener around `sh` would not see the program's skip marker.
 static Words words_of_node(void *context, const Node *node) {
     Shell *shell = context;
     Words meaning = shell_meaning_of(shell, node).words;
@@ -255,7 +258,7 @@ void listeners_collect(Shell *shell) {
     Listeners *listeners = shell->listeners;
     Arena scratch = {0};
     Str file;
-    // The file is no input of the test's.
+    // Hide this read from the witness, since the file is not an input of the test.
     const Witness *witness = witness_set(NULL);
     bool is_read = listeners && listeners->file &&
                    file_read(&scratch, listeners->file, MAX_DATA_BYTES, &file, NULL);
@@ -264,7 +267,7 @@ void listeners_collect(Shell *shell) {
         Str rest = str_from(file, listeners->taken);
         Message body;
         if (!listeners->taken)
-            frame_take(&rest, &body); // the order
+            frame_take(&rest, &body); // skip the ListenerOrder
         while (frame_take(&rest, &body))
             take_note(shell, &body);
         listeners->taken = file.len - rest.len;

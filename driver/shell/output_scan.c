@@ -26,7 +26,8 @@ static size_t find_any(Str text, Words markers, Str *found) {
     return STR_NONE;
 }
 
-// The offset of a marker, or STR_NONE. Beside a trace, only a whole line can be told from it.
+// The offset of a marker, or STR_NONE. With a trace, only complete lines are searched, since a
+// partial one cannot be told from the trace.
 static size_t find_marker(const OutputScan *scan, Words markers, Str *found) {
     Str text = buf_str(&scan->recent), rest = text;
     size_t at = find_any(text, markers, found);
@@ -43,7 +44,7 @@ static void keep_end(OutputScan *scan) {
     if (recent->len <= KEPT_BYTES)
         return;
     Str kept = str_from(buf_str(recent), recent->len - KEPT_BYTES), cut, whole;
-    // Half of a line of the trace would pass for a program's.
+    // Drop the partial first line: the tail of a trace line would look like a program's output.
     if (scan->has_trace && str_cut(kept, '\n', &cut, &whole))
         kept = whole;
     memmove(recent->ptr, kept.ptr, kept.len);
@@ -116,7 +117,8 @@ Lack lack_of_program(Arena *arena, const char *name) {
     return (Lack){LACK_PROGRAM, str_printf(arena, "a program was not found: %s", name)};
 }
 
-// Shells, wrappers and the dynamic loader all exit with 127, but so may a count of mismatches.
+// Shells, wrappers and the dynamic loader exit with 127 when a program cannot start. A test may
+// exit with 127 too, so their message must also be there.
 static const char *complaint_of_start(Arena *arena, Str output, int status) {
     Words signs = WORDS("not found", "No such file or directory",
                         "error while loading shared libraries", "symbol lookup error");

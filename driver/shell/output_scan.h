@@ -1,5 +1,5 @@
-// What a program's output tells beyond its exit status: that it has skipped itself, or that it has
-// failed for want of something.
+// Scans a program's output for what its exit status does not tell: that it skipped itself, or that
+// it failed because a header, a program or a target is missing.
 #pragma once
 
 #include "base/buf.h"
@@ -14,7 +14,8 @@
 typedef struct OutputScan {
     Buf recent;
     bool found;
-    bool has_trace; // an external shell's, whose lines quote the commands and are passed over
+    // It has an external shell's trace, whose lines are ignored since they quote commands.
+    bool has_trace;
 } OutputScan;
 
 void output_scan_add(OutputScan *scan, Words markers, Str bytes);
@@ -26,16 +27,16 @@ void output_scan_release(OutputScan *scan);
 // The last line that is not blank, or its end if it is long.
 Str output_last_line(Str text);
 
-// From least to most telling.
+// In rising order of priority: when several are seen, the last in this list is reported.
 typedef enum LackKind { LACK_NOTHING, LACK_HEADER, LACK_PROGRAM, LACK_TARGET } LackKind;
 
-// Why a command has failed before it came to what the test is about.
+// Something missing, which made a command fail before it reached what the test is about.
 typedef struct Lack {
     LackKind kind;
     const char *what; // "a header was not found: x.h"
 } Lack;
 
 Lack lack_of_program(Arena *arena, const char *name);
-// Puts in `lack` what the end of a command's output shows, if that is more telling. `arch` is the
-// architecture of the test's device, or NULL.
+// Looks at the end of a failed command's output, and replaces `lack` if it shows a kind of higher
+// priority. `arch` is the architecture of the test's device, or NULL.
 void lack_find(Arena *arena, Str output, int status, const char *arch, Lack *lack);

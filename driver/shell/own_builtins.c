@@ -28,7 +28,8 @@ static bool give_input(void *context, Arena *arena, Str *input) {
     return true;
 }
 
-// To lit this is a plain failure, which XFAIL or `not` would hide.
+// FileCheck was misused. lit treats that as a plain failure, which XFAIL or `not` would hide, so it
+// gets a warning, or in a strict suite ends the test.
 static void report_malformed(ShellCall *call) {
     Shell *shell = call->context;
     if (shell->job->strict) {
@@ -45,7 +46,7 @@ static void report_malformed(ShellCall *call) {
 
 static int run_tool(ShellCall *call, int (*tool)(Arena *, const ToolCall *)) {
     Words args = words_copy(call->arena, words_from(call->argv, 1));
-    // Opened in this process, it would be gpulit's own input.
+    // The tool runs in this process, where /dev/stdin would be gpulit's own input, so use `-`.
     VEC_EACH (arg, &args)
         if (strcmp(*arg, "/dev/stdin") == 0 || str_ends(str_of(*arg), STR("-file=/dev/stdin")))
             *arg = str_dup(call->arena,

@@ -6,7 +6,7 @@
 typedef struct OwnBuiltin {
     Builtin is;
     bool alone; // as in lit, it cannot follow `env` or `not --crash`, or be part of a pipeline
-    // If set, gives a program that must do the job for these arguments, or NULL.
+    // If set, names a program to run in place of the builtin for these arguments, or returns NULL.
     const char *(*program_for)(Arena *arena, Words argv, const char *cwd);
 } OwnBuiltin;
 

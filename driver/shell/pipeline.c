@@ -70,8 +70,8 @@ static void report_not_started(Shell *shell, Stage *stage) {
     shell_stop(shell, exhausted ? ENDED_MALFORMED : ENDED_FAILED);
 }
 
-// Gives a tap's end in the place of `fd`, or `fd` itself where that is a file to be read
-// afterwards.
+// Returns the descriptor that the program should write to: a tap in front of `fd`, or `fd` itself
+// if it is a file, which is scanned afterwards.
 static int tap_output(Tap *tap, const Port *port, int fd) {
     struct stat file;
     bool is_file = port->kind == PORT_FILE && fstat(fd, &file) == 0;
@@ -114,7 +114,8 @@ static void join_outputs(const Shell *shell, Stage *stage, int fds[3],
 
 static void start_program(Shell *shell, Stage *stage, Stage *previous) {
     Confinement confinement = {shell, negation_expects_crash(stage->negations)};
-    // Not in a group of its own: as a group's leader `setsid false` would fork, and pass.
+    // The program gets no process group of its own. As a group's leader, `setsid false` would fork
+    // and so pass.
     Spawn spawn = {.program = stage->program,
                    .argv = stage->argv,
                    .env = stage->env,
@@ -162,7 +163,8 @@ static void send_output(Shell *shell, Stage *stage, int fd, Buf *bytes) {
     const Port *port = &stage->ports[fd];
     if (bytes->len && port->kind == PORT_CHANNEL)
         pump_deliver(shell, stage, port->outlet, buf_str(bytes));
-    // The shell's own builtins only copy text, as `echo` does that writes a script.
+    // Scan only the caller's builtins for skip markers. The shell's own just copy text, as when
+    // `echo` writes a script that has a marker.
     if (port->kind != PORT_CHANNEL && stage->context != shell)
         output_scan_add(&stage->filed, shell->job->config->skip_markers, buf_str(bytes));
     if (bytes->len && port->kind == PORT_FILE) {
@@ -182,7 +184,7 @@ static void run_builtin(Shell *shell, Arena *arena, Stages stages, Stage *stage)
                       stage->env, shell->cwd,     stage->node};
     if (stage->builtin->reads_input && !gather_input(shell, stages, stage, &call))
         return;
-    // The caller's builtins keep to the deadline themselves, and may move it.
+    // The caller's builtins watch the deadline themselves, and may move it.
     bool is_own = stage->context == shell;
     if (is_own)
         shell_begin_wait(shell);
@@ -196,7 +198,7 @@ static void run_builtin(Shell *shell, Arena *arena, Stages stages, Stage *stage)
     } else if (stage->status && call.reason) {
         shell_note_lack(shell, (Lack){LACK_HEADER, call.reason}, shell->loc.line, false);
     }
-    // Why the script ends belongs in the log, wherever the command's output was meant to go.
+    // If the script stops here, send the output to the log despite any redirection: it says why.
     if (shell->stopped) {
         stage->ports[1] = (Port){PORT_CHANNEL, TO_OUT};
         stage->ports[2] = (Port){PORT_CHANNEL, TO_ERR};

@@ -68,7 +68,8 @@ void negation_quiet_crash(Arena *arena, Env *env) {
 }
 
 int negation_apply(Negations negations, int status) {
-    // In lit a chain with no --crash only counts its words, and a crash is one more failure.
+    // lit treats a chain of several negations without --crash as plain inversions, so there a crash
+    // is a failure like any other.
     bool heeds_crash = negations.count == 1 || negation_expects_crash(negations);
     for (size_t i = negations.count; i--;) {
         if (negations.items[i] == NEGATION_CRASH)

@@ -14,7 +14,7 @@ Prefix prefix_take(Arena *arena, Words *argv, Env *env, Negations *negations);
 bool is_assignment(const char *word);
 
 bool negation_expects_crash(Negations negations);
-// Spares a program that is expected to crash its crash report, as LLVM's `not` does.
+// Turns off LLVM's crash report for a program that is expected to crash, as LLVM's `not` does.
 void negation_quiet_crash(Arena *arena, Env *env);
-// The status of the whole, given the command's own status or minus its signal.
+// The status after the negations, given the command's own status or minus its signal.
 int negation_apply(Negations negations, int status);

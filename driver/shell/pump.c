@@ -26,7 +26,7 @@ enum {
 };
 enum { READ_BYTES = 65536 };
 
-// Whether the next command is a builtin that will take this one's output whole.
+// Whether the next command is a builtin that will read all of this one's output at once.
 static bool is_gathered(const Stage *stage) {
     const Stage *next = stage + 1;
     return next->builtin && next->builtin->reads_input && next->state == STAGE_WAITING;
@@ -67,8 +67,8 @@ static size_t read_some(Shell *shell, Stage *stage, Outlet outlet) {
                      MAX_DATA_BYTES / MIB);
         file_close(fd);
     } else if (outlet == TO_NEXT && stage->streams[TO_OUT].capture.total > MAX_UNREAD_BYTES) {
-        // As in lit, what the next command leaves unread is drained, so that `grep -q` gives no
-        // SIGPIPE. That cannot go on for ever behind `yes | head`.
+        // As in lit, output that the next command leaves unread is drained, so that `grep -q`
+        // causes no SIGPIPE. The limit keeps `yes | head` from running for ever.
         stage->cut_off = true;
         file_close(fd);
     }
@@ -123,7 +123,7 @@ static void end_leftovers(Shell *shell, Stages stages, Stage *stage) {
         shell_sweep(shell, is_running_stage, &stages);
 }
 
-// Closes the pipes of ended commands, but for one that the next program is still reading.
+// Closes the pipes of commands that have ended, except one that the next program is still reading.
 static void settle(Shell *shell, Stages stages) {
     VEC_EACH (stage, &stages) {
         if (stage->state != STAGE_DONE)
@@ -221,7 +221,7 @@ bool pump_until(Shell *shell, Stages stages, const Stage *awaited) {
 }
 
 void pump_abandon(Shell *shell, Stages stages) {
-    // All at once, so that none sees the end of its input and acts on it.
+    // Stop all before killing any, so that none sees the end of its input and acts on it.
     VEC_EACH (stage, &stages)
         if (stage->state == STAGE_RUNNING)
             kill(stage->pid, SIGSTOP);
@@ -231,7 +231,7 @@ void pump_abandon(Shell *shell, Stages stages) {
             finish(stage, -SIGKILL);
         }
     }
-    // Now, so that none of their children is on a device when the card is given back.
+    // Kill their children now, so that none is still on the device when the card is given back.
     shell_sweep(shell, NULL, NULL);
     settle(shell, stages);
 }

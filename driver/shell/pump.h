@@ -8,10 +8,10 @@ typedef struct Stages {
     size_t count;
 } Stages;
 
-// Adds to what a stage has put out on a outlet.
+// Appends to a stage's output on one of its outlets.
 void pump_deliver(const Shell *shell, Stage *stage, Outlet outlet, Str bytes);
-// Goes on until `awaited` has ended or paused and its output is in, or with NULL until all have.
-// False once the script is stopped.
+// Pumps until `awaited` has ended or paused and its output has been read. With NULL, waits for
+// every stage. False once the script is stopped.
 bool pump_until(Shell *shell, Stages stages, const Stage *awaited);
 // Kills the programs that still run and every other descendant, and takes in what they wrote.
 void pump_abandon(Shell *shell, Stages stages);

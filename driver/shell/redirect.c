@@ -90,7 +90,7 @@ bool stage_redirect(Shell *shell, Arena *arena, Stage *stage, bool last) {
     VEC_EACH (redirect, &stage->command->redirects)
         if (!apply(shell, arena, stage, redirect))
             return false;
-    // lit refuses this, which is most often a slip such as `echo 2> file` for `echo 2 > file`.
+    // lit refuses this too. It is most often a typo, such as `echo 2> file` for `echo 2 > file`.
     bool lone_echo = stage->builtin && !stage->piped && stage->builtin->run == builtin_echo;
     if (lone_echo && (ports[0].kind == PORT_FILE || ports[2].kind == PORT_FILE)) {
         shell_refuse(shell, &stage->problem, "stdin and stderr redirects not supported for echo");

@@ -66,7 +66,8 @@ void shell_note(Shell *shell, Str text) {
     buf_end_line(&shell->notes);
 }
 
-// Only `not` or `||` can have let the script go on. Without a back end that is lit's verdict.
+// A script that passed despite a malformed FileCheck did so through `not` or `||`, and checked
+// nothing. That is an error in a suite with a back end. Other suites keep lit's verdict.
 static void refuse_unchecked_pass(Shell *shell, int status) {
     if (!shell->unchecked_line || status || shell->stopped ||
         !shell->job->config->suite->backends.count)
@@ -78,7 +79,7 @@ static void refuse_unchecked_pass(Shell *shell, int status) {
     shell_end(shell, ENDED_MALFORMED, shell->unchecked_line, NULL);
 }
 
-// What a failed command lacked becomes the reason, if the script ended at that line.
+// If the script failed at a line where something was missing, makes that the reason.
 static void explain_failure(Shell *shell) {
     ShellResult *result = &shell->result;
     if (shell->lack_ended && result->ending == ENDED_TOOL_MISSING)
@@ -128,7 +129,8 @@ static int run_lines(Shell *shell) {
     return status;
 }
 
-// An external shell gets the script whole, as under lit, unless a launch may have to end it midway.
+// An external shell gets the whole script at once, as under lit. A script with a launch runs step
+// by step, since the launch may have to end it midway.
 ShellResult shell_run(Arena *arena, const ShellJob *job) {
     Shell shell;
     set_up(&shell, arena, job);

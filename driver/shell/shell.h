@@ -1,5 +1,5 @@
 // Runs a test's commands, in the internal shell or an external one. All of shell/ runs in a slot's
-// process, but for the parser, which planning uses too, and shell/tools.c.
+// process, except the parser, which planning uses too, and shell/tools.c.
 #pragma once
 
 #include "shell/shell_job.h"
@@ -14,7 +14,7 @@ Shell *shell_begin(Arena *arena, const ShellJob *job, PipelineList steps);
 int shell_step(Shell *shell, const CommandLine *line, const Pipeline *pipeline, int status);
 // Whether something other than a status has ended the script.
 bool shell_has_ended(const Shell *shell);
-// Ends the script so, whatever its commands have made of it. Only an interruption stands.
+// Ends the script with this ending, replacing any earlier one except an interruption.
 void shell_end(Shell *shell, Ending ending, int line, const char *reason);
 // Explains a failure of that line, should the script end with one.
 void shell_note_missing_header(Shell *shell, const char *reason, int line);

@@ -23,8 +23,8 @@ typedef struct ShellHooks {
     void (*reach)(void *context, const Node *node);
     // Programs are about to start. It may block. False interrupts the script.
     bool (*enter)(void *context);
-    // A pipeline has ended. `failed` is whether any command did, before `not` inverts it. An
-    // external shell says so only where it runs a step at a time.
+    // A pipeline has ended. `failed` is whether any command failed, before `not` inverts it. For an
+    // external shell this is called only when it runs step by step.
     void (*leave)(void *context, Shell *shell, const Pipeline *pipeline, bool failed);
 } ShellHooks;
 

@@ -59,7 +59,7 @@ static const char *reason_of_status(Arena *arena, const Stage *stage, Scans scan
                       STR_ARG(line));
 }
 
-// A skip by status excuses the commands after it in the pipeline, which got no input to check.
+// After a skip by status, failures later in the pipeline are ignored: they had no input to check.
 void skip_judge(Shell *shell, Stages stages) {
     const Config *config = shell->job->config;
     bool failed = false;
@@ -68,7 +68,7 @@ void skip_judge(Shell *shell, Stages stages) {
         const char *marker = marker_of(shell, scans);
         shell_note_marker(shell, marker);
         bool is_program = stage->context != shell && !stage->node;
-        // The output of an external shell is that of many commands.
+        // An external shell's output is that of many commands, so it is not judged here.
         if (is_program && !config->shell)
             note_lack(shell, stage, scans);
         if (is_program && !failed && !shell->stopped && is_skip_status(config, stage->status)) {

@@ -1,10 +1,11 @@
-// What the commands of an ended pipeline have said of the test: that it is skipped, by a marker in
-// their output or by an exit status, or that something it needs is missing.
+// Looks at a finished pipeline for a skip, by a marker in its output or by an exit status, and for
+// signs that something the test needs is missing.
 #pragma once
 
 #include "shell/pump.h"
 
-// What Automake's tests exit with to skip themselves. It may as well be a count of mismatches.
+// Automake's tests exit with this to skip themselves. It is not a skip by default, since a program
+// may exit with its count of mismatches.
 enum { SKIP_USUAL_STATUS = 77 };
 
 // It may stop the script.

@@ -65,7 +65,8 @@ static bool refuse(Shell *shell, Stage *stage, const char *before, const char *a
     return false;
 }
 
-// lit refuses these, since the prefix or the pipe could have no effect.
+// Refuses, as lit does, a builtin such as `cd` after `env` or in a pipeline, where that could have
+// no effect.
 static bool check_alone(Shell *shell, Stage *stage) {
     if (stage->under_env && !stage->rewritten)
         return refuse(shell, stage, "'env' cannot call ", "");
@@ -97,7 +98,8 @@ static bool find_program(Shell *shell, Arena *arena, Stage *stage) {
 }
 
 static const Builtin *find_callers_builtin(const Shell *shell, const Stage *stage) {
-    // The very string that add_node put there, and not a word that is spelt like it.
+    // Compare pointers, to match only the string that add_node put there and not a word spelt like
+    // it.
     if (stage->node && stage->argv.items[0] == node_key(stage->node->kind))
         return stage->node_builtin;
     const ShellHooks *hooks = &shell->job->hooks;

@@ -43,15 +43,15 @@ typedef struct Stage {
     const Node *node; // one of its words that stands for a builtin, or NULL
     const Builtin *node_builtin;
 
-    const Builtin *builtin; // or else:
+    const Builtin *builtin; // NULL if it is a program
     const char *program;
     void *context; // the builtin's
 
     Port ports[3];
     VEC(OpenFile) files;
     Stream streams[OUTLET_COUNT];
-    Tap taps[OUTPUT_COUNT]; // on the outputs that must be scanned and would not pass through here
-    OutputScan filed;       // of what goes to files
+    Tap taps[OUTPUT_COUNT]; // for outputs that must be scanned, but go to a file or a program
+    OutputScan filed;       // the scan of what goes to files
     Buf handed;             // its output for the next command, where one of the two is a builtin
     size_t fed;             // how much of that has gone into `feed`
     int feed;               // the pipe from a builtin to a program, or -1
@@ -61,9 +61,9 @@ typedef struct Stage {
     enum { STAGE_WAITING, STAGE_RUNNING, STAGE_DONE } state;
     pid_t pid;
     int exit_fd;
-    int pause_fd; // not its own: once this is readable the program counts as paused; or -1
+    int pause_fd; // borrowed, or -1. When it is readable, the program has paused
     bool paused;
-    double ended_at; // only while a process that it left may hold its pipe open; else 0
+    double ended_at; // when it ended, if a leftover child may hold its pipe open; else 0
     int status;      // its own, or minus a signal
 } Stage;
 

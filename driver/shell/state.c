@@ -47,7 +47,7 @@ int shell_refuse(Shell *shell, Buf *err, const char *format, ...) {
     buf_vprintf(err, format, args);
     va_end(args);
     buf_end_line(err);
-    // To lit this is a plain failure, which XFAIL would hide without a word.
+    // lit treats this as a plain failure, which XFAIL would hide, so give the result a reason.
     if (!shell->stopped && !shell->job->strict)
         shell->result.reason = "the internal shell cannot run the command";
     shell_stop(shell, shell->job->strict ? ENDED_MALFORMED : ENDED_FAILED);
@@ -68,7 +68,8 @@ void shell_note_lack(Shell *shell, Lack lack, int line, bool insists) {
         return;
     shell->lack = (Lack){lack.kind, str_dup(shell->arena, str_of(lack.what))};
     shell->lack_line = line;
-    // An external shell may have gone on since, and skipped itself or failed for that reason.
+    // This may replace a failure or a skip: an external shell may have run on, and ended that way
+    // because of what is missing.
     bool may_end = !shell->stopped || shell->result.ending <= ENDED_SELF_SKIPPED;
     shell->lack_ended =
         may_end && (lack.kind == LACK_TARGET || (lack.kind == LACK_PROGRAM && insists));

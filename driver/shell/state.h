@@ -34,16 +34,16 @@ struct Shell {
     int umask; // or -1
     VEC(Limit) limits;
     VEC(SplitPart) parts; // these two only under ShellJob.update_tests
-    Words failed_diff;    // the arguments of one in the latest pipeline
+    Words failed_diff;    // the arguments of a diff that failed in the latest pipeline
 
     Capture earlier; // the log of the lines before this one
     Buf log;
-    Buf notes;            // the caller's, until the log has reached their place
+    Buf notes;            // text from shell_note that is not in the log yet
     bool stopped;         // nothing more runs, and `result.ending` says why
     const char *marker;   // the first line by which a program skipped itself
-    bool met_skip_status; // SKIP_USUAL_STATUS, in a suite where that is a failure
+    bool met_skip_status; // a command exited with SKIP_USUAL_STATUS, which fails in this suite
     int unchecked_line;   // of a FileCheck whose checks are malformed, or 0
-    Lack lack;            // the last that a failed command has shown
+    Lack lack;            // the last missing thing that a failed command has shown
     int lack_line;
     bool lack_ended; // it has ended the script
     ShellResult result;
@@ -52,11 +52,13 @@ struct Shell {
 // The status of a command that the shell refuses or cannot find.
 enum { STATUS_REFUSED = 127 };
 
-// Ends the script so, whatever `not`, `||` or a pipe would make of it. The first call wins.
+// Ends the script with this ending, whatever `not`, `||` or a pipe would make of it. The first call
+// wins.
 void shell_stop(Shell *shell, Ending ending);
 // Stops the script if its time is up or the run was interrupted. False once it is stopped.
 bool shell_goes_on(Shell *shell);
-// Around work in this process that may block, as on a FIFO. The second calls shell_goes_on.
+// Call these around work in this process that may block, as on a FIFO, so that the deadline
+// interrupts it. The second calls shell_goes_on.
 void shell_begin_wait(const Shell *shell);
 void shell_end_wait(Shell *shell);
 // Kills the descendants that `spare` (or NULL) does not accept, and reports them as left behind.
@@ -68,11 +70,12 @@ int shell_refuse(Shell *shell, Buf *err, const char *format, ...) PRINTF_LIKE(3,
 const char *shell_arch(const Shell *shell);
 // Keeps the first line by which a program skips itself. It may be NULL.
 void shell_note_marker(Shell *shell, const char *marker);
-// A compiler that cannot build for the device ends the script, and so does a program that cannot
-// start if the command `insists`. Any other lack only explains a failure of that line.
+// Notes that something is missing. A compiler that cannot build for the device ends the script. A
+// program that cannot start ends it if `insists` is set. Anything else only explains a failure of
+// that line.
 void shell_note_lack(Shell *shell, Lack lack, int line, bool insists);
 
-// These ask the hooks. With none, a node is only its key. Each may stop the script.
+// These call the hooks. Without a hook, a node stands for its own key. Each may stop the script.
 NodeMeaning shell_meaning_of(Shell *shell, const Node *node);
 void shell_reach(Shell *shell, const Node *node);
 bool shell_enter(Shell *shell);

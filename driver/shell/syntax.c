@@ -83,7 +83,8 @@ static bool next_is(const Parser *parser, const char *bytes) {
     return parser->rest.len && parser->rest.ptr[0] && strchr(bytes, parser->rest.ptr[0]);
 }
 
-// A node's key has no byte that is special here, so it goes into the word as it is.
+// Takes one byte, and notes a node that starts there. A node's key has no special bytes, so it goes
+// into the word unchanged.
 static char take_byte(Parser *parser) {
     Nodes nodes = parser->whole.nodes;
     if (parser->next_node < nodes.count &&
@@ -185,7 +186,7 @@ static void take_condition(Parser *parser) {
 
 static void note_external_word(Parser *parser, Word *word) {
     word->varies |= word->pattern || str_starts(word->written, STR("~"));
-    // PIPESTATUS would be lost between the pieces of a line.
+    // A line that uses PIPESTATUS must run whole, or the value would be lost between steps.
     parser->is_compound |= words_has_str(WORDS("do", "then", "{"), word->written) ||
                            (word->varies && strstr(word->text, "PIPESTATUS"));
 }
@@ -256,7 +257,7 @@ static bool take_redirection(Parser *parser, int row, Command *command) {
     return true;
 }
 
-// %{run-aux} says only where its pipeline belongs, and is no word of the command.
+// %{run-aux} only marks its pipeline's phase, so it is dropped from the command's words.
 static void add_word(Parser *parser, Command *command, const Word *word) {
     const Node *node = syntax_bare_node(word);
     if (!node || node->kind != NODE_AUX)

@@ -8,7 +8,7 @@ typedef struct Word {
     const char *pattern; // for glob(3), if it has an unquoted `*` or `?`; else NULL
     Str written;         // as it stands in the line
     Nodes nodes;         // with their offsets in `text`
-    bool varies;         // only an external shell knows what it comes to, as with `$n`
+    bool varies;         // only an external shell knows its value, as with `$n`
 } Word;
 
 typedef enum RedirectKind {
@@ -30,7 +30,7 @@ typedef struct Command {
     VEC(Redirect) redirects;
 } Command;
 
-// The operator in front of a pipeline. All bind alike, from the left.
+// The operator in front of a pipeline. All have equal precedence, and group from the left.
 typedef enum Joint { JOINT_ALWAYS, JOINT_AND, JOINT_OR } Joint;
 
 typedef struct Pipeline {
@@ -52,11 +52,13 @@ typedef struct CommandLine {
 // For the internal shell. Warns of text that lit takes literally and a real shell would not. False
 // after an error.
 bool syntax_parse(Arena *arena, RunLine source, CommandLine *line, Diag *diag);
-// For an external shell, which is the judge of its syntax: what is not understood here is compound.
+// For an external shell. It never fails, since that shell judges the syntax: a line that is not
+// understood here is marked as compound.
 CommandLine syntax_outline(Arena *arena, RunLine source);
 // The node, if the word is one and nothing else, and has no quotes. Or NULL.
 const Node *syntax_bare_node(const Word *word);
 // Whether the pipeline runs, given the status of the last one that did.
 bool syntax_reaches(const Pipeline *pipeline, int status);
-// What to call the syntax of real shells that a command starting with this word uses, or NULL.
+// For an error message: the name of the shell feature that a command starting with this word uses
+// and the internal shell lacks, such as "loops". Or NULL.
 const char *syntax_lacking(const char *word);

@@ -63,7 +63,7 @@ void tap_shut(Tap *tap, Words markers) {
     close_if_done(tap);
 }
 
-// When the reader has gone, so has the program's: it gets the SIGPIPE that it would have got.
+// If the reader has gone, this closes the program's pipe too, so that it gets its usual SIGPIPE.
 static void send_some(Tap *tap, Words markers) {
     ssize_t wrote = write(tap->to, tap->pending.ptr + tap->sent, tap->pending.len - tap->sent);
     bool broken = wrote < 0 && errno != EAGAIN && errno != EINTR;

@@ -21,7 +21,7 @@ typedef struct Tap {
 bool tap_is_drain(const struct stat *file);
 // Takes over `to`, or with -1 drops the output. Gives the program's end, or -1.
 int tap_open(Tap *tap, int to);
-// What it waits for. Its descriptor is -1 once it has nothing more to do.
+// What to poll for. The descriptor is -1 once the tap has nothing more to do.
 struct pollfd tap_watch(const Tap *tap);
 // Reads or writes once, after poll has found that it can.
 void tap_serve(Tap *tap, Words markers);

@@ -72,7 +72,7 @@ bool tools_add_to_path(Arena *arena, const char *folder, const char *filecheck, 
     if (!checker)
         return diag_error(diag, NOWHERE, "the suite's FileCheck, '%s', is not installed",
                           filecheck);
-    // Named after its links' targets, so that it never changes under another run.
+    // The folder is named after the links' targets, so that another run never has to change it.
     Str targets = str_of(words_quote(arena, WORDS(self, checker)));
     const char *links =
         str_printf(arena, "%s/.gpulit-%.16s", folder, hash_hex(hash_of(targets)).text);

@@ -9,7 +9,8 @@
 
 enum { RULE_WIDTH = 26, SHOWN_OF_FILE = 10240 };
 
-// The latest line is kept whole, since it is the one that fails. The rest may lose its middle.
+// Moves the finished line's log into `earlier`, which may drop its middle. Only the latest line is
+// kept whole, since it is the one that fails.
 static void set_aside(Shell *shell) {
     capture_add(&shell->earlier, buf_str(&shell->log));
     buf_set_len(&shell->log, 0);
@@ -85,7 +86,8 @@ static void add_command(Buf *log, Words words) {
     buf_putc(log, '\n');
 }
 
-// What `not` hides, and what a bare number would not tell.
+// Notes a signal, which `not` hides and a bare number does not explain, or a crash that did not
+// come.
 static void add_cause(Buf *log, const Stage *stage) {
     if (stage->status < 0)
         buf_printf(log, "# note: command was ended by signal %d (%s)\n", -stage->status,

@@ -1,6 +1,6 @@
 #include "shell/tree.h"
 
-// Every line is read before any runs, so that a slip in the last does not wait for the others.
+// Every line is parsed before any runs, so that a mistake in the last is reported at once.
 Tree tree_parse(Arena *arena, const Config *config, RunLines lines) {
     Tree tree = {.lines = {ARENA_ARRAY(arena, CommandLine, lines.count), lines.count}};
     for (size_t i = 0; i < tree.lines.count; i++) {

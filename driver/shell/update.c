@@ -57,8 +57,9 @@ static int count_temp_marks(const char *path) {
     return count;
 }
 
-// Positive if the first is the expected file, negative if the second is, and 0 if nothing tells.
-// These are lit's signs. Marks are counted, since the checkout's own path may have one.
+// Positive if the first is the expected file, negative if the second is, and 0 if it cannot tell.
+// The clues are lit's. Occurrences of `.tmp` are counted, since the checkout's own path may have
+// one.
 static int weigh(Side first, Side second) {
     int by_part = (first.part != NULL) - (second.part != NULL);
     int by_suffix = str_ends(str_of(first.path), STR(".expected")) -
@@ -109,7 +110,7 @@ static bool has_same_directives(Shell *shell, Str one, Str other) {
            str_eq(checking_lines(shell->arena, one), checking_lines(shell->arena, other));
 }
 
-// These give the reason why they cannot, or NULL.
+// The three replace functions return why they failed, or NULL.
 
 static const char *replace_file(Shell *shell, const char *path, Str bytes) {
     Arena *arena = shell->arena;

@@ -99,13 +99,14 @@ static const struct {
     {"folder", "the folder", value_path, digest_of_folder},
 };
 
-// An answer that was not recorded was not looked at.
+// An answer with no record never differs, since Python did not look at it.
 static bool differs(const YamlNode *entry, const char *key, const char *now) {
     const YamlNode *was = yaml_tree_get(entry, key);
     return was && strcmp(was->text, now) != 0;
 }
 
-// With `keep`, the command had those variables and the ones that lit gives every test.
+// Rebuilds a command's environment. With `keep`, it has only those variables and the ones that lit
+// gives every test.
 static bool read_environment(Loader *loader, const YamlNode *entry, Env *env) {
     const YamlNode *keep = yaml_tree_get(entry, "keep");
     Words names = {0};
@@ -192,7 +193,7 @@ static bool ask(Loader *loader, const YamlNode *entry, const char **change) {
     return diag_error(loader->diag, entry->loc, "this is no question that gpulit knows");
 }
 
-// Python went on to each question only after the answers before it, so none follows a change.
+// Stops at the first change, since Python might not have asked the later questions after it.
 bool answers_find_change(Loader *loader, const YamlNode *answers, const char **change) {
     Nodes entries = value_items(loader, answers);
     *change = NULL;

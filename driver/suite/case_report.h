@@ -22,7 +22,7 @@ typedef struct CaseReport {
     Str account;           // its failed assertions and other messages, for people to read
     const char *failed_at; // "file:line:" of the first, as the console has it; or NULL
     const char *neighbour; // another case that the same name selected, and that failed
-    // The statuses with which the framework exits over a skip or a neighbour, and not over a
-    // failure of this case. 0 is none.
+    // Exit statuses that the framework uses for a skip or for a neighbour's failure, and that so do
+    // not mean that this case failed. 0 is an unused slot.
     int harmless_statuses[2];
 } CaseReport;

@@ -38,13 +38,14 @@ Devices sycl_devices_of_profile(Arena *arena, Devices recorded) {
     return offered;
 }
 
-// What SYCL can do with a card is for sycl-ls alone to say.
+// Whether only sycl-ls may set this feature, since it says what SYCL can do with a card.
 static bool is_decided_by_sycl(Str feature) {
     return str_starts(feature, STR("aspect-")) || str_starts(feature, STR("arch-")) ||
            str_starts(feature, STR("sg-")) || str_is(feature, V2_FEATURE);
 }
 
-// For a driver, SYCL gives the version of CUDA or an encoded one of HIP, so that is replaced.
+// The driver's version is replaced too, since SYCL reports CUDA's version, or an encoded one of
+// HIP.
 void sycl_devices_adopt(Arena *arena, Device *listed, const Device *probed) {
     Facts facts = {arena, listed};
     Words names = features_names(arena, &probed->features);
@@ -65,7 +66,8 @@ void sycl_devices_adopt(Arena *arena, Device *listed, const Device *probed) {
 
 static const struct {
     const char *name, *backend, *triple;
-    const char *architecture; // in --print-targets if `all` includes it: "" always, NULL never
+    // `all` includes it if --print-targets has this; "" always, NULL never.
+    const char *architecture;
 } targets[] = {
     {"spir", "opencl", "spir64", ""},
     {"nvidia", "cuda", "nvptx64-nvidia-cuda", "nvptx64"},
@@ -167,7 +169,8 @@ static bool entry_matches(const Entry *entry, const Device *device) {
     return strcmp(entry->which, "*") == 0 || has(device, entry->which);
 }
 
-// Tests may print or match the selector, so it has upstream's form wherever that names one device.
+// Tests may print or match ONEAPI_DEVICE_SELECTOR, so it has intel/llvm's form, BACKEND:TYPE,
+// wherever that names just one device.
 static void pin_selector(Arena *arena, Device *device, Devices listed) {
     int alike = 0;
     VEC_EACH (other, &listed)
@@ -232,7 +235,8 @@ bool sycl_devices_choose(Arena *arena, const SyclRequest *request, Devices liste
         if (!apply_entry(arena, &entry, listed, &choice->devices))
             VEC_PUSH(arena, unmatched, *text);
     }
-    // Upstream's CI names every architecture of a fleet on each of its machines.
+    // A missing architecture is only a warning if some device was found: intel/llvm's CI passes the
+    // same list of architectures to all of its machines.
     VEC_EACH (text, &absent_architectures) {
         if (choice->devices.count)
             diag_warning(diag, NOWHERE, "sycl_devices: %s matches no device, and is left out",

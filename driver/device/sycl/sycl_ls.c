@@ -147,8 +147,9 @@ bool sycl_ls_parse(Arena *arena, Str text, Devices *devices, Diag *diag) {
     return true;
 }
 
-// Under --verbose the loader reports on every adapter that it tries. That matters only for one that
-// is there and cannot be loaded, whose error starts with another file's name.
+// Whether a line of standard error is noise. Under --verbose the loader reports on every adapter
+// that it tries. That matters only for an adapter that exists and lacks a dependency, where the
+// error starts with the dependency's name.
 static bool is_chatter(Str line) {
     Str adapter;
     if (!str_skip(&line, STR("<LOADER>[INFO]: ")))
@@ -159,7 +160,7 @@ static bool is_chatter(Str line) {
             str_skip(&line, adapter) && str_starts(line, STR(": cannot open")));
 }
 
-// The end of it, where the cause of a crash is.
+// Shows the end of the standard error, where the cause of a crash is.
 static void show_errors(Arena *arena, Str err, Diag *diag) {
     enum { MOST_LINES = 20 };
     StrList lines = {0};
@@ -170,7 +171,7 @@ static void show_errors(Arena *arena, Str err, Diag *diag) {
         diag_hint(diag, "%.*s", STR_ARG(lines.items[i]));
 }
 
-// After an exception it exits 0, and its last device may lack some of its lines.
+// After an exception sycl-ls still exits with 0, and its last device may be incomplete.
 static bool read_listing(Arena *arena, const char *program, const Ran *ran, Devices *devices,
                          Diag *diag) {
     if (ran->exit.status || ran->exit.timed_out)
@@ -183,7 +184,7 @@ static bool read_listing(Arena *arena, const char *program, const Ran *ran, Devi
 }
 
 bool sycl_ls_run(Arena *arena, const char *program, Env env, Devices *devices, Diag *diag) {
-    // Under a selector the numbers would not be those that a selector takes.
+    // With a selector set, sycl-ls would not print the device numbers that selectors use.
     env_unset(arena, &env, "ONEAPI_DEVICE_SELECTOR");
     Spawn spawn = {.program = program,
                    .argv = WORDS(program, "--verbose"),
