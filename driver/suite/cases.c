@@ -37,7 +37,7 @@ typedef struct Program {
     const char *path;
     Env env;
     const char *list_file;
-    const char *account; // of its last run
+    const char *account; // a description of its last run, for error messages
 } Program;
 
 static bool run_program(void *context, Words args, ListOutput *answer) {
@@ -63,7 +63,7 @@ static bool run_program(void *context, Words args, ListOutput *answer) {
     return !ran.exit.timed_out;
 }
 
-// With no case, `trouble` says why.
+// If there are no cases, `trouble` says why.
 static TestCases list_program(Arena *arena, const Test *test, const char **trouble) {
     const char *folder = framework_make_folder(arena, NULL);
     if (!folder) {
@@ -131,7 +131,8 @@ static bool apply_rule(Arena *arena, const CaseRule *rule, const TestCase *test_
 static bool parse_program(Arena *arena, const char *file, const Test *test, Script *script,
                           Diag *diag) {
     Config config = *test->config;
-    // The line of a test that ctest lists is never run. It only says whether it needs a device.
+    // For a test that ctest lists, this RUN line is never run. It only shows whether a device is
+    // needed.
     if (test_entry(test))
         config.framework = FRAMEWORK_NONE;
     const char *line =
@@ -208,8 +209,8 @@ static bool is_in_definition(Str text, size_t start) {
     return str_starts(str_trim_left(str_from(text, start)), STR("#"));
 }
 
-// The first two arguments of each macro such as TEST_CASE, alone and joined as GoogleTest does.
-// False if the text has cases whose names it does not show, or has all its cases from headers.
+// Collects the first two arguments of each macro such as TEST_CASE, alone and joined as GoogleTest
+// joins them. False if the text generates names, or may get all of its cases from headers.
 static bool guess_from_text(Arena *arena, Str whole, Words *names) {
     Words generators = WORDS("TEST_P", "TYPED_TEST", "TEMPLATE_", "METHOD_AS_", "REGISTER_");
     Str text = whole;

@@ -37,8 +37,8 @@ static bool take_name(Str *out, Str *name) {
     return end != STR_NONE && name->len && str_cut(str_from(*out, end), '\n', &place, out);
 }
 
-// Version 2 can list only to standard output, where the program may print too. Asked for both of
-// its listings, it puts their count just before the bare names, which shows where those start and
+// Catch2 2 can list only to standard output, where the program may print too. When asked for both
+// of its listings, it prints the count just before the bare names. That shows where they start, and
 // whether they are all there.
 static bool list_on_console(Listing *listing, const char *tag) {
     const char *spec = tag ? str_printf(listing->arena, "[%s]", tag) : "*";
@@ -58,7 +58,8 @@ static bool list_on_console(Listing *listing, const char *tag) {
     return is_whole;
 }
 
-// It shows tags only in text that it has wrapped, so it is asked for each that matters.
+// Catch2 2 prints tags only in wrapped text, which is hard to parse. So the program is run once
+// more for each tag that matters, to list the cases that have it.
 static bool list_version_2(Listing *listing) {
     Words tags = words_copy(listing->arena, WORDS("."));
     VEC_EACH (rule, &listing->config->case_rules)
@@ -78,7 +79,7 @@ typedef struct Entries {
     bool stays_on;
 } Entries;
 
-// Cases may share a name, and then run together. That name is off only if all of them are.
+// Cases may share a name, and then run together. That name is hidden only if all of them are.
 static void list_element(void *context, const XmlElement *element) {
     Entries *entries = context;
     Str rest = element->text, before, tag;
@@ -111,7 +112,7 @@ static bool list(Listing *listing) {
 
 static Words select_case(Arena *arena, const char *name) {
     Buf spec = {0};
-    // No escape keeps this from meaning "all but".
+    // Catch2 reads a leading `exclude:` as "all but", even if escaped, so put a wildcard before it.
     if (str_starts(str_of(name), STR("exclude:")))
         name = str_printf(arena, "*%s", name);
     for (const char *byte = name; *byte; byte++) {
@@ -121,8 +122,7 @@ static Words select_case(Arena *arena, const char *name) {
     return words_copy(arena, WORDS(buf_finish(&spec, arena).ptr));
 }
 
-// Naming any reporter turns the default one off, so that is named too unless the command has its
-// own.
+// Naming any reporter turns the default one off, so name that too, unless the command has its own.
 static Words ask_for_report(Arena *arena, ReportPlace place, StrList own_options) {
     Words words = {0};
     bool has_reporter = false;
@@ -135,7 +135,7 @@ static Words ask_for_report(Arena *arena, ReportPlace place, StrList own_options
     return words;
 }
 
-// Its duration is all that shows that a case passed by name.
+// Durations are turned on because only they print the name of a case that passed.
 static Words ask_version_2(Arena *arena, ReportPlace place, StrList own_options) {
     (void)own_options;
     return words_copy(arena, WORDS("--reporter=console", "--durations=yes",

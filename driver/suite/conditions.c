@@ -17,7 +17,7 @@ static bool all_hold(Loader *loader, Clauses expressions, const Device *device, 
     return true;
 }
 
-// `if` sees only the host, so a device's feature never holds there.
+// `if` sees only the host's features, so warn of a device's feature, which would never hold.
 static void refuse_device_features(Arena *arena, const Config *config, Clauses list, Diag *diag) {
     NearFeatures near = {arena, config};
     Vocabulary of_devices = {0};
@@ -39,7 +39,8 @@ static void refuse_device_features(Arena *arena, const Config *config, Clauses l
     }
 }
 
-// A misspelt feature would silently switch a folder off.
+// Reads the expressions and lints them, since a misspelt feature would silently switch a folder
+// off.
 static bool read_expressions(Loader *loader, const YamlNode *node, bool of_devices, Clauses *list) {
     if (!value_expressions(loader, node, false, list))
         return false;
@@ -155,7 +156,7 @@ static const struct {
     {"has_word", has_word}, {"matches", matches},
 };
 
-// Conditions are tried in the order written, so that a cheap one can spare a probe.
+// Conditions are tried in the order written, so that a cheap one that fails saves a probe.
 static bool apply_rule(Loader *loader, const YamlNode *rule) {
     bool holds = true;
     VEC_EACH (pair, &rule->map)

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-// An entry is a regular expression, but that `*` stands for any text.
+// An entry is a regular expression, except that `*` stands for any text.
 static bool entry_matches(Arena *arena, const char *entry, const char *name) {
     if (!strpbrk(entry, "\\^$.|?*+()[]{}"))
         return strcmp(entry, name) == 0;
@@ -18,7 +18,8 @@ static bool entry_matches(Arena *arena, const char *entry, const char *name) {
     return matches;
 }
 
-// The program's own parser may accept a file that Jansson does not, so that one may name any case.
+// The program's parser may accept a file that Jansson rejects, so such a file counts as naming
+// every case.
 static bool file_names(Arena *arena, const char *path, const char *name) {
     Str text;
     if (!file_read(arena, path, MAX_CONFIG_BYTES, &text, NULL))

@@ -1,6 +1,7 @@
 // The key `disabled_lists`. hip-tests' programs skip the cases that their JSON files name under
-// "DisabledTests", but only when the case's name is their one argument. Which file applies is the
-// program's choice, so the files only tell which cases to try that way before asking for a report.
+// "DisabledTests", but only when the case's name is their only argument. The program chooses which
+// file applies. So a case that any file names is first run with its name alone, to see whether it
+// skips itself.
 #pragma once
 
 #include "model/config.h"

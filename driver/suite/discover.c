@@ -357,7 +357,7 @@ static void warn_of_unread_params(Walker *walker) {
             if (((Variable *)entry->value)->is_param && !((Variable *)entry->value)->given)
                 VEC_PUSH(&walker->scratch, &known, entry->key.ptr);
     VEC_EACH (entry, &walker->params.entries) {
-        // lit itself reads these two.
+        // lit itself reads these two, so they need no configuration that does.
         if (((Variable *)entry->value)->read ||
             words_has_str(WORDS("output_limit", "use_normalized_slashes"), entry->key))
             continue;

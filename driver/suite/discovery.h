@@ -13,7 +13,8 @@ typedef struct SuiteOptions {
     const char *exec_root;     // --exec-root
 } SuiteOptions;
 
-// A folder that was named, or a file that may have cases, from the source root of its suite.
+// A path that was searched for tests: a folder, or a file that may have cases. It is relative to
+// its suite's source root.
 typedef struct SearchedPath {
     const Suite *suite;
     const char *path;
@@ -29,7 +30,7 @@ typedef struct Discovery {
     // The results.
     VEC(Suite *) suites;
     VEC(SearchedPath) searched;
-    bool named_files; // other paths were named too
+    bool named_files; // single tests were named too, which `searched` leaves out
     Tests tests;      // each once
-    bool broken;      // a lit.local.yml has an error, which costs the tests below it
+    bool broken;      // a lit.local.yml has an error, so the tests below it cannot run
 } Discovery;

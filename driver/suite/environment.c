@@ -103,8 +103,8 @@ bool key_probe_environment(Loader *loader, const YamlNode *node) {
     return environment_read(loader, node, &loader->scope->probe_env);
 }
 
-// What the configuration has set already stays. So does an empty value, since an empty
-// CUDA_VISIBLE_DEVICES hides every device.
+// Lets matching variables through, unless the configuration has set them. An empty value is passed
+// on too, since an empty CUDA_VISIBLE_DEVICES hides every device.
 static bool pass_matching(Loader *loader, const YamlNode *node, Words patterns) {
     Words ours = env_of_process().entries;
     Env *env = &loader->scope->config.env;

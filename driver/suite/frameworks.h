@@ -7,10 +7,12 @@
 Words framework_keys(Arena *arena);
 // The functions below take any framework but FRAMEWORK_NONE.
 const Protocol *framework_protocol(Framework framework);
-// A copy to run the framework's programs with, whose environment has none of its own sharding.
+// A copy of the configuration for running the framework's programs, without the variables that turn
+// on the framework's own sharding.
 Config *framework_config(Arena *arena, const Config *config);
 
-// Each name once. With no case, `trouble` says why, as "lists no Catch2 cases...".
+// Lists the program's cases, each name once. If there are none, `trouble` says why, as in "lists no
+// Catch2 cases...".
 TestCases framework_list(Arena *arena, const Config *config, CaseProgram program,
                          const char **trouble);
 // Reads and removes what a program wrote to CaseProgram.file.

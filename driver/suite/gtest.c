@@ -1,5 +1,5 @@
-// GoogleTest. Its XML is read in preference to its JSON, which in older versions has no message for
-// a skip, and is malformed after a failure in a global environment.
+// GoogleTest. Its XML report is used and not its JSON, which in older versions has no message for a
+// skip, and is malformed after a failure in a global environment.
 #include "base/capture.h"
 #include "suite/protocol.h"
 #include "suite/xml_reader.h"
@@ -38,7 +38,7 @@ static bool list(Listing *listing) {
 }
 
 static Words select_case(Arena *arena, const char *name) {
-    // A filter has no escape for its separators, which the name of a type may hold.
+    // A filter cannot escape `:` and `-`, which a type's name may hold, so match them with `?`.
     char *filter = str_printf(arena, "--gtest_filter=%s", name);
     for (char *at = strchr(filter, '='); (at = strpbrk(at, ":-"));)
         *at = '?';
@@ -57,7 +57,7 @@ typedef struct Reading {
     CaseReport report;
     Capture account;
     bool ran, skipped, failed;
-    bool skipped_itself; // by a GTEST_SKIP of its own, and not for its suite's sake
+    bool skipped_itself; // by its own GTEST_SKIP, and not because its suite's set-up failed
 } Reading;
 
 static bool is_wanted(Reading *reading, const XmlElement *test) {
@@ -96,7 +96,7 @@ static void read_skip(Reading *reading, const XmlElement *skip) {
         reading->report.remark = str_dup(reading->arena, message);
 }
 
-// The start of 1970, in any time zone.
+// Whether its timestamp is the Unix epoch, in any time zone.
 static bool has_no_start(const XmlElement *element) {
     Str time = str_of(xml_attribute(element, "timestamp"));
     return str_starts(time, STR("1970-01-01")) || str_starts(time, STR("1969-12-31"));
@@ -144,7 +144,8 @@ static CaseReport read_report(Arena *arena, const char *name, Str text, Str deta
     return report;
 }
 
-// Before version 1.16, the report has no entry for these.
+// The console's line about a failure in SetUpTestSuite or TearDownTestSuite, for which the report
+// has no entry before version 1.16.
 static const char *unreported_failure(Arena *arena, const char *name) {
     return str_printf(arena, "%.*s: SetUpTestSuite or TearDownTestSuite", (int)strcspn(name, "."),
                       name);

@@ -44,7 +44,7 @@ static bool refuse(const Lock *lock, const char *file, const char *what, Words m
     return false;
 }
 
-// The lock is the only record of the import's options.
+// The lock is the only record of the import's options, so without it the hint cannot name them.
 static bool refuse_lock(const Lock *lock, const char *file, const char *what) {
     const char *prefix = lock->reader->discovery->options->config_prefix;
     refuse(lock, file, what, prefix ? WORDS("--config-prefix", prefix) : (Words){0});
@@ -52,7 +52,8 @@ static bool refuse_lock(const Lock *lock, const char *file, const char *what) {
     return false;
 }
 
-// `gpulit import` refuses a folder that is not there. Each of its options has a value.
+// Drops removed folders from the options, since `gpulit import` would refuse them. Each option is a
+// name and a value.
 static void forget_removed_folders(Arena *arena, Import *import) {
     Words kept = {0};
     for (size_t i = 0; i + 1 < import->options.count; i += 2) {
@@ -107,13 +108,14 @@ static bool check_files(const Lock *lock) {
     return true;
 }
 
-// The options for those of the run's parameters that Python reads, and the import had otherwise.
+// Collects a -D option for each of the run's parameters that Python reads, and that had another
+// value at the import.
 static bool find_other_params(const Lock *lock, Words *options) {
     Arena *arena = lock->reader->arena;
     Words names = {0};
     if (!value_words(lock->reader, yaml_tree_get(lock->top, "parameters"), &names))
         return false;
-    // Python has gone through all of them.
+    // `*` means that Python looked at all parameters.
     if (words_has(names, "*"))
         VEC_EACH (entry, &lock->reader->scope->given->entries)
             words_add_once(arena, &names, entry->key.ptr);
@@ -144,14 +146,14 @@ static bool evaluate(const Lock *lock, Words params, Ran *ran) {
         .argv = argv,
         .env = env_with_temp_of(arena, env_of_process(), lock->reader->discovery->original_env),
         .cwd = folder && file_is_folder(folder) ? folder : NULL};
-    // The import keeps to its own time limit.
+    // No deadline here, since the import has its own time limit.
     if (process_run(arena, spawn, NO_DEADLINE, ran))
         return ran->exit.status == 0;
     ran->err = str_of(strerror(errno));
     return false;
 }
 
-// A dry run may be made on a machine that has none of the devices.
+// In a dry run this is only a warning, since that machine may have none of the devices.
 static bool report_failure(const Lock *lock, const char *change, Str errors) {
     Diag *diag = lock->reader->diag;
     bool tolerated = lock->reader->discovery->mode == MODE_DRY_RUN;
@@ -227,7 +229,7 @@ bool imported_read(Loader *loader, const char *file, const YamlNode *root, Claus
                                  path_base(file)),
                       WORDS("--force"));
     loader->scope->import = import;
-    // A command that looks for no device, such as lint, asks the machine nothing.
+    // A command that looks for no device, such as lint, does not repeat the import's questions.
     return check_files(&lock) &&
            refresh(&lock, choice != FROZEN && loader->discovery->inventory, &settings->text);
 }

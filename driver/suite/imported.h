@@ -1,5 +1,5 @@
 // What `gpulit import` leaves beside a lit.yml: the settings in lit.imported.yml, and in
-// lit.imported.lock what those rest on.
+// lit.imported.lock the files and answers that they depend on.
 #pragma once
 
 #include "suite/loader.h"
@@ -11,11 +11,12 @@ typedef struct Import {
     Words files;        // the configuration files that it read
     Words left_out;     // excluded folders that it did not enter, from the source root
     Words failed;       // folders whose Python files failed
-    bool is_on_top;     // of a lit.yml that stands for the Python root; nested suites stand alone
+    // A hand-written lit.yml replaces the Python root; nested suites are not covered.
+    bool is_on_top;
 } Import;
 
-// Finds the settings that go with the YAML `file`, whose top is `root`, and makes sure that they
-// still hold. `settings->loc.file` stays NULL if it has none. False after a diagnostic.
+// Finds the imported settings for the YAML `file`, whose top is `root`, and checks that they are
+// still up to date. `settings->loc.file` stays NULL if it has none. False after a diagnostic.
 bool imported_read(Loader *loader, const char *file, const YamlNode *root, Clause *settings);
 // Hints at the command that makes the import again, with `more` options.
 void imported_suggest(Arena *arena, const Import *import, Words more, Diag *diag);

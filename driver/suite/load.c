@@ -34,14 +34,14 @@ static const YamlNode *parse_file(Loader *loader, const char *file, Str text) {
     return yaml_tree_parse(loader->arena, file, text, loader->diag);
 }
 
-// The settings that were imported for a file apply before its own keys, which so override them.
+// A file's imported settings apply before its own keys, so that those override them.
 static bool apply_imported(Loader *loader, const char *file, const YamlNode *root) {
     Clause settings = {0};
     if (!imported_read(loader, file, root, &settings))
         return false;
     if (!settings.loc.file)
         return true;
-    // Of a parameter's defaults the first stands.
+    // A parameter's first default wins, so the file's own `params` go first.
     YamlNode *own_params = ARENA_NEW(loader->arena, YamlNode);
     *own_params = (YamlNode){YAML_KIND_MAP, root->loc, ""};
     VEC_EACH (pair, &root->map)
@@ -329,7 +329,8 @@ const FolderSettings *load_local(Arena *arena, Discovery *discovery, const Folde
     bool has_file = file_exists(file), has_block = false;
     VEC_EACH (each, &parent->folders)
         has_block |= strcmp(each->folder, folder) == 0;
-    // Below a broken file, names that it should have defined would give more errors.
+    // Skip files below a broken one: they would only add errors about names that it should have
+    // defined.
     if (parent->config.broken || (!has_file && !has_block))
         return parent;
     Loader loader = {

@@ -13,20 +13,20 @@ typedef struct Variable {
     bool read;
 } Variable;
 
-// Keys for one folder and all below it, which stand in a file further up.
+// An entry of `folders`: keys for one folder and all below it, written in a file further up.
 typedef struct FolderBlock {
     const char *folder; // from the source root; "" for that itself
     const YamlNode *block;
 } FolderBlock;
 
-// A folder's configuration, with what only its files and those below it can see.
+// A folder's configuration, plus the state that is needed only to load the folders below it.
 typedef struct FolderSettings {
     Config config;
     Map variables;         // to Variable
-    const Map *given;      // those from -D, also where another of that name hides one
+    const Map *given;      // the -D parameters, even those that a variable hides
     Words used;            // presets and included files, each of which applies once
     Words programs;        // patterns for the names of prebuilt programs
-    CtestQuery build_tree; // with a program, even an empty one, the tests are those of ctest
+    CtestQuery build_tree; // if `program` is not NULL, ctest lists the tests
     Env probe_env;         // added for the search for devices alone
     bool preset_suffixes;  // the suffixes are a preset's, and give way to the suite's own
     bool standalone;
@@ -38,7 +38,7 @@ typedef struct FolderSettings {
 typedef struct Reading {
     const char *folder; // relative paths start here
     bool is_preset;
-    size_t inserted; // its new substitutions so far, which stand before the inherited ones
+    size_t inserted; // how many substitutions it has put before the inherited ones
 } Reading;
 
 typedef struct Deferred {
@@ -90,7 +90,8 @@ KeyReader key_features, key_variables, key_tools;
 
 // environment.c
 KeyReader key_environment, key_pass_environment, key_path, key_probe_environment;
-// Lets through the variables that hide devices, which no suite with devices may lose.
+// Lets through the variables that hide devices, such as CUDA_VISIBLE_DEVICES. Every suite with a
+// back end must honour them.
 bool environment_pass_masks(Loader *loader, const YamlNode *node);
 // Applies a value of the form that `environment` takes. NULL changes nothing.
 bool environment_read(Loader *loader, const YamlNode *node, Env *env);

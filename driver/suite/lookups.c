@@ -17,7 +17,8 @@ typedef struct Query {
     Loc loc;
 } Query;
 
-// The status is printed last, as a line of its own, so that the cache keeps a failure too.
+// The script prints the command's status as its last line and exits with 0, so that the cache keeps
+// a failure too.
 static bool write_script(Loader *loader, const YamlNode *node, Buf *script) {
     const char *command;
     Entries files = {0};

@@ -5,7 +5,7 @@
 #include "os/file.h"
 #include "suite/load.h"
 
-// It holds two words, quoted as for a shell: the shared name, and the suite's own.
+// This file holds two words, quoted as for a shell: the shared name, and the suite's new one.
 #define MARK_FILE ".gpulit-name"
 
 typedef VEC(Suite *) Suites;
@@ -35,7 +35,8 @@ static void recall_name(Arena *arena, const Discovery *discovery, Suite *suite) 
         rename_suite(arena, discovery, suite, names.items[0], names.items[1]);
 }
 
-// Places start here, so that they are the same in every checkout.
+// The deepest folder that holds all the suites. Names are relative to it, so that they are the same
+// in every checkout.
 static const char *common_folder(Arena *arena, Suites suites) {
     const char *folder = path_folder(arena, suites.items[0]->file);
     VEC_EACH (suite, &suites)
@@ -58,7 +59,7 @@ static void rename_all(Arena *arena, const Discovery *discovery, Suites suites, 
     diag_hint(diag, "give each its own `name:`, which it then has in every run");
 }
 
-// One that was only passed on the way to another's tests does not count.
+// A suite that was only passed on the way to another's tests has none.
 static bool has_tests(const Discovery *discovery, const Suite *suite) {
     VEC_EACH (test, &discovery->tests)
         if ((*test)->config->suite == suite)

@@ -1,5 +1,6 @@
-// Suites that have one name. Results, journals, baselines, shards and bundles all know a test by
-// its name, so each such suite becomes NAME@PLACE: its folder, below the one that holds them all.
+// Renames suites that share a name. Results, journals, baselines, shards and bundles all know a
+// test by its name, so each such suite becomes NAME@PLACE. PLACE is its folder, relative to the
+// folder that holds them all.
 #pragma once
 
 #include "suite/discovery.h"

@@ -49,11 +49,11 @@ typedef struct Protocol {
     const char *report_options[7], *report_variables[3];
     // Variables that would keep a case from being listed or run.
     const char *sharding_variables[3];
-    bool has_one_report;   // so gpulit's would take the place of one that the command asks for
-    bool replaces_console; // and of what the framework prints
+    bool has_one_report;   // gpulit's report would replace one that the command asks for
+    bool replaces_console; // and also replace what the framework prints
     // Each run writes over the same file, whose name ends the arguments of `ask_for_report`.
     bool overwrites_report;
-    const char *outside_advice; // what to do for a case that leaves the program in order to skip
+    const char *outside_advice; // advice for a case that exits the program in order to skip
 
     // The rest is for a framework that writes its report only at the end.
     const char *stop_option;        // makes the first failure end the program

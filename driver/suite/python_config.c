@@ -37,7 +37,8 @@ static Str earlier_import(const PythonCheck *check, const char *file) {
     return is_one ? text : (Str){0};
 }
 
-// The suite's lit.yml if it is such a file, or the one of a build tree that it points to; or NULL.
+// The suite's lit.yml, or that of a build tree that it uses, if an earlier import wrote it. Or
+// NULL.
 static const char *earlier_root(const PythonCheck *check, const FolderSettings *root) {
     const char *found = NULL;
     VEC_EACH (file, &root->config.files)
@@ -61,7 +62,7 @@ static const char *find_above(Words list, const char *folder) {
     return NULL;
 }
 
-// The command after which the suite's `folder` is imported.
+// Hints at the command that would import the suite's `folder`.
 static void suggest_for_suite(const PythonCheck *check, const FolderSettings *root,
                               const char *folder) {
     Arena *arena = check->scratch;
@@ -76,7 +77,7 @@ static void suggest_for_suite(const PythonCheck *check, const FolderSettings *ro
     }
     const char *earlier = earlier_root(check, root);
     Import import = first_import(check, path_folder(arena, earlier ? earlier : suite->file));
-    // The import cannot read from a lit.yml that the tests are elsewhere.
+    // The import does not read `source_root` from a lit.yml, so it needs --sources.
     bool on_top = !earlier && !find_config(check, import.input, WORDS("site.cfg.py", "site.cfg")) &&
                   strcmp(import.input, suite->source_root) != 0;
     const char *sources = imported_shown_path(arena, suite->source_root);
@@ -107,9 +108,10 @@ static bool refuse_suite(PythonCheck *check, const char *python, const char *kin
     return false;
 }
 
-// All that can be known about a file of an earlier import.
+// Whether the Python file is newer than its import. An earlier import recorded nothing else to
+// compare.
 static bool is_newer(const char *python, const char *file) {
-    // A checkout or a copy writes its files in any order.
+    // Allow some slack, since a checkout or a copy writes its files in any order.
     enum { SLACK_SECONDS = 60 };
     struct stat theirs, ours;
     return python && stat(python, &theirs) == 0 && stat(file, &ours) == 0 &&
@@ -152,7 +154,8 @@ bool python_check_no_nested(PythonCheck *check, const FolderSettings *root, cons
            refuse(check, root, folder, python, "this nested suite has not been imported");
 }
 
-// Whether the lit.local.yml files of an earlier import are surely this suite's, and say all.
+// Whether the lit.local.yml files of an earlier import surely belong to this suite, and are
+// complete.
 static bool trusts_earlier_folders(const PythonCheck *check, const FolderSettings *root) {
     const char *file = earlier_root(check, root);
     return file && !str_has(earlier_import(check, file), STR("; see the preset")) &&

@@ -1,5 +1,6 @@
-// lit's own configuration files, which gpulit does not read: stops a run where nothing stands for
-// one. A lit.yml or a lit.local.yml that a person wrote stands for the Python file beside it.
+// Stops a run that would silently ignore one of lit's Python configuration files, which gpulit does
+// not read. Each must have been imported, or have a hand-written lit.yml or lit.local.yml beside
+// it.
 #pragma once
 
 #include "suite/loader.h"
@@ -8,7 +9,7 @@ typedef struct PythonCheck {
     Arena *scratch;
     const char *prefix; // `lit`, or the value of --config-prefix
     Diag *diag;
-    bool failed; // one error was reported; its command mends the other files of the suite too
+    bool failed; // an error was reported. One is enough: its hint mends the whole suite
 } PythonCheck;
 
 // Each is false after an error. `root` holds the settings of a suite's lit.yml.
@@ -17,7 +18,7 @@ typedef struct PythonCheck {
 bool python_check_no_suite(PythonCheck *check, const char *folder);
 // For a suite that was just read.
 bool python_check_suite(PythonCheck *check, const FolderSettings *root);
-// For a folder that is found in the suite, and has no lit.yml. It is given from the source root.
+// For a folder of the suite that has no lit.yml. `folder` is relative to the source root.
 bool python_check_no_nested(PythonCheck *check, const FolderSettings *root, const char *folder);
 // For any folder of the suite, from the source root.
 bool python_check_folder(PythonCheck *check, const FolderSettings *root, const char *folder);

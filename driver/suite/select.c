@@ -62,8 +62,8 @@ static bool names_feature(Arena *arena, Clauses required, Words features) {
     return false;
 }
 
-// A malformed file that mentions the feature is taken, so that its error is seen. So is a source
-// whose cases a rule may give the feature.
+// Whether the test requires one of the features. A malformed file that mentions one counts, so that
+// its error is seen. So does a source whose cases may get one from a rule.
 static bool uses_feature(const Test *test, Words features) {
     Arena arena = {0};
     Diag ignored = {0};
@@ -91,8 +91,9 @@ static bool any_matches(Regex *regex, Words names, Diag *diag) {
     return false;
 }
 
-// Building every source to learn its cases would defeat a filter, so its text has to show a match,
-// unless it generates names.
+// Whether a source may have a case that matches the filter. Building every source to list its cases
+// would defeat the filter, so names are guessed from the text. A source that generates names may
+// always match.
 static bool may_hold_match(const Filter *filter, const Test *test, Words names, Diag *diag) {
     Arena arena = {0};
     Words guesses, cases = {0};
@@ -114,7 +115,7 @@ static bool in_set(const Map *set, const char *path, Words names) {
     return map_get(set, str_of(path));
 }
 
-// A case is also named by its file.
+// As in_set, and a case is also in the set if its file is.
 static bool is_or_is_in_set(const Map *set, Arena *scratch, const Test *test, Words names) {
     if (!set->entries.count)
         return false;
@@ -125,8 +126,8 @@ static bool is_or_is_in_set(const Map *set, Arena *scratch, const Test *test, Wo
     return in_set(set, test->path, names) || in_set(set, test->file, files);
 }
 
-// Only what is the same on every machine has a say here. A test of a renamed suite answers to both
-// of its names.
+// Applies the filters that give the same result on every machine. A test of a renamed suite matches
+// under both of its names.
 static bool admits(const Filter *filter, Arena *scratch, Named named, Diag *diag) {
     Test *test = named.test;
     const char *shared = test->config->suite->shared_name;
@@ -236,7 +237,8 @@ static NamedTests apply_filter(Arena *arena, Arena *scratch, Tests tests, Select
     return list;
 }
 
-// A source runs for the sake of its failed cases, and all cases do if their file itself failed.
+// Whether the test failed in the files of --failed-in. A source counts if one of its cases failed,
+// and every case counts if its file failed.
 static bool is_in_failures(const SelectOptions *options, const Test *test) {
     Arena scratch = {0};
     Str name = str_of(escape_utf8(&scratch, test_name(&scratch, test)));
@@ -247,7 +249,8 @@ static bool is_in_failures(const SelectOptions *options, const Test *test) {
     return failed;
 }
 
-// A fixture that failed in a later shard is run again under the name that it had there.
+// A fixture that failed as `NAME [shard N]` is run again under that name, so that a merge replaces
+// that result.
 static void take_shards_names(Arena *arena, NamedTests *list, const SelectOptions *options) {
     VEC_EACH (named, list) {
         Test *test = named->test;
@@ -269,7 +272,8 @@ static int compare_places(const void *left, const void *right) {
     return suites ? suites : a->ties->place - b->ties->place;
 }
 
-// Tests that have only ever run one at a time may rely on that order without saying so.
+// Puts tied tests back in their declared order. Tests that have only ever run one at a time may
+// rely on it without saying so.
 static void restore_declared_order(NamedTests *list) {
     Arena scratch = {0};
     NamedTests tied = {0};
@@ -284,7 +288,8 @@ static void restore_declared_order(NamedTests *list) {
     arena_release(&scratch);
 }
 
-// What depends on this machine's history comes after the split into shards.
+// Orders the tests and applies the filters that depend on this machine's history. That must come
+// after the split into shards, which all machines have to agree on.
 static void choose(Arena *arena, NamedTests *list, size_t most, Selection *selection) {
     const SelectOptions *options = selection->filter->options;
     if (options->order == ORDER_SMART)
@@ -332,7 +337,8 @@ bool select_tests(Arena *arena, Tests tests, const SelectOptions *options, Selec
     return ok;
 }
 
-// A source that failed last time, though none of its cases did, failed to build.
+// If none of a source's cases is marked as failed, it was the source's build that failed last time,
+// so mark them all.
 static void blame_cases_of_failed_builds(Arena *arena, Tests cases) {
     Map explained = {0};
     VEC_EACH (test, &cases)

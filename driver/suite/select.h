@@ -12,7 +12,7 @@ typedef struct SelectOptions {
     const char *filter, *filter_out;
     bool filter_failed;
     Words failed_in;            // files of results
-    Map failed, failed_sources; // sets of names: what fails in those, and the files of such cases
+    Map failed, failed_sources; // sets: the tests that fail there, and the sources of such cases
     bool failures_unknown;      // one of those files does not account for every test
     Words uses_features;
     const char *xfail, *xfail_not, *unsupported, *unsupported_not; // lists with semicolons

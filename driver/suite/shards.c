@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-// The entry of a test, or of the file that a case was found in by building it.
+// The time of the test with this name or, for a case, of the source that it belongs to.
 static int64_t *find_time(const Map *places, Str name) {
     for (;;) {
         int64_t *time = map_get(places, name);
@@ -54,7 +54,7 @@ static int compare_items(const void *left, const void *right) {
     return a->index < b->index ? -1 : 1;
 }
 
-// Even a skipped test costs a moment, which spreads those over the shards.
+// Each time gets 1 added, so that tests that take no time are spread over the shards too.
 static Item *sorted_items(Arena *arena, const int64_t *times, size_t count) {
     int64_t total = 0, known = 0;
     for (size_t i = 0; i < count; i++) {
@@ -107,8 +107,8 @@ static bool exchange(Split *split, int longest, size_t *steps) {
     return true;
 }
 
-// Longest first onto the lightest shard is close already. It falls short where a shard holds only
-// a few tests, and there exchanges are cheap.
+// Gives each test, longest first, to the least loaded shard, and then improves that by exchanges.
+// The first step falls short only where shards hold few tests, and there exchanges are cheap.
 int *shards_balance(Arena *arena, const int64_t *times, size_t count, int shard_count) {
     enum { MAX_STEPS = 50000000 };
     int used = (size_t)shard_count < count ? shard_count : (int)count;

@@ -15,7 +15,7 @@ static bool may_launch(const Source *source) {
     return launches;
 }
 
-// A path that depends on the device can have any suffix, and then narrows nothing.
+// Empty if the path depends on the device, since it could then have any suffix.
 static const char *suffix_of_launch_source(Arena *arena, const Source *source) {
     const Config *config = source->test->config;
     Expansion expansion = {
@@ -31,7 +31,7 @@ static const char *suffix_of_launch_source(Arena *arena, const Source *source) {
 bool source_load(Arena *arena, const Test *test, Source *source, Diag *diag) {
     *source =
         (Source){.test = test, .paths = test_paths(arena, test), .suffix = path_suffix(test->file)};
-    // Its name is no file's, whatever it ends with.
+    // A ctest test's name is not a file name, so its ending is not a suffix.
     if (test_entry(test))
         source->suffix = "";
     if (!cases_load_script(arena, test, &source->text, &source->script, diag))
@@ -42,7 +42,8 @@ bool source_load(Arena *arena, const Test *test, Source *source, Diag *diag) {
     if (test->config->suite->backends.count && may_launch(source))
         source->launch_source = launch_script_source(arena, source->paths.source, source->text,
                                                      test->config->launch_format);
-    // Each launch expands it with the definitions above its own RUN line. Otherwise all count.
+    // A launch expands the path with the definitions above its own RUN line. Anything else that
+    // expands it uses all definitions.
     source->launch_source.loc.line = INT_MAX;
     if (source->launch_source.text.len)
         source->suffix = suffix_of_launch_source(arena, source);

@@ -14,7 +14,8 @@ typedef struct Source {
     Features built_with;  // under --run-only: the building machine's, such as its compilers
 } Source;
 
-// A preset's feature for a machine that builds, which a bundle's other machine is not.
+// The feature that presets set on a machine that builds. It must not travel in a bundle to the
+// machine that runs.
 #define FEATURE_BUILD_MODE "build-mode"
 
 bool source_load(Arena *arena, const Test *test, Source *source, Diag *diag);

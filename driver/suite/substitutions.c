@@ -34,7 +34,8 @@ static bool read_change(Loader *loader, const Entry *entry, Change *change) {
     *change = (Change){{entry->name, .loc = entry->loc}, .position = POSITION_USUAL};
     if (!entry->value)
         return diag_error(loader->diag, entry->loc, "expected '\"%s\": value'", entry->name);
-    // A key with nothing after it stands for nothing; only a written null removes.
+    // A key with nothing after it expands to the empty text. Only a written `null` or `~` removes
+    // it.
     if (value_is_null(entry->value) && entry->value->text[0])
         return true;
     if (entry->value->kind != YAML_KIND_MAP)

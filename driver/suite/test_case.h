@@ -12,7 +12,7 @@ struct TestCase {
     bool is_older;            // its program has the framework's older version: Catch2 2
     const CaseSource *source; // for a case that was found by building; see slot/cases.c
     bool prebuilt;
-    bool wanted; // the test is still a whole source, of which only this case is to run
+    bool wanted; // the test is still the whole source, and only this case is to run
     const struct CtestEntry *entry; // for a test that ctest lists
     Str trouble;                    // why a prebuilt program gave no list
 };

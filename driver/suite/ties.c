@@ -20,7 +20,8 @@ static Map set_of(Arena *arena, Tests tests) {
     return set;
 }
 
-// Adds fixtures, and those tests of `listed` that the ones here follow, until none is lacking.
+// Adds the fixtures that these tests need, and the tests of `listed` that they depend on, and so on
+// until nothing is missing.
 static void complete(Arena *arena, Tests *tests, const Map *listed) {
     Arena scratch = {0};
     Map present = set_of(&scratch, *tests);
@@ -64,7 +65,7 @@ Str ties_name_in_no_shard(Str name) {
     return str_slice(name, 0, str_find(name, STR(TIES_SHARD_MARK)));
 }
 
-// A test in a forest whose trees are the lots.
+// A node of the union-find structure that groups tests into lots.
 typedef struct Member {
     struct Member *parent; // NULL for a root
     size_t lot;            // of a root, from 1; 0 until it has one
@@ -78,7 +79,7 @@ static Member *root_of(Member *member) {
     return member;
 }
 
-// The fixtures that tests need which are no fixtures themselves.
+// The fixtures that are needed by some test that is not itself a fixture.
 static Map shared_fixtures(Arena *arena, Tests tests) {
     Tests users = {0};
     VEC_EACH (test, &tests)
@@ -125,7 +126,7 @@ Tests ties_fill_shard(Arena *arena, Tests tests, Lots lots, const int *shards, i
                       size_t *total) {
     Arena scratch = {0};
     Map listed = set_of(&scratch, tests), placed = {0};
-    // No shard past the number of lots has any.
+    // Shards beyond the number of lots are empty.
     Tests *contents = ARENA_ARRAY(&scratch, Tests, lots.count), own = {0};
     for (size_t i = 0; i < lots.count; i++)
         VEC_EACH (place, &lots.items[i])

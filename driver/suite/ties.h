@@ -1,4 +1,4 @@
-// What the ties between tests mean for choosing among them.
+// How the ties between tests, such as fixtures and order, affect selection and shards.
 #pragma once
 
 #include "base/numbers.h"
@@ -9,13 +9,13 @@ void ties_add_fixtures(Arena *arena, Tests *tests);
 // Moves to `chosen` the fixtures that it needs, out of `excluded` if they are there.
 void ties_recall_fixtures(Arena *arena, Tests *chosen, Tests *excluded);
 
-// What follows the name of a test that an earlier shard runs too, before the shard's number.
+// A test that an earlier shard runs too has this after its name, and then the shard's number.
 #define TIES_SHARD_MARK " [shard "
 // The name without that ending.
 Str ties_name_in_no_shard(Str name);
 
-// A lot is the places in a list of those tests that a split into shards deals out as one. Shared
-// fixtures are in no lot.
+// A lot is a group of tests that must go to the same shard, given as their indices in a list.
+// Shared fixtures are in no lot.
 typedef VEC(Numbers) Lots;
 // In the order of their first tests.
 Lots ties_make_lots(Arena *arena, Tests tests);

@@ -93,8 +93,8 @@ static bool is_case_of(Str path, const Map *files) {
     return false;
 }
 
-// A file that has failed to build ran none of its cases. --filter-failed takes them all only if
-// none is marked, so the marks of earlier runs must go.
+// A file that has failed to build ran none of its cases. --filter-failed reruns all of a file's
+// cases only if none is marked as failed, so clear the marks of earlier runs.
 static void unmark_cases_of_failures(Record *record) {
     VEC_EACH (entry, &record->times.entries) {
         float *seconds = entry->value;
@@ -108,7 +108,7 @@ static void note_unbuilt(Arena *arena, Map *records, Tests ran) {
         const Test *test = *each;
         Record *record = record_of(arena, records, test->config->suite, NULL);
         bool is_case = strcmp(test->path, test->file) != 0;
-        // A file comes before its cases, which take its entry back.
+        // A file comes before its cases in the list. If a case follows, the file did build.
         if (is_case || test->last_failed)
             map_put(arena, &record->unbuilt, str_of(test->file), is_case ? NULL : record);
     }
@@ -122,7 +122,7 @@ void times_record(Tests ran, Diag *diag) {
         unmark_cases_of_failures(entry->value);
     VEC_EACH (each, &ran) {
         const Test *test = *each;
-        // Even an instant failure needs a sign.
+        // A failure is stored as a negative time, so it must not be zero.
         float seconds = test->last_failed ? -fmaxf(test->last_elapsed, 1e-6F) : test->last_elapsed;
         put_time(&arena, record_of(&arena, &records, test->config->suite, NULL),
                  key_of(&arena, test), seconds);

@@ -11,7 +11,7 @@ typedef struct Entry {
 } Entry;
 typedef VEC(Entry) Entries;
 
-// Counts towards the limit on one file's work, which loops and `${}` could make endless.
+// Counts `bytes` towards the limit on one file's growth, which loops and `${}` could make endless.
 bool value_spend(Loader *loader, Loc loc, size_t bytes);
 
 // Written as nothing, `~` or `null`.

@@ -27,7 +27,7 @@ static const char *find_above(Arena *arena, const char *folder, const char *name
     return folder;
 }
 
-// The rest of the first line that starts so.
+// The rest of the file's first line that begins with `start`.
 static Str find_line(Arena *arena, const char *file, const char *start) {
     Str text = {0}, line;
     file_read_text(arena, file, MAX_CONFIG_BYTES, &text, NULL);
@@ -57,7 +57,8 @@ double build_tree_timeout(Arena *arena, const char *root) {
                : 0;
 }
 
-// NULL if it is malformed, which shows once it is loaded.
+// Parses a lit.yml without applying it. NULL if it is malformed, which is reported when it is
+// loaded.
 static const YamlNode *peek(Arena *arena, const char *file) {
     Str text;
     Diag unheard = {0};
@@ -68,8 +69,9 @@ static const YamlNode *peek(Arena *arena, const char *file) {
     return top;
 }
 
-// Loading a lit.yml runs its commands and looks for its devices, so this goes by its text alone.
-// One that cannot be read counts, so that its error stops the run and its rules are never lost.
+// Whether a lit.yml has ctest in its `use`. This only parses it, since loading would run its
+// commands and probe devices. One that cannot be parsed counts too, so that it is loaded and its
+// error stops the run.
 static bool is_for_trees(Arena *arena, const char *file) {
     const YamlNode *top = peek(arena, file), *use = yaml_tree_get(top, "use");
     if (!use)
@@ -80,7 +82,8 @@ static bool is_for_trees(Arena *arena, const char *file) {
     return strcmp(use->text, "ctest") == 0;
 }
 
-// A suite above a build tree keeps the files that are generated there, and the programs it names.
+// Whether a path in a build tree belongs to the ordinary suite above it. It does unless it could
+// name ctest's tests, being a folder with tests or a program, and the suite has no `programs`.
 static bool keeps_path(Arena *arena, const char *file, const char *path) {
     while (!file_exists(path))
         path = path_folder(arena, path);
@@ -89,7 +92,7 @@ static bool keeps_path(Arena *arena, const char *file, const char *path) {
     return !may_be_ctests || yaml_tree_get(peek(arena, file), "programs");
 }
 
-// The one beside the top CMakeLists.txt, or NULL.
+// The configuration file beside the top CMakeLists.txt, or NULL.
 static const char *config_of_sources(Arena *arena, const char *root, const char *config_name) {
     const char *sources = build_tree_variable(arena, root, "CMAKE_HOME_DIRECTORY");
     return *sources && holds(arena, sources, config_name) ? path_join(arena, sources, config_name)

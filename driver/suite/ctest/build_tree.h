@@ -5,16 +5,17 @@
 
 // Whether ctest would find tests in the folder.
 bool build_tree_has_tests(Arena *arena, const char *folder);
-// The top folder of the CTest tree that `path` lies in. NULL if there is none, or if the path
-// belongs to a suite with a `config_name` of its own. `*config` is then that of the tree's project,
-// or NULL if the project has none that uses the preset.
+// The top folder of the CTest tree that holds `path`. NULL if there is none, or if the path belongs
+// to an ordinary suite. For a tree, `*config` is set to its project's `config_name` file, or to
+// NULL if the project has none that uses the ctest preset.
 const char *build_tree_of(Arena *arena, const char *path, const char *config_name,
                           const char **config);
 // A value of the tree's CMakeCache.txt, or "".
 const char *build_tree_variable(Arena *arena, const char *root, const char *name);
 // What ctest allows a test that has no TIMEOUT; 0 is no limit.
 double build_tree_timeout(Arena *arena, const char *root);
-// Of a `config_name` among the project's sources that is not for its trees.
+// Warns if the project's sources have a `config_name` file that does not use the ctest preset.
 void build_tree_warn_of_config(Arena *arena, const char *root, const char *config_name, Diag *diag);
-// Of the commands that the tree wants before and after its tests.
+// Warns if the tree has CTEST_CUSTOM_PRE_TEST or CTEST_CUSTOM_POST_TEST commands, which are not
+// run.
 void build_tree_warn_of_commands(Arena *arena, const char *root, Diag *diag);

@@ -29,8 +29,8 @@ typedef struct CtestEntry {
     Words pass_patterns, fail_patterns, skip_patterns;
     Words required_files, labels, locks;
     Words depends, sets_up, cleans_up, requires;
-    double timeout;         // 0 is no limit, and less means that it has no TIMEOUT
-    Words timeout_patterns; // once one of these has matched, it has this much more time:
+    double timeout;         // 0 is no limit; negative if it has no TIMEOUT
+    Words timeout_patterns; // TIMEOUT_AFTER_MATCH: a match restarts the clock, with the limit below
     double timeout_after_match;
     int skip_status; // or -1
     int processors;
@@ -38,6 +38,6 @@ typedef struct CtestEntry {
     VEC(CtestResource) cards; // the resources that are devices
     bool will_fail, disabled, serial;
     Words unhonoured;    // the rest, as "property COST" or "resource 'ports'"
-    const char *summary; // changes whenever the rest does
+    const char *summary; // a hash of its command and properties
 } CtestEntry;
 typedef VEC(CtestEntry) CtestEntries;

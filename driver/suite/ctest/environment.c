@@ -68,10 +68,11 @@ bool ctest_environment_apply(Arena *arena, const CtestEntry *entry, Words pin, E
     return true;
 }
 
-// A program or a script that makes its own mask from its groups, as RAPIDS puts before each test.
+// Some tests set a mask such as CUDA_VISIBLE_DEVICES themselves, from their resource groups. RAPIDS
+// puts such a script before each test.
 typedef struct OwnMask {
-    const char *variable; // such as CUDA_VISIBLE_DEVICES; NULL if the command has no such thing
-    bool is_sure;         // a compiled program may have the name from a library that only reads it
+    const char *variable; // the mask's name; NULL if the command sets none
+    bool is_sure;         // false for a compiled program, which may only read the variable
 } OwnMask;
 
 static OwnMask mask_in(Arena *arena, Str text) {
@@ -103,8 +104,8 @@ static OwnMask mask_in_file(Arena *arena, const char *path) {
     return mask;
 }
 
-// It may be a word of the command, or a file or a program that one names, as `-PFILE` and
-// `sh -c "FILE ..."` do.
+// Looks for such code in the words of the command, and in the files and programs that they name, as
+// `-PFILE` and `sh -c "FILE ..."` do.
 static OwnMask find_own_mask(Arena *arena, const CtestEntry *entry, Env env) {
     Words names = {0};
     VEC_EACH (word, &entry->command) {
@@ -126,8 +127,8 @@ static OwnMask find_own_mask(Arena *arena, const CtestEntry *entry, Env env) {
     return mask;
 }
 
-// A pinned program numbers its devices from 0. One that makes its own mask needs the machine's
-// name.
+// A device's ID in CTEST_RESOURCE_GROUP_*. A pinned program numbers its devices from 0. One that
+// sets its own mask needs the ID by which the whole machine knows the device.
 static const char *id_of(Arena *arena, OwnMask mask, Env unpinned, Devices devices, size_t place) {
     if (!mask.variable)
         return str_printf(arena, "%zu", place);

@@ -60,7 +60,8 @@ static const char *find_match(Execution *execution, Patterns patterns) {
     return NULL;
 }
 
-// ctest names no program that it cannot find, and a fixture may have built this one since.
+// ctest lists no command for a program that it cannot find. A fixture may have built the program
+// since, so ask again.
 static bool find_command(Execution *execution) {
     CtestEntry *entry = &execution->entry;
     CtestEntries now = {0};
@@ -90,7 +91,7 @@ static bool check_files(Execution *execution) {
     return true;
 }
 
-// A test may hide every device on purpose, so its own variables stand.
+// A test may hide every device on purpose, so its own variables override the pin, with a warning.
 static bool make_environment(Execution *execution) {
     const CtestJob *job = execution->job;
     Arena *arena = execution->arena;
@@ -170,7 +171,7 @@ static bool reap(Execution *execution, pid_t pid) {
     return !execution->exit.timed_out;
 }
 
-// False unless it came to its own end.
+// False if it could not start, or was stopped by a limit or an interrupt.
 static bool run(Execution *execution) {
     const CtestEntry *entry = &execution->entry;
     int ends[2] = {-1, -1};

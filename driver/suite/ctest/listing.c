@@ -152,7 +152,8 @@ static const json_t *graph_item(const Reader *reader, const char *list, const js
 
 static void read_backtrace(Reader *reader, const json_t *test) {
     const json_t *node = graph_item(reader, "nodes", json_object_get(test, "backtrace"));
-    // A project's own function may call add_test, and then the call of that tells tests apart.
+    // If a project's own function calls add_test, use the place where that function is called,
+    // which differs from test to test.
     for (int depth = 0; depth < MAX_NESTING; depth++) {
         const json_t *caller = graph_item(reader, "nodes", json_object_get(node, "parent"));
         const char *command =
@@ -167,7 +168,8 @@ static void read_backtrace(Reader *reader, const json_t *test) {
         reader->entry->loc = loc;
 }
 
-// It leaves out the tree's own place, so that another machine's run can be a baseline.
+// A hash of the test's command and properties. The tree's own path is left out, so that a run on
+// another machine can be a baseline.
 static const char *summarise(Reader *reader, const json_t *test) {
     Arena scratch = {0};
     Hash hash = {0};
@@ -182,7 +184,7 @@ static const char *summarise(Reader *reader, const json_t *test) {
     return str_dup(reader->arena, str_of(hash_hex(hash).text));
 }
 
-// Gives what is not as the format has it, or NULL.
+// Returns the name of a malformed field, or NULL.
 static const char *read_test(Reader *reader, const json_t *test) {
     CtestEntry *entry = reader->entry;
     const json_t *command = json_object_get(test, "command");
@@ -264,7 +266,8 @@ static Words arguments(Arena *arena, const CtestQuery *query, const char *name) 
     return argv;
 }
 
-// Even to list the tests, ctest replaces the log of its last run. A second name keeps that.
+// Even when it only lists the tests, ctest replaces the log of its last run. So keep that log under
+// a hard link, and put it back afterwards.
 static bool run_keeping_log(Arena *arena, Spawn spawn, Ran *ran) {
     const char *log = path_join(arena, spawn.cwd, "Testing/Temporary/LastTest.log");
     const char *kept = str_printf(arena, "%s.%d", log, (int)getpid());

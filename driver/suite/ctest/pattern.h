@@ -1,4 +1,4 @@
-// CMake's regular expressions, which have no classes, counts or escapes such as `\d`.
+// Translates CMake's regular expressions, which have no classes, counts or escapes such as `\d`.
 #pragma once
 
 #include "base/regex.h"

@@ -57,7 +57,8 @@ static void tie(Web *web, Test *test) {
         VEC_APPEND(arena, &ties->after, &fixture_named(web, *name)->set_ups);
         VEC_APPEND(arena, &ties->after, &fixture_named(web, *name)->users);
     }
-    // ctest's list has the orders that fixtures bring among the test's own DEPENDS.
+    // ctest lists the ordering that fixtures imply as if it were in the test's own DEPENDS, so skip
+    // those entries.
     Map implied = {0};
     VEC_EACH (other, &ties->after)
         map_put(&scratch, &implied, str_of(test_entry(*other)->name), *other);
@@ -91,8 +92,8 @@ static bool report_cycle(Web *web, Visits way, const Test *again, Diag *diag) {
                       words_join(&web->scratch, names, " -> "), again->path);
 }
 
-// Gives the test and those before it their places. It goes depth first, without recursion, since a
-// chain may be as long as the tree has tests.
+// Numbers the test, and those that it waits for, in an order in which they can run. The search is
+// depth first without recursion, since a chain may be as long as the tree has tests.
 static bool place_from(Web *web, Map *visits, const Test *test, Diag *diag) {
     Visits way = {0};
     do {

@@ -20,8 +20,8 @@ struct CtestTree {
     Tests tests;
 };
 
-// Without a configuration, ctest leaves such a tree's tests out of its list and says nothing.
-// It does the same for some of them if the name is spelt in another case.
+// A multi-configuration tree needs a configuration: without one, ctest silently lists no tests. It
+// also drops some if the name is in another case, so the tree's spelling is used.
 static bool check_configuration(Arena *arena, CtestQuery *query, Diag *diag) {
     if (!strstr(build_tree_variable(arena, query->root, "CMAKE_GENERATOR"), "Multi-Config"))
         return true;
@@ -110,7 +110,7 @@ static void warn_of_idle_rules(const Config *config, Tests tests, Diag *diag) {
     }
 }
 
-// The one that made the tree knows all that the tree uses.
+// Prefers the ctest of the CMake that made the tree, which supports all that the tree uses.
 static const char *choose_program(Arena *arena, const char *root, const char *wanted) {
     if (*wanted)
         return strchr(wanted, '/') ? file_absolute(arena, wanted) : wanted;
@@ -142,7 +142,7 @@ CtestTree *ctest_open(Arena *arena, Config *config, CtestQuery wish, const Disco
     *tree = (CtestTree){config, wish};
     tree->query.root = root;
     tree->query.program = choose_program(arena, root, wish.program);
-    // ctest leaves the user's temporary folder in place.
+    // Give tests the user's temporary folder, as ctest does.
     config->env = env_with_temp_of(arena, config->env, discovery->original_env);
     CtestEntries entries;
     if (!check_configuration(arena, &tree->query, diag) ||
@@ -177,7 +177,7 @@ bool ctest_select(Arena *arena, const CtestTree *tree, const char *path, Tests *
         map_put(&scratch, &listed, identity_of(&scratch, entry), entry);
     Words names = {0};
     VEC_EACH (test, &tree->tests) {
-        // The path has been cleaned, and a name may have slashes anywhere.
+        // Clean the name as the path was cleaned, since a name may have slashes anywhere.
         const char *name = path_clean(&scratch, str_printf(&scratch, "./%s", (*test)->path));
         VEC_PUSH(&scratch, &names, (*test)->path);
         if (strcmp(name, path) == 0 || map_get(&listed, identity_of(&scratch, test_entry(*test))))

@@ -1,4 +1,4 @@
-// A build tree's tests as gpulit's, and those of them that a path names.
+// Turns a build tree's tests into gpulit's, and selects those that a path names.
 #pragma once
 
 #include "suite/ctest/entry.h"
@@ -15,5 +15,5 @@ const char *ctest_project_name(Arena *arena, const char *root);
 // diagnostic.
 CtestTree *ctest_open(Arena *arena, Config *config, CtestQuery wish, const Discovery *discovery,
                       Diag *diag);
-// The tests of a folder of the tree and the test of that name, with their fixtures.
+// Selects the tests of the tree's folder `path`, or the test of that name, with their fixtures.
 bool ctest_select(Arena *arena, const CtestTree *tree, const char *path, Tests *tests, Diag *diag);
