@@ -178,18 +178,15 @@ ShellResult attempt_run(Attempt *attempt) {
 ShellResult attempt_run_listed(Attempt *attempt) {
     Lease *lease = attempt->lease;
     const Test *test = attempt->source->test;
+    CtestExecution *execution = ctest_prepare(lease->arena, test_entry(test), test->config);
     if (attempt->device ? !lease_acquire(lease) : !lease_compute(lease))
         return (ShellResult){ENDED_INTERRUPTED};
-    CtestJob job = {test_entry(test),
-                    test->config,
-                    lease->devices,
-                    .deadline = lease->deadline,
-                    .timeout = attempt->timeout,
+    CtestJob job = {lease->devices, .deadline = lease->deadline, .timeout = attempt->timeout,
                     .keeps_processes = test->ties->is_followed};
     if (attempt->device)
         job.pin =
             commands_pin(lease->arena, attempt->source, attempt->device->backend, job.devices);
-    ShellResult result = ctest_execute(lease->arena, &job);
+    ShellResult result = ctest_execute(execution, &job);
     // A lost card may be why a test fails as it should, or skips itself.
     give_back_cards(attempt, result.status || (result.ending != ENDED_PASSED &&
                                                result.ending != ENDED_MALFORMED));

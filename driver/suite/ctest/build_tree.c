@@ -27,22 +27,29 @@ static const char *find_above(Arena *arena, const char *folder, const char *name
     return folder;
 }
 
-// The rest of the file's first line that begins with `start`.
-static Str find_line(Arena *arena, const char *file, const char *start) {
-    Str text = {0}, line;
-    file_read_text(arena, file, MAX_CONFIG_BYTES, &text, NULL);
-    while (str_next_line(&text, &line))
+// Empty if the file cannot be read.
+static Str text_of(Arena *arena, const char *folder, const char *name) {
+    Str text = {0};
+    file_read_text(arena, path_join(arena, folder, name), MAX_CONFIG_BYTES, &text, NULL);
+    return text;
+}
+
+// The rest of the first line that begins with `start`.
+static Str find_line(Str text, const char *start) {
+    for (Str line; str_next_line(&text, &line);)
         if (str_skip(&line, str_of(start)))
             return line;
     return STR("");
 }
 
-const char *build_tree_variable(Arena *arena, const char *root, const char *name) {
+CmakeCache build_tree_cache(Arena *arena, const char *root) {
     const char *top = find_above(arena, root, CACHE_FILE);
-    Str type, value = {0};
-    if (top)
-        str_cut(find_line(arena, path_join(arena, top, CACHE_FILE), str_printf(arena, "%s:", name)),
-                '=', &type, &value);
+    return (CmakeCache){top ? text_of(arena, top, CACHE_FILE) : STR("")};
+}
+
+const char *build_tree_variable(Arena *arena, CmakeCache cache, const char *name) {
+    Str type, value;
+    str_cut(find_line(cache.text, str_printf(arena, "%s:", name)), '=', &type, &value);
     return str_dup(arena, value);
 }
 
@@ -50,8 +57,7 @@ double build_tree_timeout(Arena *arena, const char *root) {
     const char *newer = "CTestConfiguration.ini";
     const char *file = holds(arena, root, newer) ? newer : "DartConfiguration.tcl";
     double seconds;
-    return str_to_real(str_trim(find_line(arena, path_join(arena, root, file), "TimeOut:")),
-                       &seconds) &&
+    return str_to_real(str_trim(find_line(text_of(arena, root, file), "TimeOut:")), &seconds) &&
                    seconds > 0
                ? seconds
                : 0;
@@ -94,7 +100,8 @@ static bool keeps_path(Arena *arena, const char *file, const char *path) {
 
 // The configuration file beside the top CMakeLists.txt, or NULL.
 static const char *config_of_sources(Arena *arena, const char *root, const char *config_name) {
-    const char *sources = build_tree_variable(arena, root, "CMAKE_HOME_DIRECTORY");
+    const char *sources =
+        build_tree_variable(arena, build_tree_cache(arena, root), "CMAKE_HOME_DIRECTORY");
     return *sources && holds(arena, sources, config_name) ? path_join(arena, sources, config_name)
                                                           : NULL;
 }

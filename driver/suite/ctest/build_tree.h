@@ -10,8 +10,13 @@ bool build_tree_has_tests(Arena *arena, const char *folder);
 // NULL if the project has none that uses the ctest preset.
 const char *build_tree_of(Arena *arena, const char *path, const char *config_name,
                           const char **config);
-// A value of the tree's CMakeCache.txt, or "".
-const char *build_tree_variable(Arena *arena, const char *root, const char *name);
+// The tree's CMakeCache.txt, which is empty if there is none.
+typedef struct CmakeCache {
+    Str text;
+} CmakeCache;
+CmakeCache build_tree_cache(Arena *arena, const char *root);
+// The variable's value, or "".
+const char *build_tree_variable(Arena *arena, CmakeCache cache, const char *name);
 // What ctest allows a test that has no TIMEOUT; 0 is no limit.
 double build_tree_timeout(Arena *arena, const char *root);
 // Warns if the project's sources have a `config_name` file that does not use the ctest preset.

@@ -68,16 +68,9 @@ bool ctest_environment_apply(Arena *arena, const CtestEntry *entry, Words pin, E
     return true;
 }
 
-// Some tests set a mask such as CUDA_VISIBLE_DEVICES themselves, from their resource groups. RAPIDS
-// puts such a script before each test.
-typedef struct OwnMask {
-    const char *variable; // the mask's name; NULL if the command sets none
-    bool is_sure;         // false for a compiled program, which may only read the variable
-} OwnMask;
-
-static OwnMask mask_in(Arena *arena, Str text) {
+static CtestMask mask_in(Arena *arena, Str text) {
     if (!str_has(text, STR(GROUP_VARIABLE)))
-        return (OwnMask){0};
+        return (CtestMask){0};
     Str rest = text;
     for (size_t end; (end = str_find(rest, STR(MASK_ENDING))) != STR_NONE;) {
         size_t start = end;
@@ -86,30 +79,30 @@ static OwnMask mask_in(Arena *arena, Str text) {
         end += strlen(MASK_ENDING);
         Str before = str_slice(rest, 0, start);
         if (!str_ends(before, STR("$")) && !str_ends(before, STR("${")))
-            return (OwnMask){str_dup(arena, str_slice(rest, start, end)),
-                             !memchr(text.ptr, 0, text.len)};
+            return (CtestMask){str_dup(arena, str_slice(rest, start, end)),
+                               !memchr(text.ptr, 0, text.len)};
         rest = str_from(rest, end);
     }
-    return (OwnMask){0};
+    return (CtestMask){0};
 }
 
-static OwnMask mask_in_file(Arena *arena, const char *path) {
+static CtestMask mask_in_file(Arena *arena, const char *path) {
     Arena scratch = {0};
     Str text = STR("");
     struct stat status;
     if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode))
         file_read(&scratch, path, MAX_SOURCE_BYTES, &text, NULL);
-    OwnMask mask = mask_in(arena, text);
+    CtestMask mask = mask_in(arena, text);
     arena_release(&scratch);
     return mask;
 }
 
 // Looks for such code in the words of the command, and in the files and programs that they name, as
 // `-PFILE` and `sh -c "FILE ..."` do.
-static OwnMask find_own_mask(Arena *arena, const CtestEntry *entry, Env env) {
+static CtestMask find_own_mask(Arena *arena, const CtestEntry *entry, Env env) {
     Words names = {0};
     VEC_EACH (word, &entry->command) {
-        OwnMask mask = mask_in(arena, str_of(*word));
+        CtestMask mask = mask_in(arena, str_of(*word));
         if (mask.variable)
             return mask;
         Words pieces = words_split(arena, str_of(*word), " \t\n\"'=;|&<>()");
@@ -117,7 +110,7 @@ static OwnMask find_own_mask(Arena *arena, const CtestEntry *entry, Env env) {
         VEC_EACH (piece, &pieces)
             words_add_once(arena, &names, *piece + (str_starts(str_of(*piece), STR("-P")) ? 2 : 0));
     }
-    OwnMask mask = {0};
+    CtestMask mask = {0};
     for (size_t i = 0; !mask.variable && i < names.count; i++) {
         const char *path = path_join(arena, entry->folder, names.items[i]);
         mask = mask_in_file(arena, file_exists(path)
@@ -129,7 +122,8 @@ static OwnMask find_own_mask(Arena *arena, const CtestEntry *entry, Env env) {
 
 // A device's ID in CTEST_RESOURCE_GROUP_*. A pinned program numbers its devices from 0. One that
 // sets its own mask needs the ID by which the whole machine knows the device.
-static const char *id_of(Arena *arena, OwnMask mask, Env unpinned, Devices devices, size_t place) {
+static const char *id_of(Arena *arena, CtestMask mask, Env unpinned, Devices devices,
+                         size_t place) {
     if (!mask.variable)
         return str_printf(arena, "%zu", place);
     size_t ordinal = (size_t)devices.items[place]->ordinal;
@@ -145,15 +139,20 @@ static void extend(Arena *arena, Env *env, const char *name, const char *separat
             old && *old ? str_printf(arena, "%s%s%s", old, separator, item) : item);
 }
 
-Words ctest_environment_pin(Arena *arena, const CtestEntry *entry, Devices devices, Words pin,
-                            Env unpinned) {
+CtestMask ctest_environment_find_mask(Arena *arena, const CtestEntry *entry, Env env) {
+    if (!entry->cards.count)
+        return (CtestMask){0};
+    // The test's own PATH decides which programs it names.
+    Diag said_later = {0};
+    ctest_environment_apply(arena, entry, (Words){0}, &env, &said_later);
+    diag_release(&said_later);
+    return find_own_mask(arena, entry, env);
+}
+
+Words ctest_environment_pin(Arena *arena, const CtestEntry *entry, CtestMask mask, Devices devices,
+                            Words pin, Env unpinned) {
     if (!entry->cards.count || !devices.count)
         return pin;
-    Env own = unpinned;
-    Diag said_later = {0};
-    ctest_environment_apply(arena, entry, (Words){0}, &own, &said_later);
-    diag_release(&said_later);
-    OwnMask mask = find_own_mask(arena, entry, own);
     Env groups = {0};
     env_put(arena, &groups, str_printf(arena, GROUP_VARIABLE "_COUNT=%d", entry->group_count));
     for (int group = 0; group < entry->group_count; group++)

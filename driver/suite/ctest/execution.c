@@ -24,12 +24,26 @@ typedef struct Pattern {
 } Pattern;
 typedef VEC(Pattern) Patterns;
 
-typedef struct Execution {
+// The search for TIMEOUT_AFTER_MATCH while the test runs. A match may span any part of the output,
+// so each search covers all of it. To keep that cheap for a test that prints a lot, a search is
+// followed by a pause of PAUSE_FACTOR times its length.
+enum { PAUSE_FACTOR = 20 };
+typedef struct Trigger {
+    Patterns patterns; // none once one has matched
+    double output_at;  // when output last came, or 0 if all of it has been searched
+    double pause_ends;
+} Trigger;
+
+typedef struct CtestExecution {
     Arena *arena;
+    const Config *config;
     const CtestJob *job;
     CtestEntry entry;
+    bool is_prepared;
+    CtestMask mask;
     Env env;
-    Patterns pass, fail, skip, hurry; // the last are those of TIMEOUT_AFTER_MATCH
+    Patterns pass, fail, skip;
+    Trigger trigger;
     double deadline, timeout;
     Capture shown;
     Buf lines; // the whole output as patterns see it, if there are any
@@ -66,8 +80,8 @@ static bool find_command(Execution *execution) {
     CtestEntry *entry = &execution->entry;
     CtestEntries now = {0};
     if (!entry->command.count &&
-        !listing_ask(execution->arena, entry->query, execution->job->config->env,
-                     entry->query->root, entry->name, &now, &execution->diag))
+        !listing_ask(execution->arena, entry->query, execution->config->env, entry->query->root,
+                     entry->name, &now, &execution->diag))
         return false;
     VEC_EACH (other, &now)
         if (strcmp(other->name, entry->name) == 0 && strcmp(other->folder, entry->folder) == 0)
@@ -96,8 +110,9 @@ static bool make_environment(Execution *execution) {
     const CtestJob *job = execution->job;
     Arena *arena = execution->arena;
     Env *env = &execution->env;
-    *env = job->config->env;
-    Words pin = ctest_environment_pin(arena, &execution->entry, job->devices, job->pin, *env);
+    *env = execution->config->env;
+    Words pin = ctest_environment_pin(arena, &execution->entry, execution->mask, job->devices,
+                                      job->pin, *env);
     if (!ctest_environment_apply(arena, &execution->entry, pin, env, &execution->diag))
         return false;
     VEC_EACH (setting, &pin)
@@ -110,11 +125,11 @@ static bool make_environment(Execution *execution) {
 
 static bool prepare(Execution *execution) {
     const CtestEntry *entry = &execution->entry;
-    return check_files(execution) && find_command(execution) && make_environment(execution) &&
+    return check_files(execution) && find_command(execution) &&
            compile(execution, entry->pass_patterns, &execution->pass) &&
            compile(execution, entry->fail_patterns, &execution->fail) &&
            compile(execution, entry->skip_patterns, &execution->skip) &&
-           compile(execution, entry->timeout_patterns, &execution->hurry);
+           compile(execution, entry->timeout_patterns, &execution->trigger.patterns);
 }
 
 // ctest ends a line at a NUL too, and drops the carriage returns before any line's end.
@@ -129,29 +144,48 @@ static void add_lines(Buf *lines, Str bytes) {
 
 static void take_output(Execution *execution, Str bytes) {
     capture_add(&execution->shown, bytes);
-    output_scan_add(&execution->scan, execution->job->config->skip_markers, bytes);
+    output_scan_add(&execution->scan, execution->config->skip_markers, bytes);
     if (!execution->pass.count && !execution->fail.count && !execution->skip.count &&
-        !execution->hurry.count)
+        !execution->trigger.patterns.count)
         return;
     add_lines(&execution->lines, bytes);
     if (execution->lines.len > MAX_SOURCE_BYTES)
         diag_report_error(&execution->diag, execution->entry.loc,
                           "its output passes the limit of %zu MiB for regular expressions",
                           MAX_SOURCE_BYTES / MIB);
-    if (find_match(execution, execution->hurry)) {
-        execution->hurry.count = 0;
+    if (execution->trigger.patterns.count)
+        execution->trigger.output_at = clock_now();
+}
+
+static void search_trigger(Execution *execution) {
+    Trigger *trigger = &execution->trigger;
+    if (!trigger->output_at)
+        return;
+    double start = clock_now();
+    if (find_match(execution, trigger->patterns)) {
+        trigger->patterns.count = 0;
         execution->timeout = execution->entry.timeout_after_match;
-        execution->deadline = clock_now() + execution->timeout;
+        execution->deadline = trigger->output_at + execution->timeout;
     }
+    trigger->output_at = 0;
+    trigger->pause_ends = start + (clock_now() - start) * (1 + PAUSE_FACTOR);
 }
 
 // Waits until the descriptor is readable. False if the test is to be ended first.
 static bool await(Execution *execution, int fd) {
     struct pollfd watched[] = {{fd, POLLIN, 0}, {signals_watch_interrupts(), POLLIN, 0}};
-    while (!signals_interrupt() && !execution->diag.errors && clock_now() < execution->deadline)
-        if (poll(watched, 2, clock_poll_timeout(execution->deadline)) > 0 && watched[0].revents)
+    const Trigger *trigger = &execution->trigger;
+    for (;;) {
+        // A match may extend the deadline, so the pause ends there at the latest.
+        double search_at = fmin(trigger->pause_ends, execution->deadline), now = clock_now();
+        if (now >= search_at)
+            search_trigger(execution);
+        if (signals_interrupt() || execution->diag.errors || now >= execution->deadline)
+            return false;
+        int timeout = clock_poll_timeout(trigger->output_at ? search_at : execution->deadline);
+        if (poll(watched, 2, timeout) > 0 && watched[0].revents)
             return true;
-    return false;
+    }
 }
 
 // As under ctest, a test lasts until its children too have closed its output.
@@ -167,6 +201,7 @@ static bool collect(Execution *execution, int fd) {
 }
 
 static bool reap(Execution *execution, pid_t pid) {
+    search_trigger(execution);
     execution->exit = process_wait_interruptibly(pid, execution->deadline);
     return !execution->exit.timed_out;
 }
@@ -217,7 +252,7 @@ static const char *find_fault(Execution *execution) {
 
 static const char *find_skip(Execution *execution, bool has_passed) {
     Arena *arena = execution->arena;
-    const Config *config = execution->job->config;
+    const Config *config = execution->config;
     const char *pattern = find_match(execution, execution->skip);
     int status = execution->exit.status;
     if (pattern)
@@ -265,7 +300,7 @@ static void add_command(const Execution *execution, Buf *log) {
     Arena *arena = execution->arena;
     Words words = {0};
     VEC_EACH (setting, &execution->env.entries)
-        if (!words_has(execution->job->config->env.entries, *setting))
+        if (!words_has(execution->config->env.entries, *setting))
             VEC_PUSH(arena, &words, *setting);
     VEC_APPEND(arena, &words, &entry->command);
     if (entry->loc.line)
@@ -293,32 +328,45 @@ static Str make_log(Execution *execution, const char *remark) {
     return buf_finish(&log, execution->arena);
 }
 
-ShellResult ctest_execute(Arena *arena, const CtestJob *job) {
-    Execution execution = {arena,
-                           job,
-                           *job->entry,
-                           .deadline = job->deadline,
-                           .timeout = job->timeout,
-                           .exit = {-SIGKILL, true}};
-    ShellResult *result = &execution.result;
+static void release(void *item) {
+    Execution *execution = item;
+    buf_release(&execution->lines);
+    output_scan_release(&execution->scan);
+    diag_release(&execution->diag);
+}
+
+CtestExecution *ctest_prepare(Arena *arena, const CtestEntry *entry, const Config *config) {
+    Execution *execution = ARENA_NEW(arena, Execution);
+    *execution = (Execution){arena, config, .entry = *entry, .exit = {-SIGKILL, true}};
+    arena_defer(arena, release, execution);
+    execution->is_prepared = prepare(execution);
+    if (execution->is_prepared && config->suite->backends.count)
+        execution->mask = ctest_environment_find_mask(arena, &execution->entry, config->env);
+    return execution;
+}
+
+ShellResult ctest_execute(CtestExecution *execution, const CtestJob *job) {
+    execution->job = job;
+    execution->deadline = job->deadline;
+    execution->timeout = job->timeout;
+    ShellResult *result = &execution->result;
     const char *remark = NULL;
-    if (prepare(&execution) && run(&execution)) {
-        remark = judge(&execution);
+    if (execution->is_prepared && make_environment(execution) && run(execution)) {
+        remark = judge(execution);
     } else if (signals_interrupt()) {
         result->ending = ENDED_INTERRUPTED;
-    } else if (!execution.diag.errors) {
+    } else if (!execution->diag.errors) {
         result->ending = ENDED_TIMED_OUT;
-        remark = str_printf(arena, "Timeout: Reached timeout of %g seconds", execution.timeout);
+        remark = str_printf(execution->arena, "Timeout: Reached timeout of %g seconds",
+                            execution->timeout);
     }
-    if (execution.diag.errors) {
+    if (execution->diag.errors) {
         result->ending = ENDED_MALFORMED;
         result->reason = remark = NULL;
     }
-    result->status = execution.has_started ? execution.exit.status : 0;
-    end_processes(&execution);
-    result->log = make_log(&execution, remark);
-    buf_release(&execution.lines);
-    output_scan_release(&execution.scan);
-    diag_release(&execution.diag);
+    result->status = execution->has_started ? execution->exit.status : 0;
+    end_processes(execution);
+    result->log = make_log(execution, remark);
+    release(execution);
     return *result;
 }

@@ -22,11 +22,11 @@ struct CtestTree {
 
 // A multi-configuration tree needs a configuration: without one, ctest silently lists no tests. It
 // also drops some if the name is in another case, so the tree's spelling is used.
-static bool check_configuration(Arena *arena, CtestQuery *query, Diag *diag) {
-    if (!strstr(build_tree_variable(arena, query->root, "CMAKE_GENERATOR"), "Multi-Config"))
+static bool check_configuration(Arena *arena, CmakeCache cache, CtestQuery *query, Diag *diag) {
+    if (!strstr(build_tree_variable(arena, cache, "CMAKE_GENERATOR"), "Multi-Config"))
         return true;
     Words known = words_split(
-        arena, str_of(build_tree_variable(arena, query->root, "CMAKE_CONFIGURATION_TYPES")), ";");
+        arena, str_of(build_tree_variable(arena, cache, "CMAKE_CONFIGURATION_TYPES")), ";");
     VEC_EACH (name, &known) {
         if (strcasecmp(*name, query->configuration) == 0) {
             query->configuration = *name;
@@ -111,15 +111,16 @@ static void warn_of_idle_rules(const Config *config, Tests tests, Diag *diag) {
 }
 
 // Prefers the ctest of the CMake that made the tree, which supports all that the tree uses.
-static const char *choose_program(Arena *arena, const char *root, const char *wanted) {
+static const char *choose_program(Arena *arena, CmakeCache cache, const char *wanted) {
     if (*wanted)
         return strchr(wanted, '/') ? file_absolute(arena, wanted) : wanted;
-    const char *own = build_tree_variable(arena, root, "CMAKE_CTEST_COMMAND");
+    const char *own = build_tree_variable(arena, cache, "CMAKE_CTEST_COMMAND");
     return access(own, X_OK) == 0 ? own : "ctest";
 }
 
 const char *ctest_project_name(Arena *arena, const char *root) {
-    const char *project = build_tree_variable(arena, root, "CMAKE_PROJECT_NAME");
+    const char *project =
+        build_tree_variable(arena, build_tree_cache(arena, root), "CMAKE_PROJECT_NAME");
     return *project ? project : path_base(root);
 }
 
@@ -141,11 +142,12 @@ CtestTree *ctest_open(Arena *arena, Config *config, CtestQuery wish, const Disco
     CtestTree *tree = ARENA_NEW(arena, CtestTree);
     *tree = (CtestTree){config, wish};
     tree->query.root = root;
-    tree->query.program = choose_program(arena, root, wish.program);
+    CmakeCache cache = build_tree_cache(arena, root);
+    tree->query.program = choose_program(arena, cache, wish.program);
     // Give tests the user's temporary folder, as ctest does.
     config->env = env_with_temp_of(arena, config->env, discovery->original_env);
     CtestEntries entries;
-    if (!check_configuration(arena, &tree->query, diag) ||
+    if (!check_configuration(arena, cache, &tree->query, diag) ||
         !listing_ask(arena, &tree->query, config->env, root, NULL, &entries, diag))
         return NULL;
     if (!config->timeout)
