@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "model/test_files.h"
 #include "os/file.h"
 #include "suite/namesakes.h"
 
@@ -47,8 +48,8 @@ static bool copy_folder(Copier *copier, const char *from, const char *to, const 
         const char *source = path_join(arena, from, name), *copy = path_join(arena, to, name);
         if (file_is_folder(source))
             ok = (config && strcmp(name, "Inputs") != 0) || copy_folder(copier, source, copy, NULL);
-        else if (!config || words_has(config->excludes, name) ||
-                 (name[0] != '.' && !words_has(config->suffixes, path_suffix(name))))
+        else if (!config || test_files_is_excluded(config, name) ||
+                 (name[0] != '.' && !test_files_has_suffix(config, name)))
             ok = copy_file(source, copy, copier->diag);
     }
     return ok;
@@ -78,7 +79,7 @@ static bool copy_named(Copier *copier, const Test *test, const char *from, const
                      copy_folder(copier, path,
                                  path_clean(&scratch, path_join(&scratch, root, below)),
                                  test->config);
-            else if (below && !words_has(test->config->suffixes, path_suffix(name)) &&
+            else if (below && !test_files_has_suffix(test->config, name) &&
                      first_visit(copier, str_printf(&copier->arena, "named %s", path)))
                 ok = copy_file(path, path_join(&scratch, root, below), copier->diag);
         }

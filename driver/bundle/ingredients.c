@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "cache/folder_print.h"
 #include "cache/premise.h"
+#include "model/test_files.h"
 #include "os/file.h"
 
 #include <elf.h>
@@ -132,9 +133,9 @@ static bool hash_file(const char *path, HashHex *lines) {
 static bool is_another_test(Arena *arena, const Config *config, const char *name) {
     Words parts = words_split(arena, str_of(name), "/");
     VEC_EACH (part, &parts)
-        if (strcmp(*part, "Inputs") == 0 || words_has(config->excludes, *part))
+        if (strcmp(*part, "Inputs") == 0 || test_files_is_excluded(config, *part))
             return false;
-    return words_has(config->suffixes, path_suffix(name));
+    return test_files_has_suffix(config, name);
 }
 
 // Adds each file below a folder separately, since the machine that runs may have only some of them.

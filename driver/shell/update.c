@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "launch/directives/lines.h"
 #include "match/diff.h"
+#include "model/test_files.h"
 #include "os/file.h"
 #include "script/directives.h"
 #include "shell/own_builtins.h"
@@ -71,7 +72,7 @@ static int weigh(Side first, Side second) {
 
 static bool is_test(Shell *shell, const char *real) {
     return str_is(str_of(file_real_path(shell->arena, shell->loc.file)), real) ||
-           words_has(shell->job->config->suffixes, path_suffix(real));
+           test_files_has_suffix(shell->job->config, real);
 }
 
 // Whether the line has a label such as CHECK: or, under --check-prefix=SM-90, SM-90-NEXT:.

@@ -1,6 +1,7 @@
 #include "suite/discover.h"
 
 #include "base/path.h"
+#include "model/test_files.h"
 #include "os/file.h"
 #include "suite/cases.h"
 #include "suite/ctest/build_tree.h"
@@ -144,27 +145,12 @@ static bool add_listed(Walker *walker, Tree *tree, const char *path) {
     return true;
 }
 
-static bool is_excluded(const FolderSettings *scope, const char *name) {
-    VEC_EACH (pattern, &scope->config.excludes)
-        if (strcmp(*pattern, name) == 0 ||
-            (strpbrk(*pattern, "*?") && fnmatch(*pattern, name, 0) == 0))
-            return true;
-    return false;
-}
-
-static bool has_test_suffix(const FolderSettings *scope, const char *name) {
-    VEC_EACH (suffix, &scope->config.suffixes)
-        if (str_ends(str_of(name), str_of(*suffix)))
-            return true;
-    return false;
-}
-
 static bool is_program(Walker *walker, const Tree *tree, const FolderSettings *scope,
                        const char *file) {
     VEC_EACH (pattern, &scope->programs)
         if (fnmatch(*pattern, path_base(file), 0) == 0)
             return access(source_path(walker, tree, file), X_OK) == 0 &&
-                   !has_test_suffix(scope, file);
+                   !test_files_has_suffix(&scope->config, file);
     return false;
 }
 
@@ -172,10 +158,10 @@ static bool is_program(Walker *walker, const Tree *tree, const FolderSettings *s
 static void add_file(Walker *walker, Tree *tree, const FolderSettings *scope, const char *file,
                      const char *only) {
     const char *name = path_base(file);
-    if (!scope->standalone && (name[0] == '.' || is_excluded(scope, name)))
+    if (!scope->standalone && (name[0] == '.' || test_files_is_excluded(&scope->config, name)))
         return;
     bool program = is_program(walker, tree, scope, file);
-    if (!program && !scope->standalone && !has_test_suffix(scope, name))
+    if (!program && !scope->standalone && !test_files_has_suffix(&scope->config, name))
         return;
     file = str_dup(walker->arena, str_of(file));
     Test test = {&scope->config, file, file};
@@ -261,7 +247,7 @@ static bool walk(Walker *walker, Tree *tree, const char *folder, const Ancestor 
         add_file(walker, tree, scope, path_join(&walker->scratch, folder, *name), NULL);
     VEC_EACH (name, &folders)
         if (!words_has(WORDS(".", "..", "Output", ".git", ".svn", ".gpulit"), *name) &&
-            !is_excluded(scope, *name) &&
+            !test_files_is_excluded(&scope->config, *name) &&
             !enter(walker, tree, path_join(&walker->scratch, folder, *name), &self))
             return false;
     return true;
