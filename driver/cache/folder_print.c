@@ -30,18 +30,10 @@ static struct {
     Words paths;
 } left_out;
 
-// With links resolved in the part that exists.
-static const char *real_so_far(Arena *arena, const char *absolute) {
-    const char *real = file_real_path(arena, absolute);
-    return real ? real
-                : path_join(arena, real_so_far(arena, path_folder(arena, absolute)),
-                            path_base(absolute));
-}
-
 void folder_print_leave_out(const char *path) {
     Arena *arena = &left_out.arena;
     if (path)
-        words_add_once(arena, &left_out.paths, real_so_far(arena, file_absolute(arena, path)));
+        words_add_once(arena, &left_out.paths, file_real_so_far(arena, file_absolute(arena, path)));
 }
 
 bool folder_print_is_left_out(const char *real_path) {

@@ -185,6 +185,13 @@ const char *file_real_path(Arena *arena, const char *path) {
     return realpath(path, real) ? str_dup(arena, str_of(real)) : NULL;
 }
 
+const char *file_real_so_far(Arena *arena, const char *path) {
+    const char *real = file_real_path(arena, path), *folder = path_folder(arena, path);
+    if (real || strcmp(folder, path) == 0)
+        return real ? real : path;
+    return path_join(arena, file_real_so_far(arena, folder), path_base(path));
+}
+
 static bool make_with_parents(Arena *arena, const char *path) {
     if (file_is_folder(path))
         return true;

@@ -36,6 +36,8 @@ bool file_is_folder(const char *path);
 const char *file_absolute(Arena *arena, const char *path);
 // With links resolved, or NULL.
 const char *file_real_path(Arena *arena, const char *path);
+// With links resolved in as much of the path as exists.
+const char *file_real_so_far(Arena *arena, const char *path);
 
 // Makes the folder and its parents.
 bool folder_make(const char *path, Diag *diag);

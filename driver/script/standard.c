@@ -1,6 +1,7 @@
 #include "script/standard.h"
 
 #include "base/path.h"
+#include "os/file.h"
 
 #include <limits.h>
 
@@ -70,17 +71,6 @@ static const char *base_path(Arena *arena, TestPaths paths, Base base) {
     BUG("unknown base");
 }
 
-// With the links resolved in as much of it as exists.
-static const char *real_path(Arena *arena, const char *path) {
-    char resolved[PATH_MAX];
-    if (realpath(path, resolved))
-        return str_dup(arena, str_of(resolved));
-    const char *folder = path_folder(arena, path);
-    if (strcmp(folder, path) == 0)
-        return path;
-    return path_join(arena, real_path(arena, folder), path_base(path));
-}
-
 // Without its last suffix. The dots that a name begins with start none.
 static Str stem_of(const char *name) {
     const char *dot = strrchr(name + strspn(name, "."), '.');
@@ -96,7 +86,7 @@ static Str in_form(Arena *arena, const char *path, Form form) {
     case STEM:
         return stem_of(path_base(path));
     case REAL:
-        return str_of(real_path(arena, path));
+        return str_of(file_real_so_far(arena, path));
     case FOR_SED:
         return str_replace(arena, str_replace(arena, str_of(path), STR("@"), STR("\\@")), STR("&"),
                            STR("\\&"));

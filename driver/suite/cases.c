@@ -45,9 +45,7 @@ static bool run_program(void *context, Words args, ListOutput *answer) {
     Arena *arena = program->arena;
     Spawn spawn = {.argv = words_copy(arena, WORDS(program->path)),
                    .env = program->env,
-                   .cwd = path_folder(arena, program->path),
-                   .own_group = true,
-                   .die_with_parent = true};
+                   .cwd = path_folder(arena, program->path)};
     VEC_APPEND(arena, &spawn.argv, &args);
     Ran ran;
     if (!process_run(arena, spawn, clock_now() + MAX_QUERY_SECONDS, &ran)) {

@@ -57,9 +57,7 @@ static bool read_query(Loader *loader, const YamlNode *node, Query *query) {
 static bool query_run(Arena *arena, const Query *query, Str *output, Diag *diag) {
     Spawn spawn = {.argv = WORDS("/bin/sh", "-c", query->script),
                    .env = query->env,
-                   .cwd = query->folder,
-                   .own_group = true,
-                   .die_with_parent = true};
+                   .cwd = query->folder};
     double deadline = clock_now() + MAX_QUERY_SECONDS;
     Ran ran = {.exit.status = 127};
     bool hit;

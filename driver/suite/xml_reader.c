@@ -59,8 +59,6 @@ static void on_start(void *context, const char *name, const char **attributes) {
         add_bytes(&bytes, str_of(*attributes));
         VEC_PUSH(&level->arena, &level->element.attributes, buf_finish(&bytes, &level->arena).ptr);
     }
-    if (reader->visitor.open)
-        reader->visitor.open(reader->visitor.context, &level->element);
 }
 
 static void on_text(void *context, const char *text, int length) {

@@ -15,7 +15,6 @@ typedef struct XmlElement {
 
 typedef struct XmlVisitor {
     void *context;
-    void (*open)(void *context, const XmlElement *element); // may be NULL
     void (*close)(void *context, const XmlElement *element);
 } XmlVisitor;
 

@@ -188,9 +188,7 @@ bool sycl_ls_run(Arena *arena, const char *program, Env env, Devices *devices, D
     env_unset(arena, &env, "ONEAPI_DEVICE_SELECTOR");
     Spawn spawn = {.program = program,
                    .argv = WORDS(program, "--verbose"),
-                   .env = env,
-                   .own_group = true,
-                   .die_with_parent = true};
+                   .env = env};
     Ran ran;
     if (!process_run(arena, spawn, clock_now() + survey_seconds(diag), &ran)) {
         diag_warning(diag, NOWHERE, "cannot run %s: %s", program, strerror(errno));

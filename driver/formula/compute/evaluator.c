@@ -25,7 +25,8 @@ static bool is_current(const Evaluator *evaluator, const Node *node) {
     return since && evaluator_is_unmoved(evaluator, node->depends, since);
 }
 
-bool evaluator_has_whole(const Evaluator *evaluator, const Node *node) {
+// Whether the node has all its values for the present box.
+static bool has_whole(const Evaluator *evaluator, const Node *node) {
     return evaluator->states[node->id].is_whole && is_current(evaluator, node);
 }
 
@@ -59,7 +60,7 @@ const Cell *evaluate(Evaluator *evaluator, const Node *node, const Cell *need) {
         return state->values.items;
     size_t count = evaluator_volume(evaluator, node->axes);
     if (node->is_safe ||
-        (node->kind == NODE_SPREAD && evaluator_has_whole(evaluator, node->operands[0])))
+        (node->kind == NODE_SPREAD && has_whole(evaluator, node->operands[0])))
         need = NULL;
     if (need && node->is_shared) {
         Cell *known = evaluator_reserve(evaluator, &state->need, count);

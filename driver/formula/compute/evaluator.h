@@ -59,8 +59,6 @@ void evaluator_set_stretch(Evaluator *evaluator, int variable, uint64_t from, si
 bool evaluator_is_unmoved(const Evaluator *evaluator, Axes axes, uint64_t since);
 // The values stay until the stretch of one of the node's variables changes. NULL on failure.
 const Cell *evaluate(Evaluator *evaluator, const Node *node, const Cell *need);
-// Whether the node has all its values for the present box.
-bool evaluator_has_whole(const Evaluator *evaluator, const Node *node);
 
 // Room for `count` cells and a vector's slack.
 Cell *evaluator_reserve(Evaluator *evaluator, Cells *cells, size_t count);

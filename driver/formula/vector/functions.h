@@ -37,7 +37,7 @@ STEP Mask is_not_tiny(Reals x) {
 #define LN2_HEAD 0x1.62e42feep-1
 #define LN2_TAIL 0x1.a39ef35793c76p-33
 // Between these exp gives a normal double, and below the last it gives 0.
-enum { EXP_MOST = 708, EXP_LEAST = -708, EXP_ZERO = -746 };
+enum { EXP_MOST = 708, EXP_ZERO = -746 };
 
 // e^x is scale * point * (1 + rest.high + rest.low + curve).
 typedef struct Power {
