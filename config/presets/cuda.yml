@@ -21,8 +21,8 @@ compilers:
       install the CUDA toolkit and a host compiler that it supports, or name the toolkit's folder
       with -D cuda_path=FOLDER
 when:
-  # Workers load NVRTC from $CUDA_PATH first, and take its headers from beside it. One that the user
-  # has put on LD_LIBRARY_PATH gives way only to a toolkit that is named.
+  # Workers load NVRTC from $CUDA_PATH first, and take its headers from beside it. An NVRTC on the
+  # user's LD_LIBRARY_PATH wins, unless a toolkit is named.
   - not_empty: ${cuda_path}
     then:
       environment: {CUDA_PATH: "${cuda_path:real}"}

@@ -10,7 +10,7 @@ params:
 pass_environment: [HIP_*, HSA_*, ROCM_*, ROCR_*, AMD_*, HIPCC_*]
 cached_programs: [hipcc]
 skip_markers: [HIP_SKIP_THIS_TEST]
-# On a device with no clusters, hip-tests' cases of them return early and say nothing.
+# On a device with no clusters, hip-tests' cluster cases return early and would seem to pass.
 cases:
   - {name: "^Unit_.*[Cc]luster", requires: cluster-group}
 disabled_lists: {variable: HIP_CATCH_EXCLUDE_FILE, folder: hipTestMain/config}
@@ -18,15 +18,15 @@ run:
   - "%{build} -o %t"
   - "%{run} %t %{case}"
 variables:
-  # A word of a command, together with the option that it belongs to, if that may take a file.
+  # A regex for one word of a command. An option that may take a file counts with its value.
   hip_word: >-
     (?:(?:-Xlinker|--linker-options|-Xcompiler|--compiler-options|-include|-x\s*[\w+-]+)\s+)?(?:[^\s"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+
   hip_flags_left: ${hip_flags}
   hip_flags_amd: ""
   hip_flags_nvidia: ""
 when:
-  # The probe loads the runtime from $ROCM_PATH first, so that it is the compiler's. One that the
-  # user has put on LD_LIBRARY_PATH gives way only to a ROCm that is named.
+  # The probe loads the runtime from $ROCM_PATH first, so that it is the compiler's. A runtime on
+  # the user's LD_LIBRARY_PATH wins, unless a ROCm folder is named.
   - equals: ["${rocm_path}", /opt/rocm]
     then:
       tools:
@@ -41,8 +41,8 @@ when:
       tools:
         hipcc: {in: "${rocm_path}/bin", feature: true, substitute: false}
       environment: {ROCM_PATH: "${rocm_path:real}"}
-  # hipcc's -x holds for every file after it, and nvcc's for all files. So each source in hip_flags
-  # gets its own for hipcc, and nvcc passes archives and objects straight to the linker.
+  # hipcc's -x applies to every file after it, and nvcc's to all files. So for hipcc each source in
+  # hip_flags gets its own -x, and for nvcc archives and objects go straight to the linker.
   - for: hip_turn
     in: ${hip_flags}
     then:
@@ -56,7 +56,7 @@ when:
         - matches: ["${hip_flag}", '^[^-].*\.(a|o|so[.\d]*)["'']?$']
           then:
             variables:
-              # nvcc puts the path into a shell command of its own.
+              # The extra quotes are for the shell command that nvcc puts the path into.
               hip_flags_nvidia: ${hip_flags_nvidia} -Xlinker '"'${hip_flag}'"'
           else: {variables: {hip_flags_nvidia: "${hip_flags_nvidia} ${hip_flag}"}}
 toolchains:

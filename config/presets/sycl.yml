@@ -46,7 +46,7 @@ environment:
   CPATH: null
   UR_LOG_CALLBACK: disabled
 
-# A clang++ that has SYCL stands beside sycl-ls. The first on PATH may be the system's.
+# Look for clang++ beside sycl-ls, since the first on PATH may be the system's, which lacks SYCL.
 tools:
   sycl-ls: {required: false, substitute: false}
   dpcpp:
@@ -342,7 +342,7 @@ sycl_ls:
   build_targets: ${targets}
   compiler: ${dpcpp}
   amd_arch: ${amd_arch}
-  # With a target and no device, any other name is unknown. A final * stands for any ending.
+  # In a build for a target with no device, only these names are known. A final * is a wildcard.
   known_when_building: [
     build-mode, run-mode, preview-mode, target-*, any-target-is-*, jit, spir-family, spirv-backend,
     opencl-cpu-rt, linux, system-linux, windows, system-windows, O0, cl_options, enable-perf-tests,

@@ -85,7 +85,8 @@ bool formula_type(Scope *scope, const Formula *formula, const FillTarget *target
     return term;
 }
 
-// Stand-ins for what an estimate cannot know. Integers are allowed wherever reals are.
+// Stand-ins for the buffers and properties that an estimate cannot know. They are integers, since
+// those are allowed wherever reals are.
 static bool guess_view(Scope *scope, size_t buffer, bool initial, BufferView *view) {
     (void)scope, (void)buffer, (void)initial;
     *view = (BufferView){"", {SCALAR_INT, 1, 1}, MAX_BUFFER_BYTES, .shape = {MAX_RANK}};

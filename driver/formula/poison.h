@@ -1,7 +1,6 @@
-// Telling an element that was never written from one that was given poison's own value.
-//
-// A byte has no value to spare, so one run cannot. Where a script would pass on an element that
-// holds poison, it runs again with another poison: only an unwritten element holds both.
+// Tells an element that was never written from one that the kernel set to poison's own value. One
+// run cannot do that, since a byte has no value to spare. So if a script would pass on an element
+// that holds poison, it runs again with another poison. Only an unwritten element holds both.
 #pragma once
 
 #include "formula/element.h"
@@ -18,5 +17,6 @@ typedef struct PoisonWatch {
 
 // For floating types a signalling NaN, which spreads through arithmetic.
 uint64_t poison_bits(Scalar type, bool confirming);
-// Whether a scalar that holds poison may be used. A NULL watch is a buffer that no kernel has had.
+// Whether a scalar that holds poison may be used. The watch is NULL if no kernel has had the
+// buffer.
 bool poison_excuses(PoisonWatch *watch, size_t index);

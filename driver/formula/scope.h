@@ -33,7 +33,7 @@ typedef struct Scope Scope;
 struct Scope {
     Diag *diag;
     Loc loc;
-    Ending ending; // why a step was false; left at ENDED_PASSED, the script is at fault
+    Ending ending; // why a step failed; ENDED_PASSED means an error in the script
     const Device *device;
     bool packs_triples; // a vector of three takes the room of three
     Bindings bindings;
@@ -56,7 +56,7 @@ struct Scope {
 // The same for a wrong result, which `not` inverts.
 #define scope_failure(scope, ...) ((scope)->ending = ENDED_FAILED, scope_error(scope, __VA_ARGS__))
 
-// What a step that was false amounts to.
+// The ending for a step that has failed.
 Ending scope_ending(const Scope *scope);
 // Counts lanes of work, and is false if the computation has to stop.
 bool scope_spend(Scope *scope, size_t lanes);

@@ -15,7 +15,8 @@ typedef struct Binder {
     Scope *scope;
     TermOptions options;
     VEC(KnownView) views;
-    // A reduction's index has a higher place than any that is in use around it or in its bounds.
+    // Places number the indices in use. A reduction's index gets a higher place than any index
+    // around it or in its bounds.
     size_t last_place, highest_place;
     size_t places[MAX_REDUCTION_DEPTH + 1]; // by the place in the formula
 } Binder;
@@ -60,8 +61,8 @@ static Scalar promoted(Scalar type) {
     return type < SCALAR_INT ? SCALAR_INT : type;
 }
 
-// Brings the terms to the class of their common type, which is `least` or greater, and gives it.
-// Nothing is narrowed: arithmetic is in 64 bits whatever the type.
+// If their common type is real, casts the integer terms to reals. Returns that type, which is
+// `least` or greater. Nothing is narrowed: arithmetic is in 64 bits whatever the type.
 static Scalar unify(Binder *binder, const Term **terms, int count, Scalar least) {
     Scalar common = least;
     for (int i = 0; i < count; i++) {

@@ -44,7 +44,7 @@ static uint64_t ulps_between(const RealType *type, double a, double b) {
     return (a < 0) != (b < 0) ? x + y : x > y ? x - y : y - x;
 }
 
-// No tolerance reaches an infinity or a NaN: each matches only its like.
+// Tolerances do not apply to an infinity or a NaN, which match only themselves.
 static bool is_close(const Approx *approx, double got) {
     double wanted = approx->value;
     double a = rounded(approx->type, got), b = rounded(approx->type, wanted);

@@ -185,7 +185,7 @@ static void draw_lines(Dump *dump, Str rest, size_t line_count) {
         bool wanted = is_wanted(dump, line);
         for (end = line + 1; end <= line_count && is_wanted(dump, end) == wanted;)
             end++;
-        // Dots stand only for what would take more rows than they do.
+        // Lines are replaced by dots only if they would take more rows than the dots do.
         Buf *out = dump->log->out;
         size_t before = out->len, rows = 0;
         bool draw = wanted || end - line <= ELLIPSIS_LINES;

@@ -1,5 +1,5 @@
-// Back-references and calls are beyond an automaton, so its match is only a candidate. This tries
-// the paths one by one, greedy first, and keeps the first of those that go furthest.
+// An automaton cannot match back-references and calls, so with those its match is only a candidate.
+// This tries the paths one by one, greedy first, and keeps the first of the longest matches.
 #include "match/ere_program.h"
 
 // A path left for later, or a mark's value to put back on the way there.
@@ -18,7 +18,8 @@ typedef struct Walk {
     uint32_t state;
 } Walk;
 
-// Charged for the deepest trail so far, so that the limit on steps bounds memory too.
+// Steps charged for each entry that the trail grows by, so that the limit on steps bounds memory
+// too.
 enum { STEPS_PER_UNDO = 32 };
 
 static void remember(Walk *walk, Undo undo) {

@@ -77,7 +77,8 @@ static void advance(Pass *pass, size_t to, size_t latest_origin) {
             spread(pass, old[i].state + 1, old[i].origin);
 }
 
-// Each new byte earns some steps, so that the limit stops a costly pattern and not a long text.
+// Each new byte of text adds to the budget of steps, so that the limit stops a costly pattern and
+// not a long text.
 static void earn(Ere *ere, size_t bytes) {
     ere->steps_left += (int64_t)bytes * PATTERN_STEPS_PER_BYTE;
     if (ere->steps_left > MAX_PATTERN_STEPS)

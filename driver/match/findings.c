@@ -4,12 +4,12 @@
 
 #include <ctype.h>
 
-// One result being told.
+// One result that is being reported.
 typedef struct Telling {
     Findings *findings;
     const Attempt *attempt;
     MarkKind kind;
-    bool aloud; // good news goes only into the dump, if there can be one
+    bool aloud; // also print it; a success goes only into the dump, if there is one
 } Telling;
 
 static bool dumps(const Findings *findings) {

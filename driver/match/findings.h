@@ -1,4 +1,4 @@
-// What each search found, told twice: as messages, and as marks for the dump of the input.
+// Reports what each search found, both as messages and as marks for the dump of the input.
 #pragma once
 
 #include "match/checks.h"

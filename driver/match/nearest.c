@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-// A hint is worth only so much work: this much of the pattern, against so many bytes in all.
+// Bounds on the work for a hint: the pattern's length, and pattern items times input bytes.
 enum { LONGEST_OUTLINE = 256, MOST_CELLS = 20000000, GAP = -1 };
 
 // The pattern's known bytes, with a GAP, which matches anything for free, for each regex.

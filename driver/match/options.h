@@ -4,7 +4,7 @@
 #include "match/log.h"
 #include "match/tool.h"
 
-// Where an option is repeated, the latest of these wins.
+// If the option is repeated, the value that is latest in this list wins.
 typedef enum DumpWhen { DUMP_UNSET, DUMP_NEVER, DUMP_FAIL, DUMP_ALWAYS, DUMP_HELP } DumpWhen;
 typedef enum DumpFilter {
     FILTER_UNSET,

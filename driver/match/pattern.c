@@ -124,7 +124,8 @@ static bool take_regex(Parser *parser, Str *rest, const char *last_bar) {
                          "found start of regex string with no end '}}'");
     Str source = str_slice(*rest, 2, end);
     *rest = str_from(*rest, end + 2);
-    // With a bar anywhere ahead, LLVM spends a group here, which shows in the numbers of `\1`.
+    // If the pattern has a `|` here or later, LLVM wraps this regex in a group, which shifts the
+    // numbers of `\1` and so on.
     bool grouped = source.len && last_bar && last_bar >= source.ptr;
     return add_regex(parser, source, source,
                      grouped ? ere_open_group(&parser->pattern->builder) : 0);

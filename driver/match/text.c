@@ -28,7 +28,7 @@ typedef struct Rewrite {
     bool changed;
 } Rewrite;
 
-// Of a run of blanks it is the last that stays, so each byte depends only on the one after it.
+// Of a run of blanks only the last is kept, so that each byte depends only on the one after it.
 static inline Rewrite rewrite(Str text, size_t at, bool keep_spaces) {
     char padded[BLOCK + 1] = {0};
     const char *bytes = text.ptr + at;
@@ -70,7 +70,7 @@ Str text_canonical(Arena *arena, Str text, bool keep_spaces) {
             out += steps[i];
         }
     }
-    // The last block's padding came along.
+    // Leave out the last block's padding, which was copied too.
     return (Str){copy, out - copy - (at - text.len)};
 }
 

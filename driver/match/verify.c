@@ -23,7 +23,8 @@ static Checks checks_between(Checks checks, size_t from, size_t to) {
 static bool find(Verifier *verifier, const Attempt *attempt, Str *match) {
     const Pattern *pattern = &attempt->check->pattern;
     Search *search = attempt->search;
-    // A pattern's own definitions can change what it is next time.
+    // A pattern that defines a variable and uses one may change with each match, so compile it
+    // again.
     if (!search->pattern || (pattern->substitutes && pattern->definitions.count)) {
         search_release(search);
         search_init(search, pattern, false);
@@ -123,7 +124,7 @@ static bool verify_count(Verifier *verifier, const Check *check, Str region, Str
             break;
         findings_match(verifier->findings, &attempt, match);
         *span = between(attempt.number == 1 ? match.ptr : span->ptr, end_of(match));
-        // Once matches stop moving, all the others would be the same.
+        // Stop once matches no longer advance, since all the remaining ones would be the same.
         empty += end_of(match) == attempt.region.ptr;
         attempt.region = between(end_of(match), end_of(region));
     }
@@ -131,7 +132,7 @@ static bool verify_count(Verifier *verifier, const Check *check, Str region, Str
     return ok;
 }
 
-// As far as 2. A lone CR ends a line too, and LF CR ends only one.
+// Counts up to 2. A lone CR ends a line too, and LF CR ends only one.
 static int count_line_ends(Str text) {
     int count = 0;
     for (size_t at = 0; at < text.len && count < 2; at++) {

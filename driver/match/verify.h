@@ -1,4 +1,4 @@
-// Holds the input against the checks.
+// Matches the checks against the input.
 #pragma once
 
 #include "match/findings.h"

@@ -82,7 +82,7 @@ bool file_read_text(Arena *arena, const char *path, size_t limit, Str *text, Dia
     return file_read(arena, path, limit, text, diag) && file_as_text(path, text, diag);
 }
 
-// After an interrupt, a reader that has stopped reading must not keep this process from ending.
+// After an interrupt, gives up on a reader that has stopped reading, so that this process can end.
 static ssize_t write_some(int fd, Str bytes) {
     enum { PATIENCE_SECONDS = 2 };
     if (!signals_interrupt())

@@ -7,8 +7,9 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
-// A user has few inotify instances, and closing one takes milliseconds. So a folder is listed again
-// until that has cost about as much, counted in entries, and only then watched.
+// A user has few inotify instances, and closing one takes milliseconds. So a folder is at first
+// listed again for each query, and is watched only once those listings have cost about as much as a
+// watch. Costs are counted in entries.
 enum { COST_OF_LISTING = 64, COST_OF_WATCHING = 8192 };
 
 typedef struct Folder {
@@ -16,7 +17,7 @@ typedef struct Folder {
     Map names;    // a set
     Map by_start; // to Words
     bool listed;
-    size_t spent; // on listing it
+    size_t spent; // the cost of its listings so far
     int watch;    // or 0, which inotify never gives
 } Folder;
 
@@ -79,7 +80,7 @@ static void list(FolderIndex *index, Folder *folder, const char *path) {
     arena_release(&scratch);
 }
 
-// Any event but a new name means that the watch no longer tells the whole story.
+// After any event but a new name, the watch may miss files, so the folder must be listed again.
 static void take_event(const FolderIndex *index, const struct inotify_event *event) {
     VEC_EACH (entry, &index->folders.entries) {
         Folder *folder = entry->value;

@@ -28,7 +28,7 @@ static Str read_in(Arena *arena, const char *folder, const char *name) {
                                                                                         : STR("");
 }
 
-// `otherwise` for what is no number, such as "max".
+// Returns `otherwise` if the text is not a number, as "max" is not.
 static size_t number_or(Str text, size_t otherwise) {
     int64_t number = 0;
     return str_to_int(str_trim(text), &number) && number >= 0 ? (size_t)number : otherwise;
@@ -58,7 +58,8 @@ static size_t room_in(Arena *arena, const Controller *controller, const char *fo
     return limit - smaller(limit, used);
 }
 
-// A container may have its own group mounted as the top, under a path that names the host's.
+// The least room in any group from the top down to this one. Missing folders are skipped: a
+// container may have its own group mounted as the top, while its path names the host's groups.
 static size_t room_above(Arena *arena, const char *root, const Controller *controller, Str group) {
     const char *folder = str_printf(arena, "%s%s", root, controller->mount);
     size_t room = room_in(arena, controller, folder);

@@ -8,8 +8,8 @@ static bool is_absent(const char *file, Str complaint) {
     return str_skip(&complaint, str_of(file)) && str_starts(complaint, STR(": cannot open"));
 }
 
-// As under ordinary linking, a preloaded tool such as Oclgrind comes first, and can find the
-// library behind it.
+// A preloaded tool such as Oclgrind wins, as under ordinary linking. The library is then made
+// global, so that the tool can find the real function behind its own.
 static void *find_function(const char *file, void *library, const char *name) {
     void *preloaded = dlsym(RTLD_DEFAULT, name);
     if (preloaded)

@@ -74,7 +74,7 @@ Received message_receive(Arena *arena, int socket, double deadline, Message *mes
     *message = (Message){.fd = -1};
     Received got =
         receive_all(socket, (struct iovec){&header, sizeof(header)}, deadline, &message->fd);
-    // A peer that a driver has scribbled over can send any size.
+    // A vendor's driver may have corrupted the peer's memory, so the size cannot be trusted.
     if (got == RECEIVED && header.size > MAX_DATA_BYTES)
         got = RECEIVE_CLOSED;
     if (got == RECEIVED) {

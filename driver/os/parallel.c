@@ -12,7 +12,8 @@
 
 enum { MAX_CORES = 1000 };
 
-// The first `count` are spare. A thread that holds a later one gives it back after its item.
+// Cores with an index below `count` are spare. If `count` drops, a thread that holds a higher one
+// gives it back after its present item.
 typedef struct Cores {
     atomic_int count;
     atomic_int holders[MAX_CORES]; // a process's id, or 0
@@ -84,7 +85,8 @@ static void *help(void *argument) {
     return NULL;
 }
 
-// Signals stay with the caller's thread. A thread that cannot be made is done without.
+// Helpers block all signals, so that those go to the caller's thread. If no thread can be made, the
+// work goes on without it.
 static bool start_helper(Team *team, Helper **helpers) {
     int core = borrow_core();
     if (core < 0)

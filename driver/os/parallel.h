@@ -9,7 +9,7 @@
 // One item runs on the caller's thread alone. No thread outlives the call.
 void parallel_each(size_t count, void (*work)(void *context, size_t item), void *context);
 
-// Until these are called, every core but the caller's is spare.
+// By default, every core except the caller's is spare. The functions below change that.
 
 // Makes the spare cores common to this process and to those that it forks from now on.
 void parallel_share_cores(void);

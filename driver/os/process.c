@@ -88,7 +88,8 @@ static bool place_descriptors(const int wanted[4]) {
     return true;
 }
 
-// libc's sigaction refuses its own signals, which its posix_spawn, as in make, leaves ignored.
+// Uses the raw system call, since libc's sigaction refuses libc's internal signals. Those may be
+// ignored here: posix_spawn, which make uses, leaves them so.
 static void reset_signals(const sigset_t *changed) {
     enum { FIRST_OF_LIBC = 32 };
     static const struct sigaction by_default; // all zero, in the kernel's layout too

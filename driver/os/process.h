@@ -13,8 +13,8 @@ typedef struct Spawn {
     int fds[4];      // become the child's 0 to 3. 0 gives /dev/null, or for 3 nothing
     bool own_group;  // a process group of its own, out of the terminal's reach
     bool die_with_parent;
-    // It gets nothing past its standard error. What gpulit itself inherited, such as a CI system's
-    // pipe, is not a test's to hold open.
+    // Closes every descriptor above standard error. A test must not hold open what gpulit itself
+    // inherited, such as a CI system's pipe.
     bool closes_others;
     // Runs in the child just before exec, sharing our memory: system calls only. Gives an errno.
     int (*prepare)(void *context);
@@ -51,10 +51,10 @@ Exit process_wait(pid_t pid, double deadline);
 Exit process_wait_interruptibly(pid_t pid, double deadline);
 // Kills the child and its group. False if it outlives a bounded wait, stuck in the kernel.
 bool process_kill(pid_t pid);
-// The same, and says how it ended, which for a child that was dying already is not by our signal.
+// The same, and returns how it ended. A child that was already dying keeps its own status.
 Exit process_end(pid_t pid);
-// Runs a program to its end or the deadline, and collects its output. False with errno if it
-// could not start.
+// Runs a program to its end or the deadline, and collects its output. It always gets `own_group`
+// and `die_with_parent`. False with errno if it could not start.
 bool process_run(Arena *arena, Spawn spawn, double deadline, Ran *ran);
 // "exited with status 3", "was ended by SIGSEGV", "timed out".
 const char *process_describe(Arena *arena, Exit exit);

@@ -45,8 +45,8 @@ char *shared_memory_map(Arena *arena, int fd, size_t offset, size_t size) {
     return map_aligned(arena, fd, offset, size, MAP_POPULATE);
 }
 
-// Few machines give shared memory huge pages by themselves, but they can be had on request where a
-// small page is in place. They take a third of the time to make, and next to none to map or free.
+// Few machines give shared memory huge pages by default, but MADV_COLLAPSE makes one wherever a
+// small page exists. Huge pages take a third of the time to make, and next to none to map or free.
 static void make_pages(char *start, size_t size) {
     size_t whole = size / HUGE_PAGE * HUGE_PAGE;
     for (size_t at = 0; at < whole; at += HUGE_PAGE)

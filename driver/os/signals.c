@@ -8,7 +8,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-// Dispositions belong to the process, so their record does too.
+// This state is global, since signal dispositions are.
 static sigset_t changed;
 static bool surveyed;
 static int wake_pipe[2] = {-1, -1};
@@ -80,7 +80,7 @@ void signals_limit_waits(double deadline) {
         return;
     signals_set(SIGALRM, end_wait);
     long first = clock_poll_timeout(deadline) + 1L;
-    // It repeats, since one that comes between two calls ends neither.
+    // The timer repeats, since a signal that arrives between two system calls interrupts neither.
     struct itimerval timer = {{0, 100000}, {first / 1000, first % 1000 * 1000}};
     setitimer(ITIMER_REAL, &timer, NULL);
 }

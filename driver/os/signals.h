@@ -17,7 +17,8 @@ int signals_interrupt(void);
 // Between these two, a system call that blocks fails with EINTR at the deadline or on an interrupt.
 void signals_limit_waits(double deadline);
 void signals_unlimit_waits(void);
-// Whether a call that failed with EINTR is to be given up for that reason, and not made again.
+// Whether a call that failed with EINTR should be given up, because of the deadline or an
+// interrupt.
 bool signals_wait_is_over(void);
 // Ends this process by the signal's default action.
 _Noreturn void signals_die(int number);

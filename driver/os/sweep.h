@@ -19,6 +19,7 @@ void sweep_adopt_orphans(void);
 Sweep sweep_descendants(bool (*spare)(void *context, pid_t child), void *context);
 // The warning about a sweep that killed a test's processes.
 const char *sweep_describe(Arena *arena, Sweep sweep);
-// False if no child is running. Otherwise each is reaped as it ends, so that it is seen to be gone,
-// and this process can wait for no child again.
+// Lets the remaining children run on, and returns false if there are none. Otherwise the kernel
+// reaps each as it ends, so that others see it gone, and this process can never wait for a child
+// again.
 bool sweep_keep_children(void);

@@ -33,7 +33,8 @@ static bool is_in_comment(Str before) {
     return false;
 }
 
-// The mark stands after white space, or else at the end. `dir/*/` is a pattern in any comment.
+// Finds the closing `*/`, which must follow white space or end the line. `dir/*/` is a glob
+// pattern, and never closes a comment.
 static size_t find_mark(Str line) {
     for (size_t at = 1; at < line.len; at++) {
         if (line.ptr[at] != '*' || !isspace((unsigned char)line.ptr[at - 1]))

@@ -285,7 +285,7 @@ static bool is_utf16(Str text) {
     return little || big || str_has(text, STR("R\0U\0N\0:"));
 }
 
-// A plain suite keeps lit's verdict for such a test.
+// Refuses a CHECK-NOT that can never fail. A suite with no back end keeps lit's verdict instead.
 static bool check_comments(const char *file, Str text, const Config *config, Diag *diag) {
     int line = config->suite && config->suite->backends.count ? block_comment_closed_not(text) : 0;
     if (!line)

@@ -12,7 +12,7 @@ typedef struct Rule {
     Str needed;     // a line without this text cannot match
     bool of_device; // its value is expanded before it is inserted
     Regex *regex;   // compiled when first needed
-    Str seal;       // of a path, made when first needed; or of the node that comes before the value
+    Str seal;       // for a path, its seal once made; for a node, the seal to put before the value
 } Rule;
 typedef VEC(Rule) Rules;
 
@@ -91,7 +91,7 @@ static bool redefine(Expander *expander, const Step *step, Rule rule) {
     size_t index = 0;
     Rule *existing = find_rule(expander, step->name, &index);
     const Rule *other = find_rule(expander, step->name, &index);
-    // A device's rule is hidden by an earlier one with its key, and is no rival to that.
+    // A device's rule with the same key is hidden by the earlier rule, so it is no conflict.
     while (other && other->of_device && strcmp(other->is.key, step->name) == 0)
         other = find_rule(expander, step->name, &index);
     if (!existing && standard_has(step->name)) {
@@ -254,8 +254,9 @@ static bool doubt_name(Expander *expander, Loc loc, Str name) {
     return ok;
 }
 
-// Where toolchains define keys such as %GPU_CHECK_PLACEHOLDER, one that is left would be taken for
-// a program's argument, and the check that it stands for would never be made.
+// Refuses a misspelt placeholder, in a suite whose toolchains define keys such as
+// %GPU_CHECK_PLACEHOLDER. Left as text, it would be taken for a program's argument, and the check
+// that it stands for would never be made.
 static bool check_placeholders(Expander *expander, Clause line) {
     Str ending = STR("_PLACEHOLDER"), rest = line.text;
     Words known = {0};
@@ -369,7 +370,7 @@ bool script_expand(Arena *arena, const Script *script, const Expansion *expansio
     return true;
 }
 
-// A value in lit.yml is written for a shell, with quotes around any path that needs them.
+// Values in lit.yml are written for a shell, with quotes around paths. This removes those.
 static const Config *without_quotes(Arena *arena, const Config *config) {
     Config *plain = ARENA_NEW(arena, Config);
     *plain = *config;

@@ -12,13 +12,13 @@ typedef struct Vocabulary {
 
 bool vocabulary_has(const Vocabulary *vocabulary, const char *name);
 
-// In this order `&&` is the least of its operands, and `||` the greatest.
+// With this order, `&&` gives the least of its operands, and `||` the greatest.
 typedef enum Truth { TRUTH_FALSE, TRUTH_UNKNOWN, TRUTH_TRUE } Truth;
 
 typedef struct ExprScope {
     Arena *arena;
     FeatureView features;
-    const Vocabulary *known; // if set, what is absent and outside it is unknown, not false
+    const Vocabulary *known; // if set, an absent name that it lacks is unknown, and not false
     Diag *diag;              // gets an error if a pattern passes the limit on regex work
 } ExprScope;
 

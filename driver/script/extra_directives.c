@@ -39,7 +39,8 @@ static bool has_shape(Str version, const char *shape) {
     return true;
 }
 
-// A driver that is too old is the only thing refused: a comparison on an absent value is false.
+// Adds a comparison that holds if the driver is too old. It is false for a device that reports no
+// such version, so that device is not refused here.
 static bool add_bound(Buf *expr, size_t kind, Clause version, bool named[], Diag *diag) {
     if (named[kind])
         return diag_error(diag, version.loc, "the '%s' driver version is given twice",
@@ -91,7 +92,7 @@ bool driver_rules_add(Arena *arena, const Directive *directive, DriverBounds *bo
     return ok;
 }
 
-// An Intel device must report one of the kinds that the newer directives name.
+// An Intel device must report a version for at least one of the single-driver directives.
 void driver_rules_finish(Arena *arena, const DriverBounds *bounds, Script *script) {
     const char *expr = "!intel";
     Words written = {0};

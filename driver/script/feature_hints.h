@@ -6,7 +6,7 @@
 // A name that devices have a number for.
 typedef struct ValueHint {
     const char *name;
-    const char *form; // a pattern for a sensible bound
+    const char *form; // a regex that a sensible bound matches
     const char *example;
 } ValueHint;
 
@@ -14,9 +14,9 @@ typedef struct ValueHint {
 bool feature_hints_alike(Str a, Str b);
 // The value with exactly this name, or NULL.
 const ValueHint *feature_hints_value(const char *name);
-// The value that may be called so, or NULL.
+// The value for which `name` is another spelling, or NULL.
 const ValueHint *feature_hints_value_called(Str name);
-// The name in the table's section `synonyms` or `numbered` that may be called so, or NULL.
+// The entry of the table's section `synonyms` or `numbered` that lists this spelling, or NULL.
 const char *feature_hints_lookup(const char *section, Str name);
 // The section `missing`, `needless` or `members`.
 Words feature_hints_beginnings(Arena *arena, const char *section);

@@ -14,7 +14,7 @@ typedef struct FeatureLint {
     Diag *diag;
 } FeatureLint;
 
-// On the command line there is no lit.yml to ask.
+// There is no such hint for an expression from the command line, which has no lit.yml.
 static void hint_escape(const FeatureLint *lint) {
     if (lint->loc.file)
         diag_hint(lint->diag, "if it is right, list it under `known_features:` in lit.yml");
@@ -52,7 +52,8 @@ static bool has_form(const FeatureLint *lint, const ValueHint *value, Str bound)
     return form && regex_search(form, bound, 0, lint->diag) == REGEX_YES;
 }
 
-// `sm >= 8.0` holds on every card, and `local-mem == 64KB` on none.
+// Warns of a bound in the wrong units: `sm >= 8.0` holds on every card, and `local-mem == 64KB` on
+// none.
 static void check_bound(const FeatureLint *lint, const Expr *expr, const ValueHint *value) {
     Arena *arena = lint->near.arena;
     Str bound = expr->comparison.bound;

@@ -17,7 +17,7 @@ typedef struct TextLint {
     Words prefixes; // those in capitals
     Words directives;
     Words conditions; // the terms of the file's REQUIRES, UNSUPPORTED and XFAIL lines
-    Map compared;     // labels that were looked up among those, to what they may be a slip for
+    Map compared;     // a cache: from a label to the name that it may be a typo of
     Map reported;
     bool filecheck, launch;
     bool bare;      // the file's directives stand outside comments
@@ -64,7 +64,8 @@ static void read_command(TextLint *lint, Str command) {
     for (Str previous = {0}; command.len;) {
         Str name = take_name(&command);
         checks |= str_has(name, STR("FileCheck")) || str_has(name, STR("filecheck"));
-        // A prefix may be `-O2`, and a label is read from its first letter.
+        // A prefix may start with a dash, as `-O2` does. Labels are read from their first letter,
+        // so note it without the dash too.
         if (has_prefix && str_starts(name, STR("-")) && !str_starts(name, STR("--")))
             mention(lint, str_from(name, 1));
         has_prefix |= checks && str_has(name, STR("-check-prefix"));
@@ -128,7 +129,8 @@ static const char *likely_meant(TextLint *lint, Str word) {
 }
 
 static void check_missing_colon(TextLint *lint, const Label *label, const char *word) {
-    // The script's own parser knows these by their bodies. A licence says FOR ANY DAMAGES.
+    // The launch script's parser reports these itself, going by what follows them. Here they would
+    // match prose, such as a licence's FOR ANY DAMAGES.
     if (words_has(LAUNCH_DIRECTIVES, word))
         return;
     bool is_check = lint->filecheck && is_used_check(lint, label->word) &&
@@ -171,7 +173,8 @@ static Words terms_of(Arena *arena, Str keyword, Str condition) {
     return terms;
 }
 
-// lit reads `XRUN:` as `RUN:`. That is harmless where a condition says only what another has said.
+// Warns that lit reads `XRUN:` as `RUN:`, and likewise other directives. A condition that only
+// repeats another line's is harmless, and gets no warning.
 static void check_glued(TextLint *lint, const Label *label, const char *directive) {
     const char *keyword = str_printf(lint->arena, "%s:", directive);
     Words terms = terms_of(lint->arena, str_of(keyword), str_from(label->rest, 1));
@@ -209,7 +212,7 @@ static void check_label(TextLint *lint, const Label *label) {
         return;
     const char *meant = likely_meant(lint, label->word);
     bool is_check = str_starts(label->word, STR("CHECK")) || has_check_suffix(label->word);
-    // Such a line is not ignored, as an unknown directive would be.
+    // A label that ends with a directive's name is read as that directive, and not ignored.
     if (meant && words_has(lint->directives, meant) && str_ends(label->word, str_of(meant)) &&
         !words_has(LAUNCH_DIRECTIVES, meant))
         check_glued(lint, label, meant);

@@ -56,8 +56,9 @@ static bool same_digits(const char *a, const char *b) {
     }
 }
 
-// Names that differ in a number (sg-16, sg-32) are siblings. So are short ones (gpu, npu), and
-// those two letters apart unless they are long (asan, ubsan).
+// Whether `name` is likely a typo of `known`, and not another feature. Names that differ in a
+// number (sg-16, sg-32) are different features. So are short names one letter apart (gpu, npu), and
+// names two letters apart (asan, ubsan) unless they are long.
 static bool is_slip(const char *name, const char *known) {
     if (alike(name, known))
         return true;
@@ -74,7 +75,8 @@ static bool is_slip(const char *name, const char *known) {
     if (ours == 2 && theirs == 2 && name[front] == known[front + 1] &&
         name[front + 1] == known[front])
         return true;
-    // An ending that siblings share (arm-registered-target) does not make their names long.
+    // If they differ in the first word, only its length counts, since many real features share a
+    // long ending such as -registered-target.
     size_t first_word = strcspn(name, "-"), own = front + ours <= first_word ? first_word : len;
     return (ours + theirs == 1 && len + other >= 7 && front) ||
            (ours == 1 && theirs == 1 && own >= 5 && front) || own >= 16;
@@ -85,8 +87,8 @@ static const char *slip_among(Words known, const char *name) {
     return nearest && is_slip(name, nearest) ? nearest : NULL;
 }
 
-// The feature that is spelt so but for case and punctuation. The devices that are here add members
-// of the open families.
+// The known feature that differs from the name only in case and punctuation. The features of the
+// present devices count too, since the vocabulary does not list every member of a family.
 static const char *spelt_as(const NearFeatures *near, const char *name) {
     VEC_EACH (feature, &near->features)
         if (alike(name, *feature))
@@ -132,7 +134,8 @@ static const char *after_beginning(const char *name, const char *beginning) {
     return begins ? name + len : NULL;
 }
 
-// `has-images` for `images`. A plain suite's names follow no scheme of ours.
+// `has-images` for `images`. Only in a suite with a back end: other suites name features as they
+// like.
 static const char *without_beginning(const NearFeatures *near, const char *name) {
     Words beginnings = feature_hints_beginnings(near->arena, "needless");
     VEC_EACH (beginning, &beginnings) {
@@ -145,7 +148,7 @@ static const char *without_beginning(const NearFeatures *near, const char *name)
     return NULL;
 }
 
-// A family is open, but not every name that begins so is one that a device could have.
+// Whether the name has a form that real members of its family have. The prefix alone is not enough.
 static bool looks_like_member(const NearFeatures *near, const char *name) {
     Words forms = feature_hints_beginnings(near->arena, "members");
     VEC_EACH (form, &forms)
@@ -205,7 +208,8 @@ const char *near_name(NearFeatures *near, const char *name) {
     list_names(near);
     const char *meant = with_width_mended(near, name);
     meant = meant ? meant : slip_among(near->features, name);
-    // A family is open, so a new member is a slip only if it is spelt as a known one is.
+    // A family may have members that we do not know, so such a name is a typo only if it is very
+    // close to a known one.
     bool member = vocabulary_has(&(Vocabulary){.prefixes = near->vocabulary->prefixes}, name);
     if (member && !(meant && strlen(name) < 16))
         meant = spelt_as(near, name);

@@ -1,5 +1,5 @@
-// What someone who wrote an unknown name in an expression is likely to have meant. Only what the
-// suite can have is suggested.
+// Guesses what was meant by an unknown name in an expression. It suggests only what the suite can
+// have.
 #pragma once
 
 #include "model/config.h"

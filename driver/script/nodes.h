@@ -19,8 +19,8 @@ typedef enum NodeKind {
 #define NODE_BIT(kind) (1U << (kind))
 #define NODES_OF_PROGRAMS (NODE_BIT(NODE_RUN) | NODE_BIT(NODE_UNFILTERED))
 
-// Its two numbers tell a node from the others of its kind. They are the same on every machine, and
-// what `%if` does to other lines does not change them.
+// `command` and `number` identify a node among those of its kind. They are the same on every
+// machine, whatever `%if` does to other lines.
 typedef struct Node {
     NodeKind kind;
     int command; // the RunLine's number

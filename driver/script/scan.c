@@ -30,7 +30,7 @@ Str keyword_text(Keyword keyword) {
 }
 
 bool is_comment_leader(Str text) {
-    // From the back, where a long line of other text is refused at once.
+    // Scan from the end, so that a long line of other text is rejected at once.
     while (text.len && !isalnum((unsigned char)text.ptr[text.len - 1]) &&
            !strchr("\"'`_:", text.ptr[text.len - 1]))
         text.len--;
@@ -67,7 +67,7 @@ static bool counts(const Scanner *scanner, Keyword keyword, Str before) {
     return keyword < KEYWORD_DEVICES || (scanner->devices && starts_line(before));
 }
 
-// The offset of the next keyword, or STR_NONE. Colons are few, so the search goes by them.
+// The offset of the next keyword, or STR_NONE. It searches for colons, which are rare.
 static size_t find_keyword(const Scanner *scanner, Keyword *found) {
     const char *start = scanner->rest.ptr, *end = scanner->end;
     for (const char *at = start; (at = memchr(at, ':', (size_t)(end - at))); at++) {

@@ -5,7 +5,7 @@
 
 typedef enum Keyword {
     KEYWORD_RUN,
-    KEYWORD_REDEFINE, // before DEFINE, which it ends with
+    KEYWORD_REDEFINE, // must come before DEFINE, since "REDEFINE:" ends with "DEFINE:"
     KEYWORD_DEFINE,
     KEYWORD_REQUIRES,
     KEYWORD_UNSUPPORTED,

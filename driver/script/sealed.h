@@ -1,6 +1,6 @@
-// Text that substitutions must not scan: inserted paths, nodes, and the `%` that `%%` stands for.
-// A seal stands in for it until the command is complete. It starts with NUL, which no command
-// holds, and has no letter or punctuation that a key could match.
+// Protects text from further substitution: inserted paths, nodes, and the `%` that `%%` stands for.
+// A placeholder, called a seal, stands in for that text until the command is complete. A seal
+// starts with NUL, which no command holds, and has no letter or punctuation that a key could match.
 #pragma once
 
 #include "script/nodes.h"

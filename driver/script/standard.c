@@ -3,8 +3,6 @@
 #include "base/path.h"
 #include "os/file.h"
 
-#include <limits.h>
-
 typedef enum Base { SOURCE, SOURCE_FOLDER, TEMP, TEMP_FOLDER, TEMP_STEM, ROOT, COLON } Base;
 typedef enum Form { PLAIN, NAME, STEM, REAL, FOR_SED, RELATIVE } Form;
 
@@ -71,7 +69,7 @@ static const char *base_path(Arena *arena, TestPaths paths, Base base) {
     BUG("unknown base");
 }
 
-// Without its last suffix. The dots that a name begins with start none.
+// The name without its last suffix. Leading dots do not start a suffix.
 static Str stem_of(const char *name) {
     const char *dot = strrchr(name + strspn(name, "."), '.');
     return dot ? (Str){name, (size_t)(dot - name)} : str_of(name);

@@ -1,4 +1,4 @@
-"""Tells the configuration's own deeds from those of Python, its library and this package."""
+"""Tells the calls that a configuration makes from those of Python and of this package."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import Any
 
 LIBRARY = os.path.dirname(os.__file__) + "/"
 INSTALLED = tuple({sysconfig.get_path(name) + "/" for name in ("purelib", "platlib")})
-# What these modules read is for their own work, whoever calls them.
+# These modules read files and variables for their own use, so their reads are not recorded.
 SELF_SERVING = set(
     [
         "importlib",
@@ -64,7 +64,7 @@ class Callers:
         return not is_standard(path) and not is_installed(path)
 
     def asker(self) -> Any:
-        """The frame for which the present call is made, or None if that is of no interest."""
+        """The nearest caller outside Python's library, or None if the call is not recorded."""
         frame: Any = sys._getframe(1) if self.evaluating else None
         while frame and is_standard(frame.f_code.co_filename):
             if str(frame.f_globals.get("__name__")).partition(".")[0] in SELF_SERVING:

@@ -81,7 +81,7 @@ class Tap:
         if name in ("read", "read1", "readline"):
             return lambda *size: self.keep(member(*size))
         if name in ("fileno", "buffer", "readinto"):
-            # What is read this way is not seen. An empty answer matches no other.
+            # Such reads cannot be seen. Record an empty answer, so that any output is a change.
             self.keep(b"")
         return member
 

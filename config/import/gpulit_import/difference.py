@@ -36,7 +36,7 @@ def write_substitutions(old: Settings, new: Settings, place: Place, keys: Keys) 
 
 
 def write_variable(name: str, old: str | None, new: str, place: Place) -> Any:
-    """A list of folders that has only grown stays open to the environment of the day."""
+    """A list of folders that has only grown is written as additions to its value at run time."""
     known = [os.path.normpath(folder) for folder in (old or "").split(":") if folder]
     folders = [os.path.normpath(folder) for folder in new.split(":") if folder]
     # lit passes these on, so where one is unset today it may well be set tomorrow.
@@ -54,7 +54,7 @@ def write_variable(name: str, old: str | None, new: str, place: Place) -> Any:
 
 
 def depend_on_values_of_the_day(entries: Keys, variables: Variables) -> None:
-    """A variable that is passed on may also have decided something, or hidden a fixed value."""
+    """Makes the import depend on passed-on variables that Python also looked at or set."""
     extended = {name for name, entry in entries.items() if isinstance(entry, dict)}
     used = (variables.looked_up - extended) | (variables.assigned - set(entries))
     used |= variables.forwarded & variables.ever_fixed
@@ -76,7 +76,7 @@ def write_environment(old: Settings, new: Settings, place: Place, variables: Var
     entries: Keys = {name: None for name in sorted(before) if name not in after}
     for name in sorted(set(changed) - passed):
         entries[name] = write_variable(name, before.get(name), after[name], place)
-        # The text may have been made from the value of the day.
+        # The text may have been made from the variable's value at the import.
         inherited = name in {*read, *before} and name in ours and ours[name] in after[name]
         if isinstance(entries[name], str) and (inherited or name in variables.forwarded):
             variables.depend_on(name)

@@ -42,7 +42,7 @@ class Explorer:
                 continue
 
     def branch(self, program: Callable[[], Keys], script: list[bool]) -> Keys:
-        """The keys for all runs whose answers begin so."""
+        """The keys for all runs whose answers begin with those of `script`."""
         self.runs += 1
         if self.runs > MOST_RUNS:
             raise Inexpressible(f"its conditions have more than {MOST_RUNS} outcomes")

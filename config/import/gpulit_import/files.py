@@ -68,7 +68,7 @@ def is_unedited(text: str) -> bool:
 
 
 def is_users(path: str) -> bool:
-    """Whether there is such a file, and it is more than an import made of it."""
+    """Whether the file exists, and has anything that an import did not write."""
     text = read(path)
     untouched = r"# Your own keys go here\..*\nimported: true\n"
     return text is not None and not text.startswith(HEADER) and not re.fullmatch(untouched, text)
@@ -101,7 +101,7 @@ class Changes:
         self.edited: list[str] = []
 
     def take_over(self, path: str) -> str | None:
-        """The part that stays of a file which an import wrote whole. None for any other file."""
+        """What a person added to a file that an import wrote. None for any other file."""
         text = read(path)
         if text is None or not text.startswith(HEADER):
             return None
@@ -146,7 +146,7 @@ class Changes:
             self.texts.update(dict.fromkeys((own, settings, lock)))
 
     def add_pointer(self, output: Output, source: str, create: bool) -> None:
-        """Lets tests be named by their source paths, for as long as one build tree is meant."""
+        """Writes a lit.yml in the sources that leads to the build tree, if there is only one."""
         path = os.path.join(source, self.names.own)
         text = self.texts.get(path) or read(path)
         if text is None and not (create and os.access(source, os.W_OK)):

@@ -74,7 +74,7 @@ class Found(Opaque):
 
 
 class Container:
-    """A set would compare a stand-in's hash, and a `str` its name."""
+    """The right side of `in`. A set or a `str` would test a stand-in's name, not its value."""
 
     def __init__(self, items: Any) -> None:
         self.items = items

@@ -33,7 +33,7 @@ def offer_builtin_tools() -> None:
 
 
 def lift_restrictions() -> None:
-    """What lit refuses for reasons of its own, and gpulit can do."""
+    """Turns off lit's refusals of settings that gpulit supports."""
     util: Any = importlib.import_module("lit.util")
     # lit needs psutil for a time limit.
     util.killProcessAndChildrenIsSupported = lambda: (True, "")

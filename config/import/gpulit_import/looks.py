@@ -148,7 +148,7 @@ class Looks:
             self.recorder.record.answers.append(answer)
 
     def follow_search(self, owner: Any, folders_at: int) -> None:
-        """A search for a tool is one question, whatever folders PATH has that day."""
+        """Records a search for a tool as one question, and not one for each folder of PATH."""
         which = owner.which
 
         def watched(name: Any, *rest: Any, **named: Any) -> Any:

@@ -59,7 +59,7 @@ class Base:
     modes: dict[str, str] = field(default_factory=dict)  # `test_mode` where a feature is missing
     pinning: tuple[str, ...] = ()  # variables that would take a test off its card
     device_features: tuple[str, ...] = ()  # how those of available_features begin
-    is_known: bool = False  # there are no other keys of substitutions, and features are not slips
+    is_known: bool = False  # the list of substitutions is complete, and no feature is a typo
 
 
 class Collection(list):  # type: ignore[type-arg]
@@ -136,7 +136,7 @@ def snapshot(config: Config) -> Keys:
 
 
 def in_force(substitutions: list[tuple[str, str]]) -> dict[str, str]:
-    """Of two entries with one key, lit's first leaves nothing for the second."""
+    """Of two entries with one key only the first counts, since it replaces every match."""
     values: dict[str, str] = {}
     for key, value in substitutions:
         if not isinstance(key, str) or not isinstance(value, str):
@@ -146,7 +146,7 @@ def in_force(substitutions: list[tuple[str, str]]) -> dict[str, str]:
 
 
 class Conversion:
-    """Of the last of some files, each of which is in a folder below the one before."""
+    """Converts the last of `files`. The others are those of the folders above, top first."""
 
     def __init__(self, files: list[str], base: Base, place: Place, watch: Watch) -> None:
         self.files, self.base, self.place, self.watch = files, base, place, watch
@@ -174,7 +174,7 @@ class Conversion:
 
     def text(self, value: str, in_command: bool = False) -> str:
         text = self.place.text(plain(value), in_command)
-        # Another key's value is that key, once substitution has run its course.
+        # An inherited substitution's value is written as its key, which a run expands.
         return UNKNOWN.sub(lambda match: "${" + match[1] + "}", text).replace(INHERITED, "")
 
     def write_lists(self, old: Keys, new: Keys, keys: Keys) -> None:

@@ -1,4 +1,4 @@
-"""What a suite's settings rest on. driver/suite/answers.c asks the same questions at each run."""
+"""What a suite's settings depend on. driver/suite/answers.c asks the same questions at each run."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ class Record:
     files: dict[str, str] = field(default_factory=dict)  # the digest of each, or "absent"
     answers: list[Answer] = field(default_factory=list)  # in the order asked
     parameters: set[str] = field(default_factory=set)
-    unrepeatable: str = ""  # what Python did that only Python can do again
+    unrepeatable: str = ""  # what it did that a run cannot repeat without Python
 
 
 class Recorder:

@@ -41,7 +41,7 @@ DEFAULTS = {
 
 
 def switch_off(settings: Settings, why: str) -> None:
-    """For tests that would run, but could pass where lit fails them."""
+    """Disables tests that would run, but could pass where lit fails them."""
     settings.values["disabled"] = f"{why}; `disabled: false` runs them without that"
 
 
@@ -148,7 +148,7 @@ def read_settings(config: Any, lit_config: Any) -> Settings:
 
 
 def features_named_in(files: dict[str, str]) -> set[str]:
-    """Those that the files may add on another machine, and that lint must not take for slips."""
+    """The features that the files may add on another machine, which lint must know."""
     names: set[str] = set()
     for path in filter(os.path.isfile, files):
         with open(path, errors="replace") as file:

@@ -81,7 +81,7 @@ class Importer:
         return self.python_file(folder, SITE + ROOT)
 
     def note_choice(self, folder: str, kinds: Path) -> None:
-        """A file that is added later takes the place of those after it in lit's order."""
+        """Records the absent files that lit would prefer too, so that adding one is noticed."""
         for name in self.names.python(kinds):
             self.watch.looks.note_configuration(os.path.join(folder, name))
             if os.path.exists(os.path.join(folder, name)):
@@ -89,7 +89,7 @@ class Importer:
 
     @contextmanager
     def recording(self) -> Iterator[None]:
-        """A nested suite may use what the Python files around it have left behind."""
+        """Starts a suite's record with the outer suite's files, whose effects it may use."""
         outer, imported = self.watch.record, dict(self.outputs)
         self.watch.record = Record(files=dict(outer.files))
         try:
@@ -244,7 +244,7 @@ class Importer:
         output.losses.append((file, "this file failed; its tests are disabled"))
 
     def add_on_top(self, home: str, sources: str, root: str | None, site: Any = None) -> None:
-        # All that counts of a site file is parameters, which a run may give by itself.
+        # A site file only supplies parameters, which a run can override, so drop its answers.
         self.watch.record = Record(files=self.watch.record.files)
         output = self.begin_output(home, sources, home)
         output.is_on_top = True

@@ -14,7 +14,7 @@ LOOK_UPS = ("get", "__getitem__", "__contains__", "pop", "setdefault", "__delite
 
 
 def telling(method: str, tell: Any) -> Any:
-    """That method of a dict, which first tells its argument, or `*` if it goes through all."""
+    """Wraps a dict's method to call `tell` with its key first, or with `*` if it has none."""
 
     def call(mapping: Any, *arguments: Any) -> Any:
         tell(arguments[0] if arguments else "*")
@@ -30,7 +30,7 @@ def watched_dict(contents: Keys, tell: Any, **methods: Any) -> Any:
 
 
 def reading_for(frame: Any) -> Reading:
-    """lit's helpers act for the statement that calls them."""
+    """How the statement reads a variable. For lit's helpers, that is the calling statement."""
     if frame.f_code.co_name == "with_environment":
         frame = frame.f_back
     if frame.f_code.co_name == "with_system_environment":
@@ -124,7 +124,7 @@ class Variables:
                 names.add(name)
 
     def follow_tests_environment(self, config: Any) -> None:
-        """Some of its values are the day's, so Python may learn from it as from `os.environ`."""
+        """Watches `config.environment` too, since some of its values come from `os.environ`."""
 
         def update(mapping: Any, pairs: Any = (), **named: str) -> None:
             for name, text in dict(pairs, **named).items():

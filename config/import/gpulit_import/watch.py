@@ -57,7 +57,7 @@ class Watch(Recorder):
         finally:
             self.looks.note_modules()
             self.note_python_path()
-            # Such a command may need the file, or undo what Python made, if it is run by itself.
+            # Repeated without Python, such a command may lack the file, or undo Python's change.
             if self.changed_files and self.commands.all:
                 self.give_up("both changes files and runs commands")
 

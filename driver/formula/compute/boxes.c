@@ -16,7 +16,7 @@ static Step *const steps[NODE_KIND_COUNT] = {
     [NODE_CHOICE] = compute_choice,   [NODE_REDUCTION] = compute_reduction,
 };
 
-// An evaluator, which one thread at a time takes up.
+// An evaluator and its memory. One thread at a time uses it.
 typedef struct Desk Desk;
 struct Desk {
     Evaluator evaluator;
@@ -36,7 +36,7 @@ typedef struct Boxes {
     Desk *free_desks; // under the computation's lock, as is the arena
 } Boxes;
 
-// A desk that is alone draws on the caller's arena, which is cheaper for a small region.
+// With only one desk, it allocates from the caller's arena, which is cheaper for a small region.
 static Desk *new_desk(Boxes *boxes, bool is_alone) {
     Desk *desk = ARENA_NEW(boxes->arena, Desk);
     Evaluator *evaluator = &desk->evaluator;
@@ -49,7 +49,7 @@ static Desk *new_desk(Boxes *boxes, bool is_alone) {
     return desk;
 }
 
-// A thread takes the desk that it had last, whose arrays are in its core's cache.
+// A thread prefers the desk that it had last, whose arrays are still in its core's cache.
 static Desk *take_desk(Boxes *boxes) {
     pthread_mutex_lock(&boxes->computation->lock);
     Desk **link = &boxes->free_desks;
@@ -84,7 +84,7 @@ static void enter_box(const Boxes *boxes, Evaluator *evaluator, size_t number) {
     }
 }
 
-// Of the box's first element: its place in the output, or else its flat index.
+// The index of the box's first element: in the output, or else the flat one in the target.
 static size_t start_of_box(const Region *region, const Evaluator *evaluator, bool in_output) {
     size_t start = in_output ? region->first_output : region->first_index;
     for (int each = 0; each < region->count; each++) {
@@ -94,7 +94,7 @@ static size_t start_of_box(const Region *region, const Evaluator *evaluator, boo
     return start;
 }
 
-// A fault's text is right for a box of one element.
+// Computes one box. After a failure, the message is accurate only if the box has one element.
 static bool fill_box(const Boxes *boxes, Desk *desk) {
     Evaluator *evaluator = &desk->evaluator;
     const FormulaPlan *plan = boxes->plan;
@@ -125,7 +125,7 @@ static bool fill_box(const Boxes *boxes, Desk *desk) {
     return true;
 }
 
-// Halves a box that has failed until it is the first element that fails, and notes its fault.
+// Finds the first failing element of a failed box by halving it, and records that element's fault.
 static void note_fault(const Boxes *boxes, Desk *desk) {
     Evaluator *evaluator = &desk->evaluator;
     Computation *computation = boxes->computation;

@@ -1,4 +1,4 @@
-// The steps of the nodes whose cells each follow from the same cell of their operands.
+// Steps for the nodes in which each cell depends only on the same cell of the operands.
 #pragma once
 
 #include "formula/compute/evaluator.h"
@@ -7,7 +7,7 @@ Step compute_linear, compute_spread, compute_cast, compute_bits, compute_operati
 
 // A linear node's value at the first point of the box.
 uint64_t linear_at_start(const Evaluator *evaluator, const Node *linear);
-// Gives each needed cell's bits as a `to`, as number_cast or number_encode does. It gives the place
-// of the first that has none, or `count`.
+// Converts each needed cell to the bits of a `to`, as number_cast or number_encode does. Returns
+// the index of the first that cannot be converted, or `count`.
 size_t cells_encode(const Evaluator *evaluator, Scalar from, Scalar to, bool truncates, Cell *out,
                     const Cell *in, const Cell *need, size_t count);

@@ -95,7 +95,8 @@ static size_t gather(const BufferView *view, const Cell *indices, const Cell *ne
     }
 }
 
-// The watch hears of the lowest index, which does not depend on the order of the reads.
+// Checks the needed elements that hold poison. The watch records the lowest such index, so that the
+// result does not depend on the order of the reads.
 static bool watch_poison(Evaluator *evaluator, const BufferView *view, const Cell *indices,
                          const Cell *need, const Cell *bits, size_t count) {
     bool excused = true;
@@ -117,7 +118,7 @@ static bool watch_poison(Evaluator *evaluator, const BufferView *view, const Cel
     return excused;
 }
 
-// These two read the bits of the elements, and give their flat indices where poison asks for them.
+// These two read the bits of the elements. If any is poison, they also give the flat indices.
 
 static void read_strided(Evaluator *evaluator, const Node *node, Cell *out, size_t count,
                          const Cell **indices) {

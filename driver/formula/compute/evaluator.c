@@ -51,16 +51,15 @@ static bool add_need(Cell *known, const Cell *need, size_t count) {
     return grew;
 }
 
-// A shared node is computed again for all that has been needed of it, since an earlier user may
-// still hold its values.
+// A shared node is recomputed for every cell that any user has needed so far, since an earlier user
+// may still hold its values.
 const Cell *evaluate(Evaluator *evaluator, const Node *node, const Cell *need) {
     NodeState *state = &evaluator->states[node->id];
     bool current = is_current(evaluator, node);
     if (current && state->is_whole)
         return state->values.items;
     size_t count = evaluator_volume(evaluator, node->axes);
-    if (node->is_safe ||
-        (node->kind == NODE_SPREAD && has_whole(evaluator, node->operands[0])))
+    if (node->is_safe || (node->kind == NODE_SPREAD && has_whole(evaluator, node->operands[0])))
         need = NULL;
     if (need && node->is_shared) {
         Cell *known = evaluator_reserve(evaluator, &state->need, count);
@@ -104,7 +103,8 @@ bool evaluator_spend(Evaluator *evaluator, size_t cells) {
     return !computation->stopped;
 }
 
-// Each thread computes a shared reduction for itself, which must not take that past the limit.
+// A reduction that the plan has counted is exempt from the limit. Each thread computes a shared one
+// for itself, and those repeats must not count against it.
 bool computation_add_terms(Computation *computation, const Node *reduction, double terms) {
     int64_t before = atomic_fetch_add(&computation->terms, (int64_t)terms);
     return reduction->is_counted || (double)before + terms <= MAX_SUM_TERMS ||

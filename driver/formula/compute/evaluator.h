@@ -1,8 +1,8 @@
-// Computes the nodes of a plan over a box: a stretch of each variable. Each thread has its own.
-//
-// A node's values are an array of cells, one for each point of its axes in the box. With a request
-// comes a `need` of the same layout, which is not 0 where the value will be used, or NULL if all
-// will. The other cells are computed too, but may hold anything, never fail and have no effect.
+// Computes the nodes of a plan over a box, which is a range (a stretch) of each variable. Each
+// thread has its own evaluator. A node's values are an array of cells, one for each point of its
+// axes in the box. A request for them comes with `need`, a mask of the same layout that is nonzero
+// where the value will be used, or NULL if all will. The other cells are computed too, but they may
+// hold anything, never fail and have no effect.
 #pragma once
 
 #include "formula/plan/plan.h"
@@ -28,7 +28,7 @@ typedef struct Cells {
 
 typedef struct NodeState {
     Cells values;
-    uint64_t computed_at; // by the evaluator's clock; 0 if the values are of no use
+    uint64_t computed_at; // by the evaluator's clock; 0 if the values are invalid
     bool is_whole;        // all of them were needed
     Cells need;           // those that were, if not all
     Cells scratch;
@@ -49,13 +49,13 @@ struct Evaluator {
     uint64_t from[MAX_VARIABLES];
     size_t counts[MAX_VARIABLES];
     uint64_t clock, moved_at[MAX_VARIABLES], resized_at[MAX_VARIABLES];
-    size_t unspent;       // cells that the scope has not heard of
+    size_t unspent;       // cells of work not yet reported to scope_spend
     Buf fault;            // the latest
     bool is_wrong_result; // the fault is the kernel's, and not the script's
 };
 
 void evaluator_set_stretch(Evaluator *evaluator, int variable, uint64_t from, size_t count);
-// Whether none of the variables has had another stretch since that time.
+// Whether all of these variables have kept their stretch since that time.
 bool evaluator_is_unmoved(const Evaluator *evaluator, Axes axes, uint64_t since);
 // The values stay until the stretch of one of the node's variables changes. NULL on failure.
 const Cell *evaluate(Evaluator *evaluator, const Node *node, const Cell *need);

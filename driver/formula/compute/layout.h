@@ -23,5 +23,5 @@ void layout_count(const Evaluator *evaluator, Cell *out, Axes axes, uint64_t fir
 void layout_offsets(const Evaluator *evaluator, Cell *out, Axes axes, Axes within);
 // Repeats an array over `fewer` axes.
 void layout_spread(const Evaluator *evaluator, Cell *out, Axes axes, const Cell *in, Axes fewer);
-// The reverse: each cell of `out` gets the greatest of those that it would be spread to.
+// The reverse of layout_spread: each cell of `out` gets the greatest of the cells that it covers.
 void layout_project(const Evaluator *evaluator, Cell *out, Axes fewer, const Cell *in, Axes axes);

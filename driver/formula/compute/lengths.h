@@ -9,14 +9,14 @@ typedef struct Lengths {
     Cells storage;
 } Lengths;
 
-// An array over the reduction's variable and some of its axes, which is computed a stretch of that
-// variable at a time: the term, or a factor of it.
+// Supplies a reduction's term, or one factor of it, a stretch of the reduction's variable at a
+// time.
 typedef struct Supply {
     const Node *node;
     int variable;
     size_t width;     // its cells for each term
-    uint64_t least;   // all of them are needed for so many terms
-    Cells limits;     // for how many each is
+    uint64_t least;   // up to this many terms, every cell is needed
+    Cells limits;     // for each cell, how many terms it is needed for
     const Cell *need; // in the latest stretch
     Cells storage;
 } Supply;

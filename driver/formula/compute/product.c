@@ -193,6 +193,7 @@ bool product_compute(Evaluator *evaluator, const Node *reduction, const Lengths 
     unpack(&work, out);
     if (!scalar_is_real(reduction->type))
         return evaluator->vectors->encode(SCALAR_DOUBLE, SCALAR_LONG, false, out, out, count);
-    // A zero that stands for a missing term does harm only where it meets an infinity or a NaN.
+    // A zero that stands in for a missing term changes the sum only where it meets an infinity or a
+    // NaN. That gives a NaN, and the sum is then computed term by term.
     return !product->adds_zeros || !evaluator->vectors->has_nan(out, count);
 }

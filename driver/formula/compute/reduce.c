@@ -1,5 +1,6 @@
-// There is one running result for each cell of the term. Where cells of the reduction share one and
-// differ only in length, as in a prefix sum, each takes it as it stood after its own last term.
+// There is one running result for each cell of the term. Several cells of the reduction may share
+// one and differ only in length, as in a prefix sum. Each then takes the running result as it stood
+// after its own last term.
 #include "formula/compute/reduce.h"
 
 #include "formula/compute/layout.h"
@@ -13,7 +14,8 @@ typedef struct ReductionState {
     Lengths lengths;
     Supply supply;
     Cells values, places, running, sources;
-    // The running results had so many terms at this time, and may be able to go on from there.
+    // How many terms the running results hold, and when they were computed. A later call may be
+    // able to continue from there.
     uint64_t reached, reached_at;
     ProductState product;
 } ReductionState;
@@ -61,7 +63,8 @@ static void finish_cells(const ReductionState *state, const Fold *fold, Cell *ou
     }
 }
 
-// A single result narrows a failure down to its first term, by halving the stretch.
+// Folds in the terms, a stretch at a time. If there is one result and a stretch fails, the stretch
+// is halved until the first failing term is found.
 static bool take_terms(Evaluator *evaluator, const Node *node, ReductionState *state, Fold *fold,
                        Cell *out, size_t count) {
     const Lengths *lengths = &state->lengths;

@@ -54,8 +54,8 @@ static Node *weighted_sum(Graph *graph, const Node *a, uint64_t of_a, const Node
     return node_of(graph, &sum);
 }
 
-// Steps that do not divide the divisor repeat their pattern after several rows. The variable is
-// first split at that period, and then the first row is cut off, again and again.
+// For a step that does not divide the divisor. The remainders then repeat only after several rows,
+// so the variable is first split at that period. After that, each split cuts off one row.
 static Split uneven_split(const Graph *graph, const Linear *rest, uint64_t divisor) {
     uint64_t step = rest->steps[0], common = step;
     for (uint64_t other = divisor; other;) {
@@ -69,8 +69,8 @@ static Split uneven_split(const Graph *graph, const Linear *rest, uint64_t divis
     return (Split){0, (divisor - rest->first + step - 1) / step, extent, true};
 }
 
-// The variable with the longest step is to start again each time `rest` reaches a multiple of the
-// divisor. That helps only if all the others together move less than one such step.
+// Asks for a split at which the variable with the longest step restarts each time `rest` reaches a
+// multiple of the divisor. That helps only if all the others together move less than one such step.
 static void wish_for_split(const Graph *graph, const Linear *rest, uint64_t divisor, Split *wish) {
     if (rest->axes & graph->reduced)
         return;
@@ -115,7 +115,8 @@ static bool is_power_of_two(uint64_t value) {
     return value && !(value & (value - 1));
 }
 
-// What has a constant on its right. Shifts and masks are divisions by a power of two.
+// Simplifies an operation whose right operand is a constant. Right shifts and masks are treated as
+// divisions by a power of two.
 static Node *with_constant(Graph *graph, Algebra algebra, const Node *left, uint64_t right,
                            Split *wish) {
     if (algebra == ALGEBRA_MULTIPLY || (algebra == ALGEBRA_SHIFT_LEFT && right < 64))

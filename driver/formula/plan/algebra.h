@@ -5,8 +5,8 @@
 
 // `first`, plus the step of each variable of `axes` times that variable.
 Node *algebra_linear(Graph *graph, uint64_t first, Axes axes, const uint64_t *steps);
-// `type` is the one that the operands have been brought to. If a division would be linear once the
-// region is split, this sets `wish`, and otherwise leaves it alone.
+// `type` is the operands' common type. If a division would become linear once the region is split,
+// this puts that split in `wish`. Otherwise `wish` is left alone.
 Node *algebra_operate(Graph *graph, const Operation *operation, Scalar type, Node *const *operands,
                       Split *wish);
 // An operation on two signed integers.

@@ -9,8 +9,8 @@ static bool is_zero(const Node *node) {
            (scalar_is_real(node->type) ? node->constant.real == 0 : !node->constant.bits);
 }
 
-// How many binary digits a value has at most. Those with fewer than a double's are no smaller or
-// larger than floats, so that a product of two neither overflows nor underflows.
+// The most significant bits that a value can have. A value with fewer than a double's is also
+// within a float's range, so a product of two neither overflows nor underflows.
 static int digits_of(const Node *node) {
     if (is_zero(node))
         return 0;
@@ -31,8 +31,9 @@ static bool is_multiplication(const Node *node) {
     return node->kind == NODE_OPERATION && node->operation->algebra == ALGEBRA_MULTIPLY;
 }
 
-// The multiplication that gives this value, or NULL. A product of small integers that is made a
-// real is the product of the reals, but for the sign of a zero, which no sum keeps.
+// The multiplication that gives this value, or NULL. A product of small integers that is cast to a
+// real counts too: it equals the product of the reals, except for the sign of a zero, which does
+// not affect a sum.
 static const Node *as_multiplication(const Node *node) {
     if (node->kind != NODE_CAST || node->type != SCALAR_DOUBLE)
         return is_multiplication(node) ? node : NULL;

@@ -11,7 +11,8 @@ static size_t bucket_of(const Graph *graph, const Node *node) {
     return (size_t)(hash * 0x9E3779B97F4A7C15U >> 32) % COUNT_OF(graph->buckets);
 }
 
-// The range counts, since the reductions of one level share a variable whatever their lengths.
+// The range is compared too, since reductions of one level share a variable even if their lengths
+// differ.
 static bool is_same(const Node *a, const Node *b) {
     if (a->kind != b->kind || a->type != b->type || a->operand_type != b->operand_type ||
         a->axes != b->axes || a->depends != b->depends || a->constant.bits != b->constant.bits ||

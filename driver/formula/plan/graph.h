@@ -73,7 +73,7 @@ struct Node {
     bool is_shared; // its values may be asked for more than once
     bool is_used;
     bool has_product;
-    bool is_counted;      // a reduction whose terms the plan has held against the limit
+    bool is_counted;      // the plan has counted this reduction's terms against the limit
     double points;        // how many values it has for each point of the region's variables
     LaneFunction *vector; // of an operation, or NULL
     const Node *address;  // an element's flat index, if all its subscripts are linear
@@ -94,8 +94,8 @@ typedef struct Graph {
 
 extern const Interval any_integer;
 
-// The node with these fields. It spreads the operands to the axes of them all, and works out the
-// fields that follow, of which the caller sets `is_safe` for the node's own step.
+// Finds or adds the node with these fields. It spreads the operands to their common axes, and works
+// out the derived fields. The caller sets `is_safe` for the node's own step alone.
 Node *graph_add(Graph *graph, Node *fields);
 Node *graph_constant(Graph *graph, bool is_real, Cell value);
 // The same values as an array over `axes`, which include those that it depends on.

@@ -49,7 +49,8 @@ static Node *flatten(Planner *planner, const Shape *shape, Node *const *subscrip
     return flat;
 }
 
-// A number that LET has named may be a divisor or a length, which are of use only as constants.
+// Reads one element while planning, to make it a constant. A number that LET has named may be a
+// divisor or a length, and only as a constant can it be simplified. NULL if it is poison or a NaN.
 static Node *read_now(Planner *planner, const BufferView *view, size_t index) {
     if (!view->bytes)
         return integer(planner, LIKELY_NUMBER);
@@ -103,8 +104,9 @@ static Node *plan_bits(Planner *planner, const Term *term) {
                                               .is_safe = true});
 }
 
-// A split can make a reduction linear in place of quadratic. Elsewhere it only saves a division,
-// and pays for long rows of a large region. Of two that may exclude each other, the longer wins.
+// Decides whether to ask for this split. In a reduction, one can turn quadratic work into linear.
+// Elsewhere it only saves a division, which pays only for long rows of a large region. Only one
+// wish is kept, and the longer period wins.
 static void weigh_wish(Planner *planner, Split wish) {
     enum { SHORTEST_ROW = 16, SMALLEST_REGION = 4096 };
     const Region *region = planner->plan.region;
@@ -150,8 +152,8 @@ static Node *plan_choice(Planner *planner, const Term *term) {
     return graph_choice(graph, condition, then, otherwise);
 }
 
-// Sets the bounds, and the extent of the variable. Where they are linear, they become 0 and the
-// length, so that the reduction depends on no variable that only moves both alike.
+// Sets the bounds, and the extent of the variable. Linear bounds become 0 and the length, so that
+// the reduction does not depend on a variable that only shifts both.
 static void set_bounds(Planner *planner, Node *fields, Node *from, Node *to) {
     Graph *graph = &planner->graph;
     if (from->kind == NODE_LINEAR && to->kind == NODE_LINEAR &&

@@ -13,7 +13,7 @@ typedef struct FormulaPlan {
     const Node *root; // over all the region's variables
     size_t node_count;
     double terms; // that its reductions are certain to compute
-    Split wish;   // after which a better plan can be made; with a period of 0 if there is none
+    Split wish;   // a split that would allow a better plan; period 0 if there is none
 } FormulaPlan;
 
 FormulaPlan formula_plan(Arena *arena, const Vectors *vectors, const Term *term,

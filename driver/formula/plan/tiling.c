@@ -49,7 +49,8 @@ static double cost_of_cell(const Node *node) {
     return node->vector && !operation->demand ? 0.2 : 2;
 }
 
-// A transposed read uses a whole line of the cache only if the box is wide where it is dense.
+// A transposed read uses whole cache lines only if the box is wide along the variable in which the
+// buffer is contiguous.
 static void add_cost_of_lines(Survey *survey, const Node *node) {
     const Node *address = node->address;
     if (!address || !(address->depends & survey->all & 1) || address->steps[0] < 16)
@@ -117,8 +118,9 @@ static int best_growth(const Survey *survey, size_t *counts) {
     return best;
 }
 
-// A box starts along the fastest variables, where memory is dense. It then grows wherever that
-// shares more of the work, and otherwise stays small enough for the cache and for many threads.
+// A box first grows along the fastest variables, where memory is contiguous. It then grows wherever
+// that lets more work be shared. Otherwise it stays small enough for the cache, and for many
+// threads.
 static void grow_box(const Survey *survey, Tiling *tiling) {
     bool reduces = false;
     for (int i = 0; i < survey->cost_count; i++)
@@ -140,7 +142,8 @@ static void grow_box(const Survey *survey, Tiling *tiling) {
     }
 }
 
-// A node keeps its values while its own variables stay, so those of costly reductions move last.
+// A node keeps its values as long as its own variables do not move, so the variables of costly
+// reductions are made to move least often.
 static void order_variables(const Survey *survey, Tiling *tiling) {
     double weights[MAX_REGION_VARIABLES] = {0};
     for (const Cost *cost = survey->costs; cost < survey->costs + survey->cost_count; cost++)

@@ -71,8 +71,8 @@ VECTOR_LANES(round_real, Reals, round_half_away(x))
 VECTOR_LANES(floor_real, Reals, round_down(x))
 VECTOR_LANES(ceil_real, Reals, -round_down(-x))
 
-// Small numbers are divided as reals: their quotient is too far from the next whole number to be
-// rounded up to it.
+// Small numbers are divided as reals. That is exact, since their quotient is too far from the next
+// whole number to be rounded up to it.
 STEP Bits quotient(Bits x, Bits y) {
     if (!any((Mask)((x | y | (y - 1)) >> 50 != 0)))
         return small_to_integer(towards_zero(small_to_real(x) / small_to_real(y)));

@@ -103,7 +103,8 @@ STEP Bits encode_float(Reals x) {
     return load_narrow((const char *)&floats, sizeof(float));
 }
 
-// A subnormal number is read as if it had the least exponent, less the leading one that gives it.
+// A subnormal number is read as if it were normal with the least exponent, and the implicit leading
+// one is then subtracted.
 STEP Reals decode_narrow(ScalarFacts facts, Bits bits) {
     unsigned sign_at = 8 * facts.size - 1;
     uint64_t rebias = (uint64_t)(1023 - scalar_exponent_bias(&facts)) << 52;

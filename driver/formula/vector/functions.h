@@ -36,7 +36,7 @@ STEP Mask is_not_tiny(Reals x) {
 // ln 2 in two parts. The first has 32 bits, so that its products with small integers are exact.
 #define LN2_HEAD 0x1.62e42feep-1
 #define LN2_TAIL 0x1.a39ef35793c76p-33
-// Between these exp gives a normal double, and below the last it gives 0.
+// Up to EXP_MOST in size, exp gives a normal double. Below EXP_ZERO it gives 0.
 enum { EXP_MOST = 708, EXP_ZERO = -746 };
 
 // e^x is scale * point * (1 + rest.high + rest.low + curve).
@@ -99,7 +99,7 @@ STEP Pair log_as_pair(Reals x, bool finely) {
     return pair_add(sum, pair_multiply(cube, factor));
 }
 
-// Gives a logarithm its values for zero, and for what has none.
+// Gives -infinity for zero, and NaN for a negative number or a NaN.
 STEP Reals finish_log(Reals x, Reals result, Mask *done) {
     Mask ordinary = is_positive_normal(x);
     *done = ordinary | ~(x > 0);

@@ -6,7 +6,7 @@
 
 typedef enum TermClass { CLASS_SIGNED, CLASS_UNSIGNED, CLASS_REAL } TermClass;
 
-// The first NaN is better than anything.
+// A NaN beats any number, and the first NaN beats later ones.
 STEP Mask is_better(TermClass class, bool wants_more, Bits term, Bits best) {
     Bits more = wants_more ? term : best, less = wants_more ? best : term;
     if (class == CLASS_REAL)
@@ -31,7 +31,8 @@ STEP void fold_as(Fold fold, Reduction reduction, TermClass class) {
             } else if (reduction == REDUCE_PROD) {
                 value = class == CLASS_REAL ? (Bits)((Reals)value * (Reals)term) : value * term;
             } else {
-                // A branch is seldom taken, and does not make each row wait for the last.
+                // In a narrow fold a branch is faster: it is seldom taken, and does not make each
+                // row wait for the one before.
                 Mask better = is_better(class, wants_more, term, value);
                 if (fold.width >= WIDTH || __builtin_expect(any(better), false)) {
                     value = pick_bits(better, term, value);
