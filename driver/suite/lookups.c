@@ -55,9 +55,8 @@ static bool read_query(Loader *loader, const YamlNode *node, Query *query) {
 
 // Whether the command exits 0. One that gives no answer at all is a warning.
 static bool query_run(Arena *arena, const Query *query, Str *output, Diag *diag) {
-    Spawn spawn = {.argv = WORDS("/bin/sh", "-c", query->script),
-                   .env = query->env,
-                   .cwd = query->folder};
+    Spawn spawn = {
+        .argv = WORDS("/bin/sh", "-c", query->script), .env = query->env, .cwd = query->folder};
     double deadline = clock_now() + MAX_QUERY_SECONDS;
     Ran ran = {.exit.status = 127};
     bool hit;

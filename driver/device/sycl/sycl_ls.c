@@ -186,9 +186,7 @@ static bool read_listing(Arena *arena, const char *program, const Ran *ran, Devi
 bool sycl_ls_run(Arena *arena, const char *program, Env env, Devices *devices, Diag *diag) {
     // With a selector set, sycl-ls would not print the device numbers that selectors use.
     env_unset(arena, &env, "ONEAPI_DEVICE_SELECTOR");
-    Spawn spawn = {.program = program,
-                   .argv = WORDS(program, "--verbose"),
-                   .env = env};
+    Spawn spawn = {.program = program, .argv = WORDS(program, "--verbose"), .env = env};
     Ran ran;
     if (!process_run(arena, spawn, clock_now() + survey_seconds(diag), &ran)) {
         diag_warning(diag, NOWHERE, "cannot run %s: %s", program, strerror(errno));
