@@ -20,7 +20,10 @@ python_lit='lit==23.1.8 psutil'
 
 packages_of() {
     case $1 in
-    build) echo gcc g++ libc6-dev libpcre2-dev libyaml-dev libjansson-dev libxxhash-dev libexpat1-dev ;;
+    build)
+        echo gcc g++ libc6-dev libpcre2-dev libyaml-dev libjansson-dev libxxhash-dev libexpat1-dev \
+            libvulkan-dev spirv-headers
+        ;;
     run) echo ocl-icd-opencl-dev opencl-c-headers pocl-opencl-icd ;;
     test) echo libcmocka-dev python3 python3-venv ;;
     peers)

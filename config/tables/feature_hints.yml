@@ -23,6 +23,7 @@ values:
   opencl-version: {form: &version '\d\d?(\.\d+)*', example: "3.0", also: [opencl, cl-version]}
   opencl-c-version: {form: *version, example: "1.2", also: [opencl-c]}
   cuda-version: {form: *version, example: "12.8", also: [cuda]}
+  vulkan-version: {form: *version, example: "1.3", also: [vulkan, vk-version]}
   ip-version: {form: *version, example: "12.60"}
   driver: {form: &any '\d+(\.\d+)*', example: "580.65", also: [driver-version]}
   intel-driver-lin: {form: *any, example: "27501"}
@@ -39,6 +40,8 @@ synonyms:
   level_zero: [l0, ze]
   opencl: [ocl]
   hip: [rocm]
+  vulkan: [vk]
+  lavapipe: [llvmpipe, lvp]
 
 # Beginnings that are left out, the likeliest first.
 missing: [
@@ -58,13 +61,16 @@ numbered:
 # What the members of the open families look like. No other name of a family is suggested.
 members: [
   "sg-[0-9]*", gpu-intel-*, gpu-nvidia-*, gpu-amd-*, "arch-nvidia_gpu_sm_[0-9]*", cl_khr_*, cl_ext_*,
-  cl_intel_*, cl_nv_*, cl_amd_*, cl_arm_*, __opencl_c_*, ZE_extension_*, ZE_experimental_*, ZE_intel_*]
+  cl_intel_*, cl_nv_*, cl_amd_*, cl_arm_*, __opencl_c_*, ZE_extension_*, ZE_experimental_*, ZE_intel_*,
+  VK_KHR_*, VK_EXT_*, VK_AMD_*, VK_NV_*]
 
 # Names that only some back ends can have, which are not suggested to a suite without those. The
 # first row that fits counts, and a final * stands for any ending.
 only:
+  - back_ends: [vulkan]
+    names: [vulkan, vulkan-version, lavapipe, VK_*, shader*, subgroup*]
   - back_ends: [opencl]
-    names: [opencl, opencl-*, cl_*, __opencl_c_*, pocl, oclgrind, rusticl, intel-driver-cpu, arch-x86_64]
+    names: [opencl, opencl-*, cl_*, __opencl_c_*, pocl, oclgrind, rusticl, spirv, intel-driver-cpu, arch-x86_64]
   - back_ends: [cuda]
     names: [cuda, cuda-version, tensor-maps, target-nvidia, aspect-ext_oneapi_cuda_*]
   - {back_ends: [hip], names: [hip, hip_amd, target-amd]}
@@ -72,10 +78,14 @@ only:
   - {back_ends: [native_cpu], names: [native_cpu, target-native_cpu]}
   - {back_ends: [offload], names: [offload]}
   - {back_ends: [cuda, hip], names: [cluster-group, cooperative-launch]}
-  - {back_ends: [cuda, opencl], names: [sm, nvidia, arch-nvidia_*, gpu-nvidia-*]}
-  - {back_ends: [hip, opencl], names: [amd, arch-amd_*, gpu-amd-*]}
+  - {back_ends: [cuda, opencl], names: [sm, arch-nvidia_*]}
+  - {back_ends: [cuda, opencl, vulkan], names: [nvidia, gpu-nvidia-*]}
+  - {back_ends: [hip, opencl], names: [arch-amd_*]}
+  - {back_ends: [hip, opencl, vulkan], names: [amd, gpu-amd-*]}
+  - {back_ends: [level_zero, opencl, vulkan], names: [intel]}
   - back_ends: [level_zero, opencl]
     names: [
-      intel, intel-*, ip-version, grf-*, arch-intel_*, gpu-intel-*, spir-family, target-spir*,
+      intel-*, ip-version, grf-*, arch-intel_*, gpu-intel-*, spir-family, target-spir*,
       aspect-ext_intel_esimd, aspect-ext_intel_gpu_*]
-  - {back_ends: [native_cpu, opencl], names: [cpu, aspect-cpu, accelerator, aspect-accelerator]}
+  - back_ends: [native_cpu, opencl, vulkan]
+    names: [cpu, aspect-cpu, accelerator, aspect-accelerator]

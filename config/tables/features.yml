@@ -10,6 +10,7 @@ values:
   opencl-version: opencl_version
   opencl-c-version: opencl_c_version
   cuda-version: cuda_version
+  vulkan-version: vulkan_version
   ip-version: ip_version
 
 # Applied in order: a device for which `when` holds gets the features of `add` and the properties of
@@ -139,10 +140,16 @@ rules:
   - {when: hip, add: [hip_amd, aspect-fp16, aspect-usm_host_allocations]}
   - {when: hip && images, add: [aspect-ext_oneapi_bindless_images_sample_1d_usm]}
 
+  # Vulkan
+  - {when: vulkan, add: [images]}
+  - {when: shaderFloat16, add: [aspect-fp16]}
+  - {when: shaderFloat64, add: [aspect-fp64]}
+  - {when: shaderBufferInt64Atomics, add: [aspect-atomic64]}
+
 # The other names that a device may have. A name that is nowhere on this page is taken for a slip.
 names: [
-  opencl, cuda, level_zero, hip, native_cpu, offload, cpu, gpu, accelerator,
-  intel, nvidia, amd, pocl, oclgrind, rusticl, cooperative-launch, tensor-maps,
+  opencl, cuda, level_zero, hip, vulkan, native_cpu, offload, cpu, gpu, accelerator,
+  intel, nvidia, amd, pocl, oclgrind, rusticl, lavapipe, spirv, cooperative-launch, tensor-maps,
   driver, intel-driver-lin, intel-driver-win, intel-driver-cpu,
   arch-x86_64, target-spir_gen, target-spir_x86_64,
   aspect-cpu, aspect-gpu, aspect-accelerator, aspect-custom, aspect-emulated, aspect-host_debuggable,
@@ -158,4 +165,4 @@ names: [
 ]
 
 # Names that begin so are open-ended.
-families: [sg-, gpu-, arch-nvidia_gpu_sm_, arch-amd_gpu_gfx, cl_, __opencl_c_, ZE_]
+families: [sg-, gpu-, arch-nvidia_gpu_sm_, arch-amd_gpu_gfx, cl_, __opencl_c_, ZE_, VK_]

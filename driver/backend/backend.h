@@ -24,6 +24,8 @@ typedef struct Backend {
     VEC(PinList) lists;
     // Optional. Mends the pins of `count` devices once they have been joined.
     void (*pin_together)(Arena *arena, Env *pins, size_t count);
+    // Optional. Adds the features that its devices may have, beyond those of config/tables/.
+    void (*list_features)(Arena *arena, Words *names);
     bool pins_workers; // the library starts every card that it can see, a wedged one too
 
     // The rest is for a back end on which gpulit can launch kernels.
@@ -33,6 +35,7 @@ typedef struct Backend {
     Compilers compilers; // the built-in ones; the first with a suffix is its default
     // A kernel `fill(int *data, int first)` that sets data[i] to first + i, to check a card with.
     const char *health_file, *health_source;
+    Str health_program; // in place of the source, where no text can be loaded without a compiler
     size_t state_size;
     // Called before every task; the device stays open from the first. May adjust Session.runtime.
     Ending (*open)(struct Session *);

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-extern const Backend opencl_backend, cuda_backend, level_zero_backend, hip_backend;
+extern const Backend opencl_backend, cuda_backend, level_zero_backend, hip_backend, vulkan_backend;
 
 static const Backend *const backends[] = {&opencl_backend, &cuda_backend, &level_zero_backend,
-                                          &hip_backend};
+                                          &hip_backend, &vulkan_backend};
 
 const Backend *backend_find(const char *name) {
     for (size_t i = 0; i < COUNT_OF(backends); i++)

@@ -3,8 +3,10 @@
 #include "compile/cuda/language.h"
 #include "compile/invoker.h"
 #include "compile/prebuilt.h"
+#include "compile/spirv/language.h"
 
-static const SourceLanguage *const languages[] = {&cuda_language};
+static const SourceLanguage *const languages[] = {&cuda_language,  &glsl_language,   &hlsl_language,
+                                                  &slang_language, &spvasm_language, &spv_language};
 
 static Ending compile_as_it_is(Invoker *invoker, Program *program) {
     Compilation *compilation = invoker->compilation;
@@ -20,7 +22,8 @@ static bool has_room_for(const Recipe *recipe, const Compilation *compilation) {
     const KernelBuild *build = compilation->build;
     Arena *arena = compilation->arena;
     const char *lacking = NULL;
-    if (build->options.count && !recipe_has_place(arena, recipe, PLACE_OPTIONS))
+    if (build->options.count && recipe->command.count &&
+        !recipe_has_place(arena, recipe, PLACE_OPTIONS))
         lacking = "%{options} for the options after %{launch}";
     else if (build->grf && recipe->compiler.format != FORMAT_PTX &&
              !recipe_has_place(arena, recipe, PLACE_GRF))
@@ -67,6 +70,7 @@ static void put_recipe(Buf *body, const Recipe *recipe) {
     message_put_words(body, recipe->compiler.suffixes);
     message_put_int(body, recipe->compiler.format);
     message_put_words(body, recipe->command);
+    message_put_words(body, recipe->check);
     message_put_name(body, recipe->language ? recipe->language->name : NULL);
     message_put_name(body, recipe->advice);
     message_put_name(body, recipe->loc.file);
@@ -84,6 +88,7 @@ static const Recipe *take_recipe(Arena *arena, Message *message) {
     recipe->compiler.suffixes = message_take_words(arena, message);
     recipe->compiler.format = (Format)message_take_int(message);
     recipe->command = message_take_words(arena, message);
+    recipe->check = message_take_words(arena, message);
     recipe->language = described_language(message_take_name(message));
     recipe->advice = message_take_name(message);
     recipe->loc.file = message_take_name(message);
@@ -111,6 +116,11 @@ Compilers described_take(Arena *arena, Message *message) {
 
 bool compiler_reads_c(const Compiler *compiler) {
     const Recipe *recipe = described_recipe(compiler);
+    return recipe ? recipe->language && recipe->language->reads_c : !compiler->takes_prebuilt;
+}
+
+bool compiler_tells_inputs(const Compiler *compiler) {
+    const Recipe *recipe = described_recipe(compiler);
     return recipe ? recipe->language != NULL : !compiler->takes_prebuilt;
 }
 
@@ -124,6 +134,7 @@ Words compiler_own_words(Arena *arena, const Compiler *compiler, const Device *d
     recipe_expand(arena, recipe, (PlaceValues){.device = device}, &words, &unheard);
     diag_release(&unheard);
     VEC_APPEND(arena, &words, &recipe->command);
+    VEC_APPEND(arena, &words, &recipe->check);
     VEC_EACH (option, &recipe->defaults) {
         VEC_PUSH(arena, &words, option->word);
         VEC_APPEND(arena, &words, &option->unless);

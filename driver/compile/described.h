@@ -15,7 +15,9 @@ const SourceLanguage *described_language(const char *name);
 void described_put(Buf *body, Compilers compilers);
 Compilers described_take(Arena *arena, Message *message);
 
-// Whether the compiler's sources are C or C++, with the FOR values as macros.
+// Whether the compiler's sources are C or have its preprocessor, with the FOR values as macros.
 bool compiler_reads_c(const Compiler *compiler);
+// Whether its programs come with their inputs, so that they can be cached whole.
+bool compiler_tells_inputs(const Compiler *compiler);
 // The words of a described compiler's command and defaults, for this device. None for another.
 Words compiler_own_words(Arena *arena, const Compiler *compiler, const Device *device);

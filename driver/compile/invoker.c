@@ -99,8 +99,11 @@ bool invoker_command(const Invoker *invoker, const char *source, Words options, 
     Arena *arena = compilation->arena;
     PlaceValues values = {{[PLACE_SOURCE] = WORDS(source),
                            [PLACE_OUTPUT] = WORDS(output_of(invoker)),
-                           [PLACE_OPTIONS] = options},
+                           [PLACE_OPTIONS] = options,
+                           [PLACE_FOLDER] = WORDS(task_folder(arena, compilation->task, build))},
                           compilation->task->device};
+    if (invoker->kernel)
+        VEC_PUSH(arena, &values.of[PLACE_KERNEL], invoker->kernel);
     VEC_EACH (macro, &build->macros)
         VEC_PUSH(arena, &values.of[PLACE_MACROS],
                  str_printf(arena, "%s=%s", macro->name, macro->text));
@@ -205,4 +208,15 @@ Ending invoker_run(const Invoker *invoker, const char *source, Words options, Pr
                       "the compiler %s succeeded, and wrote no program",
                       invoker->recipe->compiler.name);
     return ENDED_MALFORMED;
+}
+
+Ending invoker_check(const Invoker *invoker, const char *path, Str *log) {
+    Recipe recipe = {invoker->recipe->compiler, invoker->recipe->check,
+                     .advice = invoker->recipe->advice, .loc = invoker->recipe->loc};
+    Invoker checker = *invoker;
+    Program said = {0};
+    checker.recipe = &recipe;
+    Ending ending = run_once(&checker, path, (Words){0}, &said);
+    *log = said.log;
+    return ending;
 }

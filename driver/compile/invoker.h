@@ -7,6 +7,7 @@ typedef struct Invoker {
     const Recipe *recipe;
     Compilation *compilation;
     const char *folder; // for its files, and with a plain path that is the same in every run
+    const char *kernel; // what %{kernel} stands for, or NULL
     struct InvokerTrace *trace;
 } Invoker;
 
@@ -27,5 +28,7 @@ Inputs invoker_inputs(const Invoker *invoker);
 bool invoker_command(const Invoker *invoker, const char *source, Words options, Words *argv);
 // Runs it, and gives the binary and the log. Ends as Compiler.compile does.
 Ending invoker_run(const Invoker *invoker, const char *source, Words options, Program *program);
+// Runs the recipe's check on the file of a program. Ends likewise.
+Ending invoker_check(const Invoker *invoker, const char *path, Str *log);
 // Shows the log, and says that the compiler, as `trouble` tells, is of no use on this machine.
 Ending invoker_report_missing(const Invoker *invoker, const char *trouble, Str log);

@@ -2,6 +2,7 @@
 
 #include "compile/cuda/binary.h"
 #include "compile/cuda/catalog.h"
+#include "compile/spirv/language.h"
 
 // The driver refuses bytes past ASCII even in comments.
 static Str as_ascii(Arena *arena, Str source) {
@@ -16,6 +17,8 @@ Ending prebuilt_read(Compilation *compilation, Format format, Str bytes, Program
     const KernelBuild *build = compilation->build;
     Arena *arena = compilation->arena;
     program->binary = format == FORMAT_PTX ? as_ascii(arena, bytes) : bytes;
+    if (format == FORMAT_SPIRV)
+        return spirv_describe_program(compilation, program);
     CudaContents contents = cuda_binary_read(arena, program->binary, compilation->task->device);
     // The driver is not told a program's size, and would read past its end.
     if (contents.is_cut_short) {
@@ -43,3 +46,4 @@ static Ending take_as_it_is(const Compiler *compiler, Compilation *compilation, 
 const Compiler prebuilt_ptx = PREBUILT("ptx", FORMAT_PTX);
 const Compiler prebuilt_cubin = PREBUILT("cubin", FORMAT_CUBIN);
 const Compiler prebuilt_fatbin = PREBUILT("fatbin", FORMAT_FATBIN);
+const Compiler prebuilt_spv = PREBUILT("spv", FORMAT_SPIRV);

@@ -15,16 +15,16 @@ static bool is_volatile(Str entry) {
     return words_has_str(ENV_TEMP_NAMES, name) || str_starts(name, STR("GPULIT_CACHE_"));
 }
 
-static Hash hash_common(const ProgramCache *programs, Env env) {
+static Hash hash_common(const ProgramCache *programs, const Compiler *compiler,
+                        const KernelBuild *first, Env env) {
     const Task *task = programs->task;
     const Device *device = task->device;
-    Hash key = tokens_hash(&programs->source);
+    Hash key = programs->reads_c ? tokens_hash(&programs->source) : hash_of(first->source);
     hash_add_int(&key, PROGRAM_FORMAT);
     hash_add_int(&key, INPUTS_FORMAT);
     hash_add_words(&key, task->options);
-    hash_add_words(&key, WORDS(GPULIT_VERSION, task->compiler, task->builds.items[0].path,
-                               task->cwd, task->folder, device->kind, device->driver,
-                               device_property(device, "arch")));
+    hash_add_words(&key, WORDS(GPULIT_VERSION, compiler->name, first->path, task->cwd, task->folder,
+                               device->kind, device->driver, device_property(device, "arch")));
     hash_add_words(&key, programs->compiler_words);
     if (programs->compiler_words.count)
         hash_add(&key, str_of(process_find(programs->arena, programs->compiler_words.items[0], env,
@@ -37,16 +37,18 @@ static Hash hash_common(const ProgramCache *programs, Env env) {
     return key;
 }
 
-ProgramCache program_cache_open(Arena *arena, const Compiler *compiler, const Task *task, Env env,
-                                Diag *notes) {
+ProgramCache program_cache_open(Arena *arena, const Compiler *compiler, const Task *task,
+                                const KernelBuild *first, Env env, Diag *notes) {
     ProgramCache programs = {arena, .task = task, .notes = notes};
-    if (!task->cache || !compiler_reads_c(compiler))
+    if (!task->cache || !compiler_tells_inputs(compiler))
         return programs;
     programs.cache = task->cache;
     programs.variable_words = includes_options_in(arena, env);
     programs.compiler_words = compiler_own_words(arena, compiler, task->device);
-    programs.source = tokens_read(arena, task->builds.items[0].source);
-    programs.common = hash_common(&programs, env);
+    programs.reads_c = compiler_reads_c(compiler);
+    if (programs.reads_c)
+        programs.source = tokens_read(arena, first->source);
+    programs.common = hash_common(&programs, compiler, first, env);
     return programs;
 }
 
@@ -118,7 +120,7 @@ void program_cache_store(ProgramCache *programs, size_t build, const Program *pr
     if (!programs->cache || !program->binary.len || !program->inputs.count)
         return;
     Buf entry = {0};
-    message_put_hash(&entry, depends_on_lines(programs, build, program)
+    message_put_hash(&entry, programs->reads_c && depends_on_lines(programs, build, program)
                                  ? tokens_hash_lines(&programs->source)
                                  : (Hash){0});
     program_put(&entry, program);

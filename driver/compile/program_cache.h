@@ -11,14 +11,16 @@ typedef struct ProgramCache {
     const Task *task;
     Words compiler_words;
     Words variable_words; // the options in the environment
+    bool reads_c;         // or else all of the source counts, and `source` is empty
     Tokens source;
     Hash common;    // of all that the builds share
     Survey *survey; // made for the first program that is stored
     Diag *notes;
 } ProgramCache;
 
-ProgramCache program_cache_open(Arena *arena, const Compiler *compiler, const Task *task, Env env,
-                                Diag *notes);
+// For those of the task's builds that have the same source as `first`.
+ProgramCache program_cache_open(Arena *arena, const Compiler *compiler, const Task *task,
+                                const KernelBuild *first, Env env, Diag *notes);
 // False unless the cache has the task's build with that index, and its inputs are unchanged.
 bool program_cache_fetch(ProgramCache *programs, size_t build, Program *program);
 // Does nothing with a program that has no inputs.

@@ -2,7 +2,8 @@
 
 static const char *place_names[PLACE_COUNT] = {
     [PLACE_SOURCE] = "source", [PLACE_OUTPUT] = "output", [PLACE_OPTIONS] = "options",
-    [PLACE_MACROS] = "macros", [PLACE_GRF] = "grf",
+    [PLACE_MACROS] = "macros", [PLACE_GRF] = "grf",       [PLACE_FOLDER] = "folder",
+    [PLACE_KERNEL] = "kernel",
 };
 
 // Plain text, and the name of the place that follows it, if one does.

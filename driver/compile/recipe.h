@@ -9,16 +9,20 @@ typedef struct DefaultOption {
     Words unless;
 } DefaultOption;
 
-// A language in which a binary alone does not tell which kernel a LAUNCH means.
+// A language that takes more than running the command on the source's file.
 struct Invoker;
 typedef struct SourceLanguage {
     const char *name;
     Ending (*compile)(struct Invoker *, Program *);
+    bool reads_c; // it has C's comments and preprocessor, and only #include brings in more code
+    bool gives_spirv;
+    bool is_built; // a source is a program already, so the recipe needs no command
 } SourceLanguage;
 
 typedef struct Recipe {
-    Compiler compiler;              // first, so that a described Compiler leads to its Recipe
-    Words command;                  // with places such as %{source}
+    Compiler compiler; // first, so that a described Compiler leads to its Recipe
+    Words command;     // with places such as %{source}
+    Words check;       // a command that fails if the program, which is its %{source}, is invalid
     VEC(DefaultOption) defaults;    // they go before the options
     const SourceLanguage *language; // NULL: the command gets the source as it is
     const char *advice;             // for when its program is missing, or NULL
@@ -31,6 +35,8 @@ typedef enum Place {
     PLACE_OPTIONS,
     PLACE_MACROS,
     PLACE_GRF,
+    PLACE_FOLDER,
+    PLACE_KERNEL,
     PLACE_COUNT,
 } Place;
 

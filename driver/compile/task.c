@@ -2,8 +2,10 @@
 
 #include "base/path.h"
 
-const char *format_names[FORMAT_COUNT] = {
-    [FORMAT_PTX] = "ptx", [FORMAT_CUBIN] = "cubin", [FORMAT_FATBIN] = "fatbin"};
+const char *format_names[FORMAT_COUNT] = {[FORMAT_PTX] = "ptx",
+                                          [FORMAT_CUBIN] = "cubin",
+                                          [FORMAT_FATBIN] = "fatbin",
+                                          [FORMAT_SPIRV] = "spv"};
 
 const char *task_folder(Arena *arena, const Task *task, const KernelBuild *build) {
     return task->folder ? task->folder : path_folder(arena, build->path);
@@ -20,6 +22,8 @@ Hash task_variant(const Task *task, const KernelBuild *build, Hash source) {
     hash_add_words(&variant, words_from(build->options, task->options.count));
     VEC_EACH (macro, &build->macros)
         hash_add_words(&variant, WORDS(macro->name, macro->text));
+    if (build->suffix)
+        hash_add(&variant, str_of(build->suffix));
     return variant;
 }
 
@@ -80,7 +84,9 @@ void task_put(Buf *body, const Task *task) {
     cache_put_place(body, task->cache);
     message_put_int(body, task->lingers);
     message_put_name(body, task->builds.items[0].path);
-    message_put_str(body, task->is_prebuilt ? STR("") : task->builds.items[0].source);
+    message_put_str(body, task->is_prebuilt || task->format == FORMAT_SPIRV
+                              ? STR("")
+                              : task->builds.items[0].source);
     message_put_int(body, (int64_t)task->builds.count);
     VEC_EACH (build, &task->builds)
         put_build(body, build);

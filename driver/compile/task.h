@@ -12,6 +12,7 @@ typedef enum Format {
     FORMAT_PTX,
     FORMAT_CUBIN,
     FORMAT_FATBIN,
+    FORMAT_SPIRV,
     FORMAT_COUNT,
 } Format;
 // As `gives:` has them, and as their files end. NULL for the device's binary.
@@ -28,7 +29,8 @@ typedef struct Task {
     const Device *device;
     Cache *cache;        // where what is compiled will be kept, or NULL
     bool lingers;        // both ends of its worker stay awake between calls; see os/linger.h
-    KernelBuilds builds; // of one source; each has the task's options before its own
+    KernelBuilds builds; // of one source, unless they have suffixes; each has the task's options
+                         // before its own
 } Task;
 
 // The folder in which a build's own includes are sought.

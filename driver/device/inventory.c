@@ -331,4 +331,8 @@ const char *inventory_advice(Arena *arena, Words backends) {
 
 void inventory_vocabulary(Arena *arena, Words *names, Words *prefixes) {
     feature_tables_vocabulary(arena, names, prefixes);
+    Words backends = backend_names(arena);
+    VEC_EACH (backend, &backends)
+        if (backend_find(*backend)->list_features)
+            backend_find(*backend)->list_features(arena, names);
 }

@@ -28,6 +28,5 @@ typedef struct KernelBuild {
     StructQueries structs;
     // For a script that holds several shaders, each a build with its own source.
     const char *suffix; // picks the compiler in place of the path's: ".comp"; or NULL
-    const char *target; // "spv1.3", "vulkan1.1" or "vulkan1.1spv1.4"; NULL for the device's
 } KernelBuild;
 typedef VEC(KernelBuild) KernelBuilds;

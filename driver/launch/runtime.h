@@ -65,7 +65,6 @@ typedef struct Dispatch {
     size_t sub_group;        // the size that it must run with, or 0
     bool full_sub_groups;    // every sub-group has all its invocations
     bool varying_sub_groups; // their size may be any that the device has
-    bool is_robust;          // an access outside a buffer's range is harmless
     int queue;
     VEC(RuntimeEvent *) after; // ordered on the device, with no wait on the host
 } Dispatch;
@@ -79,7 +78,6 @@ enum {
     CHANNELS_R = 0x10B0,
     CHANNELS_RG = 0x10B2,
     CHANNELS_RGBA = 0x10B5,
-    CHANNELS_BGRA = 0x10B6,
     CHANNEL_SNORM8 = 0x10D0,
     CHANNEL_SNORM16 = 0x10D1,
     CHANNEL_UNORM8 = 0x10D2,
@@ -103,6 +101,7 @@ enum {
 typedef struct ImageShape {
     unsigned type, channel_order, channel_type;
     size_t width, height, depth; // 1 along the dimensions that it lacks
+    unsigned samples; // 0, or those of each pixel. Then a write clears it, and a read is refused
 } ImageShape;
 typedef struct SamplerShape {
     bool normalized;
@@ -151,6 +150,8 @@ struct Runtime {
 
     // `build` is an index into what launch_script_builds gave.
     Ending (*find_kernel)(Runtime *, Arena *, size_t build, const char *name, KernelInfo *info);
+    // Optional. The shader of that name, or NULL. It needs no device.
+    const Shader *(*find_shader)(Runtime *, size_t build, const char *name);
     // Optional. NULL where the source has no such type, or its compiler cannot tell.
     Ending (*find_struct)(Runtime *, size_t build, const char *name, const SourceStruct **found);
     // Optional. A variable of the program, to read and write as a buffer with no guards.

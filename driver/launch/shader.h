@@ -25,7 +25,8 @@ typedef struct Resource {
     // A buffer's block: a placed struct with the block's name. Its last member may be an array
     // whose count is 0, which takes the rest of the buffer. For an image, the scalar that it gives.
     const Type *type;
-    unsigned image_type;   // IMAGE_TYPE_2D and so on; 0 for a cube, layers or several samples
+    unsigned image_type; // IMAGE_TYPE_2D and so on; 0 for a cube or for layers
+    bool is_multisampled;
     unsigned image_format; // SPIR-V's number; 0 if the shader names none
     bool is_alias;         // the resource before it has the same set and binding
     bool is_used;          // by this entry point
@@ -49,4 +50,5 @@ typedef struct Shader {
     VEC(ShaderConstant) constants; // in order of id
     size_t local[3];               // the work-group, while the constants have their default values
     int64_t local_ids[3];          // the constant that sets each of those sizes, or NO_CONSTANT
+    size_t shared_size;            // the least that the work-group's variables take, in bytes
 } Shader;

@@ -42,7 +42,8 @@ typedef struct Compiling {
 // Compilations at work together need folders of their own. Where only the command is cached, the
 // folder is part of its key, and so has to be the same in every run.
 static const char *scratch_for(const Launch *launch, const Compile *compile) {
-    size_t number = compiler_reads_c(launch->compiler) ? (size_t)compile->turn : compile->build;
+    size_t number =
+        compiler_tells_inputs(launch->compiler) ? (size_t)compile->turn : compile->build;
     const char *scratch = launch->request->scratch;
     return number ? str_printf(launch->arena, "%s-%zu", scratch, number) : scratch;
 }
@@ -60,8 +61,8 @@ static void compile_here(Launch *launch, Compile *compile) {
         .scratch = scratch_for(launch, compile),
         .notes = &launch->notes,
     };
-    compile->ending =
-        compiler_run(launch->compiler, &compilation, &launch->programs[compile->build]);
+    compile->ending = compiler_run(launch->makers[compile->build]->compiler, &compilation,
+                                   &launch->programs[compile->build]);
     compile->reason = compilation.reason;
     compile->signal = compilation.signal;
 }
@@ -174,7 +175,8 @@ static void end_in_worker(Launch *launch, Compile *compile) {
 static void keep(Compiling *compiling, const Compile *compile) {
     Program *program = &compiling->launch->programs[compile->build];
     if (compile->ending == ENDED_PASSED)
-        program_cache_store(&compiling->launch->cache, compile->build, program);
+        program_cache_store(&compiling->launch->makers[compile->build]->cache, compile->build,
+                            program);
     else
         *program = (Program){0};
     program->inputs = (Inputs){0};

@@ -63,7 +63,9 @@ static bool runs_a_kernel(Examination *exam, const Backend *backend, bool lenien
                                  "// EXPECT: data == 7 + i\n";
     LaunchRequest request = {
         .path = backend->health_file,
-        .text = str_of(str_printf(exam->arena, "%s%s", script, backend->health_source)),
+        .text = str_of(str_printf(exam->arena, "%s%s", script,
+                                  backend->health_source ? backend->health_source : "")),
+        .program = backend->health_program,
         .env = exam->env,
         .cwd = "/",
         .device = exam->device,

@@ -7,14 +7,20 @@
 #include "slot/request.h"
 #include "worker/loan.h"
 
+// What makes the program of a build. Builds of one source share it.
+typedef struct Maker {
+    const Compiler *compiler;
+    ProgramCache cache;
+} Maker;
+
 typedef struct Launch {
     Arena *arena;
     const LaunchRequest *request;
     const Lender *lender;
-    const Compiler *compiler;
+    const Compiler *compiler; // of the first build; all have its place and its format
     Task task;
     Program *programs; // one for each build
-    ProgramCache cache;
+    Maker **makers;    // likewise
     Clashes clashes;
     Str loading_noise; // what the device's worker printed while it built and loaded them
     Diag diag;         // becomes standard error

@@ -4,6 +4,7 @@
 #include "base/bounds.h"
 #include "base/path.h"
 #include "compile/artifact.h"
+#include "compile/spirv/reflect.h"
 #include "launch/sources.h"
 #include "os/clock.h"
 #include "os/file.h"
@@ -15,6 +16,8 @@
 
 // The file that SOURCE: names takes the place of the test's own.
 static bool read_source(Launch *launch, LaunchScript *script, const Artifact *artifact) {
+    if (launch->request->program.len)
+        script->source = launch->request->program;
     if (!script->source_name.text.len)
         return true;
     if (artifact && artifact->source_path) {
@@ -37,14 +40,12 @@ static Ending list_builds(Launch *launch, const LaunchScript *script, Diag *diag
 
 // A bundle says which FOR names its builds went without, since their headers may not be here.
 static Ending plan_builds(Launch *launch, LaunchScript *script, const Artifact *artifact) {
-    Task *task = &launch->task;
     Ending ending = programs_choose_compiler(launch, script);
     if (ending != ENDED_PASSED)
         return ending;
-    task->compiler = launch->compiler->name;
-    task->format = launch->compiler->format;
-    task->is_prebuilt = launch->compiler->takes_prebuilt;
     ending = list_builds(launch, script, &launch->diag);
+    if (ending == ENDED_PASSED)
+        ending = programs_settle_compiler(launch);
     if (ending != ENDED_PASSED)
         return ending;
     script->unseen_macros = artifact ? artifact->unseen_macros : macros_survey(launch);
@@ -80,8 +81,8 @@ static Ending read_script(Launch *launch, LaunchScript **script) {
     const Backend *backend = request->device ? backend_find(request->device->backend) : NULL;
     if (!backend || !backend->runtime) {
         diag_report_error(&launch->diag, (Loc){request->path, 0},
-                          "%%{launch} needs an OpenCL or a CUDA device");
-        diag_hint(&launch->diag, "lit.yml chooses them with `use: [opencl, cuda]`");
+                          "%%{launch} needs an OpenCL, a CUDA or a Vulkan device");
+        diag_hint(&launch->diag, "lit.yml chooses them with `use: [opencl, cuda, vulkan]`");
         return ENDED_MALFORMED;
     }
     Str text = request->text;
@@ -107,20 +108,29 @@ static Ending read_script(Launch *launch, LaunchScript **script) {
     return ending;
 }
 
+static const Shader *find_compiled_shader(Runtime *runtime, size_t build, const char *name) {
+    const Launch *launch = runtime->state;
+    return spirv_find_shader(launch->arena, launch->programs[build].binary, name);
+}
+
 static Ending find_compiled_kernel(Runtime *runtime, Arena *arena, size_t build, const char *name,
                                    KernelInfo *info) {
     (void)arena;
-    const Program *program = (const Program *)runtime->state + build;
+    const Program *program = ((const Launch *)runtime->state)->programs + build;
     const ProgramKernel *kernel = program_need_kernel(program, name, runtime->loc, runtime->diag);
     if (!kernel)
         return ENDED_MALFORMED;
-    *info = (KernelInfo){.params_known = kernel->params_known, .params = kernel->params};
+    *info = (KernelInfo){.params_known = kernel->params_known,
+                         .params = kernel->params,
+                         .shader = find_compiled_shader(runtime, build, name)};
+    if (info->shader)
+        memcpy(info->required_local, info->shader->local, sizeof(info->required_local));
     return ENDED_PASSED;
 }
 
 static Ending find_compiled_struct(Runtime *runtime, size_t build, const char *name,
                                    const SourceStruct **found) {
-    *found = program_struct((const Program *)runtime->state + build, name);
+    *found = program_struct(((const Launch *)runtime->state)->programs + build, name);
     return ENDED_PASSED;
 }
 
@@ -136,9 +146,12 @@ static Ending store_build(Launch *launch, const LaunchScript *script) {
         has_signatures &= launch->programs[i].binary.len > 0;
     // A script with no LAUNCH may be the test of a compile error that only the driver can give.
     if (has_signatures && (is_built || task->builds.items[0].kernels.count)) {
-        Runtime runtime = {
-            launch->programs, &launch->diag, .layout = backend_find(task->device->backend)->layout,
-            .find_kernel = find_compiled_kernel, .find_struct = find_compiled_struct};
+        Runtime runtime = {launch,
+                           &launch->diag,
+                           .layout = backend_find(task->device->backend)->layout,
+                           .find_kernel = find_compiled_kernel,
+                           .find_shader = find_compiled_shader,
+                           .find_struct = find_compiled_struct};
         Ending ending =
             launch_script_match(launch->arena, script, task->device, &runtime, &launch->report);
         if (ending != ENDED_PASSED)

@@ -80,8 +80,58 @@ Ending programs_choose_compiler(Launch *launch, const LaunchScript *script) {
         diag_hint(&launch->diag, "add a line such as SOURCE: \"kernel.cu\"");
         return ENDED_MALFORMED;
     }
-    launch->compiler = backend->compilers.items[0];
+    launch->compiler = backend->compilers.count ? backend->compilers.items[0] : NULL;
     return ENDED_PASSED;
+}
+
+static const Compiler *compiler_of(Launch *launch, const KernelBuild *build) {
+    const Backend *backend = backend_find(launch->task.device->backend);
+    const Compiler *found = build->suffix ? NULL : launch->compiler;
+    if (found)
+        return found;
+    Compilers known = known_compilers(launch, backend);
+    const char *suffix = build->suffix ? build->suffix : path_suffix(build->path);
+    Words suffixes = {0};
+    VEC_EACH (compiler, &known) {
+        if (!can_load(backend, *compiler))
+            continue;
+        if (words_has((*compiler)->suffixes, suffix))
+            return *compiler;
+        VEC_EACH (each, &(*compiler)->suffixes)
+            words_add_once(launch->arena, &suffixes, *each);
+    }
+    diag_report_error(&launch->diag, (Loc){build->path, 0}, "%s has no compiler for '%s' files",
+                      backend->name, suffix);
+    diag_hint(&launch->diag, "it has some for %s; COMPILER: names one for any file",
+              words_join(launch->arena, suffixes, " "));
+    return NULL;
+}
+
+Ending programs_settle_compiler(Launch *launch) {
+    Task *task = &launch->task;
+    for (size_t i = task->builds.count; i-- > 0;)
+        if (!(launch->compiler = compiler_of(launch, &task->builds.items[i])))
+            return ENDED_MALFORMED;
+    task->compiler = launch->compiler->name;
+    task->format = launch->compiler->format;
+    task->is_prebuilt = launch->compiler->takes_prebuilt && !task->builds.items[0].suffix;
+    return ENDED_PASSED;
+}
+
+static void find_makers(Launch *launch) {
+    const Task *task = &launch->task;
+    launch->makers = ARENA_ARRAY(launch->arena, Maker *, task->builds.count);
+    for (size_t i = 0; i < task->builds.count; i++) {
+        const KernelBuild *build = &task->builds.items[i];
+        if (i && !build->suffix && str_eq(build->source, build[-1].source)) {
+            launch->makers[i] = launch->makers[i - 1];
+            continue;
+        }
+        Maker *maker = launch->makers[i] = ARENA_NEW(launch->arena, Maker);
+        maker->compiler = compiler_of(launch, build);
+        maker->cache = program_cache_open(launch->arena, maker->compiler, task, build,
+                                          launch->request->env, &launch->notes);
+    }
 }
 
 // A CPU's driver makes its machine code at the launch, and only a program from source keeps that.
@@ -100,7 +150,7 @@ static bool must_compile(Launch *launch, size_t index) {
     if (launch->task.builds.items[index].must_fail || program->binary.len ||
         (request->mode == MODE_BUILD_ONLY && place == COMPILES_IN_DRIVER))
         return false;
-    if (!program_cache_fetch(&launch->cache, index, program))
+    if (!program_cache_fetch(&launch->makers[index]->cache, index, program))
         return place == COMPILES_IN_SLOT || !is_left_to_device(launch);
     if (place == COMPILES_IN_SLOT && cache_explains(request->cache))
         buf_puts(&launch->diag.text, "gpulit: cache hit\n");
@@ -108,9 +158,7 @@ static bool must_compile(Launch *launch, size_t index) {
 }
 
 Ending programs_obtain(Launch *launch) {
-    const LaunchRequest *request = launch->request;
-    launch->cache = program_cache_open(launch->arena, launch->compiler, &launch->task, request->env,
-                                       &launch->notes);
+    find_makers(launch);
     Numbers lacking = {0};
     for (size_t i = 0; i < launch->task.builds.count; i++)
         if (must_compile(launch, i))
@@ -123,7 +171,7 @@ Ending programs_obtain(Launch *launch) {
 
 void programs_keep(Launch *launch, const Program *programs) {
     for (size_t i = 0; i < launch->task.builds.count; i++)
-        program_cache_store(&launch->cache, i, &programs[i]);
+        program_cache_store(&launch->makers[i]->cache, i, &programs[i]);
 }
 
 // Clang counts the warnings of each build on its standard error, apart from the log.

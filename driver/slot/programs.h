@@ -6,6 +6,9 @@
 // The compiler that the script names, or else the first that takes the suffix of its source.
 // ENDED_SELF_SKIPPED if the device cannot load what that one gives.
 Ending programs_choose_compiler(Launch *launch, const LaunchScript *script);
+// Once the builds are listed: gives the task its compiler. A build's own suffix overrules the
+// choice.
+Ending programs_settle_compiler(Launch *launch);
 // Fills in the programs, but for those that are left to the worker that will run them.
 Ending programs_obtain(Launch *launch);
 // Caches those that this worker compiled.

@@ -10,6 +10,7 @@
 typedef struct LaunchRequest {
     const char *path;    // absolute
     Str text;            // of that file, or nothing to have it read
+    Str program;         // for a card check: what is loaded in place of that text, or nothing
     const char *format;  // see Config.launch_format
     const char *source;  // what SOURCE: names, after substitutions; NULL to take it as written
     Words options;       // for the compiler

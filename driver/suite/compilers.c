@@ -48,12 +48,11 @@ static bool read_words(Loader *loader, const YamlNode *node, Words *words) {
     return true;
 }
 
-static bool read_command(Loader *loader, const YamlNode *node, Recipe *recipe) {
-    recipe->command = (Words){0};
-    recipe->loc = node->loc;
-    if (!read_words(loader, node, &recipe->command))
+static bool read_any_command(Loader *loader, const YamlNode *node, Words *command) {
+    *command = (Words){0};
+    if (!read_words(loader, node, command))
         return false;
-    VEC_EACH (word, &recipe->command) {
+    VEC_EACH (word, command) {
         if (words_has(WORDS("|", "||", "&&", ";", "<", ">", "2>&1"), *word)) {
             diag_report_error(loader->diag, node->loc,
                               "no shell reads a compiler's command, so it cannot have '%s'", *word);
@@ -61,8 +60,20 @@ static bool read_command(Loader *loader, const YamlNode *node, Recipe *recipe) {
             return false;
         }
     }
-    return recipe_has_place(loader->arena, recipe, PLACE_SOURCE) ||
+    return recipe_has_place(loader->arena, &(Recipe){.command = *command}, PLACE_SOURCE) ||
            diag_error(loader->diag, node->loc, "the command has no %%{source}");
+}
+
+static bool read_command(Loader *loader, const YamlNode *node, Recipe *recipe) {
+    recipe->loc = node->loc;
+    return read_any_command(loader, node, &recipe->command);
+}
+
+static bool read_check(Loader *loader, const YamlNode *node, Recipe *recipe) {
+    recipe->check = (Words){0};
+    if (!recipe->command.count)
+        recipe->loc = node->loc;
+    return value_is_null(node) || read_any_command(loader, node, &recipe->check);
 }
 
 static bool read_default(Loader *loader, const YamlNode *node, Recipe *recipe) {
@@ -100,6 +111,7 @@ static const struct {
 } fields[] = {
     {"suffixes", read_suffixes}, {"gives", read_gives},       {"language", read_language},
     {"command", read_command},   {"defaults", read_defaults}, {"advice", read_advice},
+    {"check", read_check},
 };
 
 static bool read_recipe(Loader *loader, const Entry *entry, Recipe *recipe) {
@@ -113,10 +125,19 @@ static bool read_recipe(Loader *loader, const Entry *entry, Recipe *recipe) {
         if (value && !fields[i].read(loader, value, recipe))
             return false;
     }
-    if (!recipe->command.count || recipe->compiler.format == FORMAT_DEVICE_BINARY)
+    bool is_built = recipe->language && recipe->language->is_built;
+    if (!(recipe->command.count || is_built) || recipe->compiler.format == FORMAT_DEVICE_BINARY)
         return diag_error(loader->diag, entry->loc, "the compiler %s needs `command` and `gives`",
                           entry->name);
-    if ((recipe->language || recipe->defaults.count) &&
+    if (recipe->language &&
+        recipe->language->gives_spirv != (recipe->compiler.format == FORMAT_SPIRV))
+        return diag_error(loader->diag, entry->loc, "the language %s does not give %s",
+                          recipe->language->name, format_names[recipe->compiler.format]);
+    if (!(recipe->language && recipe->language->gives_spirv) &&
+        (recipe->check.count || recipe_has_place(loader->arena, recipe, PLACE_KERNEL)))
+        return diag_error(loader->diag, entry->loc,
+                          "`check` and %%{kernel} need a `language` of shaders, such as glsl");
+    if (recipe->command.count && (recipe->language || recipe->defaults.count) &&
         !recipe_has_place(loader->arena, recipe, PLACE_OPTIONS))
         return diag_error(loader->diag, recipe->loc,
                           "with `language` or `defaults`, the command needs %%{options}");

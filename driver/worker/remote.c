@@ -81,7 +81,7 @@ static Ending put_off(Remote *remote) {
 static Ending find_kernel(Runtime *runtime, Arena *arena, size_t build, const char *name,
                           KernelInfo *info) {
     (void)arena;
-    const Tenancy *tenancy = &remote_of(runtime)->tenancy;
+    Tenancy *tenancy = &remote_of(runtime)->tenancy;
     Ending ending = tenancy->programs ? ENDED_PASSED : enter(remote_of(runtime));
     if (ending != ENDED_PASSED)
         return ending;
@@ -90,7 +90,12 @@ static Ending find_kernel(Runtime *runtime, Arena *arena, size_t build, const ch
     if (!kernel)
         return ENDED_MALFORMED;
     *info = tenancy->infos[build][kernel - program->kernels.items];
+    info->shader = tenancy_shader(tenancy, build, name);
     return ENDED_PASSED;
+}
+
+static const Shader *find_shader(Runtime *runtime, size_t build, const char *name) {
+    return tenancy_shader(&remote_of(runtime)->tenancy, build, name);
 }
 
 static Ending find_struct(Runtime *runtime, size_t build, const char *name,
@@ -388,6 +393,7 @@ void remote_open(Remote *remote, Loan *loan, const Task *task, const Program *pr
         .layout = backend->layout,
         .chooses_local = has->chooses_local,
         .find_kernel = find_kernel,
+        .find_shader = find_shader,
         .find_struct = find_struct,
         .find_variable = has->find_variable ? find_variable : NULL,
         .sub_group_size = sub_group_size,

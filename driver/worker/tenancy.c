@@ -1,5 +1,20 @@
 #include "worker/tenancy.h"
 
+#include "compile/spirv/reflect.h"
+
+const Shader *tenancy_shader(Tenancy *tenancy, size_t build, const char *name) {
+    Arena *arena = tenancy->loan->arena;
+    if (tenancy->task->format != FORMAT_SPIRV)
+        return NULL;
+    VEC_EACH (known, &tenancy->shaders)
+        if (known->build == build && strcmp(known->name, name) == 0)
+            return known->shader;
+    KnownShader found = {build, str_dup(arena, str_of(name)),
+                         spirv_find_shader(arena, tenancy->given[build].binary, name)};
+    VEC_PUSH(arena, &tenancy->shaders, found);
+    return found.shader;
+}
+
 static KernelInfo take_kernel(Arena *arena, Message *given, const ProgramKernel *kernel,
                               KernelHandle handle) {
     KernelInfo info = {0};

@@ -12,6 +12,12 @@ typedef struct KernelHandle {
     size_t build;
 } KernelHandle;
 
+typedef struct KnownShader {
+    size_t build;
+    const char *name;
+    const Shader *shader;
+} KnownShader;
+
 typedef struct Tenancy {
     Loan *loan;
     const Task *task;
@@ -25,8 +31,11 @@ typedef struct Tenancy {
     // Once the card or the programs could not be had, nothing more is tried.
     Ending ending;
     const char *reason;
+    VEC(KnownShader) shaders;
 } Tenancy;
 
+// The shader of that name, or NULL. It needs no worker.
+const Shader *tenancy_shader(Tenancy *tenancy, size_t build, const char *name);
 // Makes sure of the card, and of a worker there that has the task.
 Ending tenancy_enter(Tenancy *tenancy);
 // Whether the worker stays with this task while the card is given back.

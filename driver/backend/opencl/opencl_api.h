@@ -22,6 +22,7 @@
     X(CreateCommandQueue, false)                                                                   \
     X(CreateProgramWithSource, false)                                                              \
     X(CreateProgramWithBinary, false)                                                              \
+    X(CreateProgramWithIL, true)                                                                   \
     X(BuildProgram, false)                                                                         \
     X(GetProgramInfo, false)                                                                       \
     X(GetProgramBuildInfo, false)                                                                  \

@@ -4,6 +4,8 @@
 #include "backend/opencl/opencl_compiler.h"
 #include "backend/opencl/opencl_input.h"
 #include "backend/opencl/opencl_probe.h"
+#include "backend/opencl/opencl_spirv.h"
+#include "compile/prebuilt.h"
 
 #include <errno.h>
 
@@ -84,6 +86,8 @@ static bool load_binary(Session *session, const char *options, Program *program)
 
 // A driver may refuse a binary for reasons of its own, and the source is at hand.
 static Ending load(Session *session, const KernelBuild *build, Program *program, Str *log) {
+    if (session->task->format == FORMAT_SPIRV)
+        return opencl_spirv_load(session, build, program, log);
     OpenClInput input;
     Compilation compilation = session_compilation(session, build);
     if (!opencl_input_make(&compilation, &input)) {
@@ -126,6 +130,8 @@ static void unload(Session *session, Program *program) {
 static bool may_have_variables(Session *session, const KernelBuild *build, const Program *program) {
     const OpenClState *opencl = session->state;
     size_t size = 0;
+    if (session->task->format == FORMAT_SPIRV)
+        return true;
     if (opencl_limit(opencl, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE))
         opencl->cl.GetProgramBuildInfo(program->loaded, opencl->device.id,
                                        CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, sizeof(size),
@@ -144,8 +150,8 @@ const Backend opencl_backend = {
                            {POCL_LIST, " "}),
     .runtime = &opencl_runtime,
     .layout = {.pads_triples = true, .largest_alignment = sizeof(cl_long16), .pointer_size = 8},
-    .formats = 1U << FORMAT_DEVICE_BINARY,
-    .compilers = CONSTANT_LIST(const Compiler *, &opencl_compiler),
+    .formats = 1U << FORMAT_DEVICE_BINARY | 1U << FORMAT_SPIRV,
+    .compilers = CONSTANT_LIST(const Compiler *, &opencl_compiler, &prebuilt_spv),
     .health_file = "card-check.cl",
     .health_source = "kernel void fill(global int *data, int first) {\n"
                      "    data[get_global_id(0)] = first + get_global_id(0);\n"

@@ -24,7 +24,9 @@ static Ending start(Compilation *compilation, Words *system_folders) {
     return session->backend->open(session);
 }
 
-static Str build_log(Arena *arena, const OpenClState *opencl, cl_program handle) {
+Str opencl_build_log(Session *session, cl_program handle) {
+    Arena *arena = session->arena;
+    const OpenClState *opencl = session->state;
     const OpenClApi *cl = &opencl->cl;
     size_t size = 0;
     cl->GetProgramBuildInfo(handle, opencl->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
@@ -96,7 +98,7 @@ static cl_int build_source(Session *session, OpenClInput *input, Program *progra
     int lock = opencl_input_lock(session->task, input);
     status = cl->BuildProgram(program->loaded, 1, &opencl->device.id, input->options, NULL, NULL);
     file_close(&lock);
-    Str log = build_log(session->arena, opencl, program->loaded);
+    Str log = opencl_build_log(session, program->loaded);
     program->log = opencl_input_restore(session->arena, input, log);
     return status;
 }

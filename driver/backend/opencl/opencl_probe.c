@@ -211,6 +211,7 @@ static void read_device(const Subject *subject) {
     read_sub_group_sizes(subject);
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         facts_set_number(facts, numbers[i].property, ask_number(subject, numbers[i].query));
+    facts_add_if(facts, str_has(ask_text(subject, CL_DEVICE_IL_VERSION), STR("SPIR-V")), "spirv");
     facts_set(facts, "opencl_version",
               facts_version_in(facts.arena, ask_text(subject, CL_DEVICE_VERSION)));
     facts_set(facts, "opencl_c_version",

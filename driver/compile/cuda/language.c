@@ -166,4 +166,4 @@ static Ending compile(Invoker *invoker, Program *program) {
     return ending;
 }
 
-const SourceLanguage cuda_language = {.name = "cuda", .compile = compile};
+const SourceLanguage cuda_language = {.name = "cuda", .compile = compile, .reads_c = true};

@@ -1,0 +1,113 @@
+// The command gets a copy of the build's source, which need not be any file's text: it may be a
+// mutant, or one shader of a script that holds several.
+#include "compile/spirv/language.h"
+
+#include "compile/invoker.h"
+#include "compile/spirv/reflect.h"
+
+static const char *list_entries(Arena *arena, SpirvModules modules) {
+    Words names = {0};
+    VEC_EACH (module, &modules)
+        VEC_EACH (entry, &module->entry_points)
+            if (spirv_is_compute(entry))
+                words_add_once(arena, &names, entry->name);
+    return names.count ? str_printf(arena, "the program has %s", words_join(arena, names, ", "))
+                       : "the program has no entry point for compute";
+}
+
+Ending spirv_describe_program(Compilation *compilation, Program *program) {
+    Arena *arena = compilation->arena;
+    SpirvModules modules;
+    const char *flaw = spirv_read(arena, program->binary, &modules);
+    if (flaw) {
+        program->log = str_of(str_printf(arena, "%.*s%s: error: not valid SPIR-V: %s\n",
+                                         STR_ARG(program->log), compilation->build->path, flaw));
+        return ENDED_FAILED;
+    }
+    VEC_EACH (name, &compilation->build->kernels) {
+        const SpirvModule *module = NULL;
+        const EntryPoint *entry = spirv_find_entry(modules, *name, &module);
+        ProgramKernel kernel = {*name, entry ? *name : NULL,
+                                .params_known = entry && module->is_for_opencl};
+        if (!entry)
+            kernel.problem = list_entries(arena, modules);
+        if (kernel.params_known)
+            kernel.params = spirv_reflect_params(arena, module, entry);
+        VEC_PUSH(arena, &program->kernels, kernel);
+    }
+    return ENDED_PASSED;
+}
+
+// Adds the log, with the user's file in place of our copy.
+static void add_log(const Invoker *invoker, Program *program, Str log, const char *copy) {
+    Arena *arena = invoker->compilation->arena;
+    log = str_replace(arena, log, str_of(copy), str_of(invoker->compilation->build->path));
+    if (!str_has(program->log, log))
+        program->log = str_of(str_printf(arena, "%.*s%.*s", STR_ARG(program->log), STR_ARG(log)));
+}
+
+// A command with %{kernel} runs once for each, and the modules are joined.
+static Ending translate(Invoker *invoker, Program *program) {
+    Arena *arena = invoker->compilation->arena;
+    const KernelBuild *build = invoker->compilation->build;
+    const char *suffix = str_printf(arena, ".%s", invoker->recipe->language->name);
+    const char *copy = invoker_write(invoker, build->source, suffix);
+    Words kernels = WORDS("main");
+    if (build->kernels.count && recipe_has_place(arena, invoker->recipe, PLACE_KERNEL))
+        kernels = build->kernels;
+    Ending ending = copy ? ENDED_PASSED : ENDED_MALFORMED;
+    Buf binary = {0};
+    for (size_t i = 0; ending == ENDED_PASSED && i < kernels.count; i++) {
+        Program made;
+        invoker->kernel = kernels.items[i];
+        ending = invoker_run(invoker, copy, build->options, &made);
+        buf_add(&binary, made.binary);
+        add_log(invoker, program, made.log, copy);
+    }
+    program->binary = buf_finish(&binary, arena);
+    return ending;
+}
+
+// Drivers trust a shader, and an invalid one may crash them or seem to work. OpenCL's drivers
+// check what they are given.
+static Ending validate(Invoker *invoker, Program *program) {
+    SpirvModules modules;
+    spirv_read(invoker->compilation->arena, program->binary, &modules);
+    Ending ending = ENDED_PASSED;
+    VEC_EACH (module, &modules) {
+        if (ending != ENDED_PASSED || module->is_for_opencl || !invoker->recipe->check.count)
+            continue;
+        Str log = {0}, bytes = {(const char *)module->words, module->word_count * sizeof(uint32_t)};
+        const char *copy = invoker_write(invoker, bytes, ".spv");
+        if (!copy)
+            return ENDED_MALFORMED;
+        ending = invoker_check(invoker, copy, &log);
+        add_log(invoker, program, log, copy);
+    }
+    return ending;
+}
+
+static Ending compile(Invoker *invoker, Program *program) {
+    Ending ending = ENDED_PASSED;
+    if (invoker->recipe->command.count)
+        ending = translate(invoker, program);
+    else
+        program->binary = invoker->compilation->build->source;
+    if (ending == ENDED_PASSED)
+        ending = spirv_describe_program(invoker->compilation, program);
+    if (ending == ENDED_PASSED)
+        ending = validate(invoker, program);
+    if (ending == ENDED_PASSED)
+        program->inputs = invoker_inputs(invoker);
+    return ending;
+}
+
+const SourceLanguage glsl_language = {
+    .name = "glsl", .compile = compile, .gives_spirv = true, .reads_c = true};
+const SourceLanguage hlsl_language = {
+    .name = "hlsl", .compile = compile, .gives_spirv = true, .reads_c = true};
+// Its `import` brings in code that no #include names.
+const SourceLanguage slang_language = {.name = "slang", .compile = compile, .gives_spirv = true};
+const SourceLanguage spvasm_language = {.name = "spvasm", .compile = compile, .gives_spirv = true};
+const SourceLanguage spv_language = {
+    .name = "spv", .compile = compile, .gives_spirv = true, .is_built = true};
