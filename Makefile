@@ -48,7 +48,7 @@ test-sanitized:
 
 BENCH ?= $(filter-out rows timing workloads,$(basename $(notdir $(wildcard tests/bench/*.py))))
 bench:
-	@tests/install-deps.sh build run test peers bench
+	@tests/install-deps.sh build run test peers vulkan bench
 	@$(MAKE) $(IN_PARALLEL) test-programs
 	@status=0; for name in $(BENCH); do echo "== $$name"; \
 	    GPULIT=$(abspath $(BUILD))/gpulit python3 tests/bench/$$name.py || status=1; \

@@ -18,6 +18,8 @@ pass_environment: [GPULIT_TOOLS, GPULIT_CACHE_DIR, OCL_ICD_*, POCL_CACHE_DIR]
 environment:
   LC_ALL: C.UTF-8
   PYTHONDONTWRITEBYTECODE: "1"
+  # Tests see no Vulkan device of the machine's, and lavapipe only through %{lavapipe}.
+  VK_DRIVER_FILES: /nonexistent
 # A test's runs of gpulit see each other's EXCLUSIVE tests, and not those of other tests.
 preamble: export GPULIT_CARD_LOCKS=%{t:folder}/%basename_t.cards
 tools:

@@ -4,10 +4,12 @@ backends: [vulkan]
 suffixes: [.comp, .hlsl, .slang, .spvasm]
 excludes: [Inputs]
 params:
-  glslc: glslc
-  slangc: slangc
-  spirv_as: spirv-as
-  spirv_val: spirv-val
+  vulkan_sdk: ${env.VULKAN_SDK:-/usr/local}
+tools:
+  glslc: &tool {else_in: "${vulkan_sdk}/bin", feature: true, substitute: false}
+  slangc: *tool
+  spirv-as: *tool
+  spirv-val: *tool
 pass_environment:
   - VK_*
   - VULKAN_*
@@ -31,18 +33,20 @@ compilers:
     language: glsl
     gives: spv
     command: >-
-      ${glslc} -fshader-stage=compute -I%{folder} -D%{macros} %{options} %{source} -o %{output}
+      ${glslc:-glslc} -fshader-stage=compute -I%{folder} -D%{macros} %{options} %{source}
+      -o %{output}
     defaults: &glslc_defaults
       - {add: "--target-env=%{device.target_env}", unless: [--target-env]}
     advice: &glslc_advice >-
-      install glslc (apt install glslc, or the Vulkan SDK), or name it with -D glslc=PATH
+      install glslc (apt install glslc), or name the Vulkan SDK's folder with -D vulkan_sdk=FOLDER
   glslc-hlsl:
     suffixes: [.hlsl]
     language: hlsl
     gives: spv
     command: >-
-      ${glslc} -x hlsl -fshader-stage=compute -fentry-point=%{kernel} -fauto-bind-uniforms
-      -fpreserve-bindings -I%{folder} -D%{macros} %{options} %{source} -o %{output}
+      ${glslc:-glslc} -x hlsl -fshader-stage=compute -fentry-point=%{kernel}
+      -fauto-bind-uniforms -fpreserve-bindings -I%{folder} -D%{macros} %{options} %{source}
+      -o %{output}
     defaults: *glslc_defaults
     advice: *glslc_advice
   slangc:
@@ -50,22 +54,22 @@ compilers:
     language: slang
     gives: spv
     command: >-
-      ${slangc} %{source} -target spirv -entry %{kernel} -stage compute -fvk-use-entrypoint-name
-      -preserve-params -I%{folder} -D%{macros} %{options} -o %{output}
-    advice: install slangc (it comes with the Vulkan SDK), or name it with -D slangc=PATH
+      ${slangc:-slangc} %{source} -target spirv -entry %{kernel} -stage compute
+      -fvk-use-entrypoint-name -preserve-params -I%{folder} -D%{macros} %{options} -o %{output}
+    advice: put slangc on the PATH, or name the Vulkan SDK's folder with -D vulkan_sdk=FOLDER
   spirv-as:
     suffixes: [.spvasm]
     language: spvasm
     gives: spv
-    command: ${spirv_as} %{options} %{source} -o %{output}
+    command: ${spirv-as:-spirv-as} %{options} %{source} -o %{output}
     defaults:
       - {add: --target-env spv1.3, unless: [--target-env]}
     check: &check >-
-      ${spirv_val} --target-env vulkan1.3 --scalar-block-layout --workgroup-scalar-block-layout
-      %{source}
+      ${spirv-val:-spirv-val} --target-env vulkan1.3 --scalar-block-layout
+      --workgroup-scalar-block-layout %{source}
     advice: &spirv_advice >-
-      install SPIRV-Tools (apt install spirv-tools, or the Vulkan SDK), or name its programs with
-      -D spirv_as=PATH and -D spirv_val=PATH
+      install SPIRV-Tools (apt install spirv-tools), or name the Vulkan SDK's folder with
+      -D vulkan_sdk=FOLDER
   spirv-val:
     suffixes: [.spv]
     language: spv
