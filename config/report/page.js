@@ -1,6 +1,6 @@
 "use strict";
-// The results, and all of the page but the matrix and the timeline. Whatever comes from the results
-// enters the page through element(), as a text node.
+// The results, and all of the page but the matrix, the timeline and the mutants. Whatever comes from
+// the results enters the page through element(), as a text node.
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
@@ -178,7 +178,7 @@ function buildLists() {
     byId("lists").append(foldedList(title, number(lines.length), lines, (line) => [line]));
 }
 
-const unbuilt = { skips: buildSkips, timeline: buildTimeline, lists: buildLists };
+const unbuilt = { skips: buildSkips, timeline: buildTimeline, lists: buildLists, mutants: buildMutants };
 
 function showView(view) {
   for (const tab of byId("tabs").children) {
@@ -210,7 +210,7 @@ function statusOfRun() {
 }
 
 function showStatus() {
-  const [status, tone] = statusOfRun();
+  const [status, tone] = data.mutation ? statusOfMutants() : statusOfRun();
   byId("status").append(status);
   byId("status").className = tone;
   document.title = `gpulit: ${status}`;
@@ -236,11 +236,12 @@ function start() {
       showView(tab.dataset.view);
       choose(null);
     };
-    tab.hidden = tab.dataset.view === "lists" && !Object.keys(data.listings).length;
+    tab.hidden = { lists: !Object.keys(data.listings).length, mutants: !data.mutation }[tab.dataset.view] ?? false;
   }
   showView("results");
   buildMatrix();
   choose(tests.find((test) => test.failsRun) ?? null);
+  if (data.mutation) showView("mutants");
   document.addEventListener("keydown", (event) => {
     if (event.key === "Escape") choose(null);
     if (event.key !== "/" || event.target === byId("search")) return;

@@ -22,6 +22,7 @@ int command_filecheck(Arena *arena, Words args);
 int command_init(Arena *arena, Words args);
 int command_import(Arena *arena, Words args);
 int command_lint(Arena *arena, Words args);
+int command_mutate(Arena *arena, Words args);
 int command_merge(Arena *arena, Words args);
 int command_slurm(Arena *arena, Words args);
 int command_cache(Arena *arena, Words args);

@@ -12,17 +12,12 @@ static const struct {
     const char *name;
     int (*run)(Arena *arena, Words args);
 } commands[] = {
-    {"devices", command_devices},
-    {"launch", command_launch},
-    {"filecheck", command_filecheck},
-    {"init", command_init},
-    {"import", command_import},
-    {"lint", command_lint},
-    {"merge", command_merge},
-    {"slurm", command_slurm},
-    {"cache", command_cache},
-    {"--worker", command_worker},
-    {CHANNEL_COMMAND, command_wrapped_launch},
+    {"devices", command_devices},      {"launch", command_launch},
+    {"filecheck", command_filecheck},  {"init", command_init},
+    {"import", command_import},        {"lint", command_lint},
+    {"mutate", command_mutate},        {"merge", command_merge},
+    {"slurm", command_slurm},          {"cache", command_cache},
+    {"--worker", command_worker},      {CHANNEL_COMMAND, command_wrapped_launch},
     {LISTENER_COMMAND, listener_main},
 };
 

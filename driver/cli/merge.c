@@ -35,6 +35,8 @@ bool merge_and_report(Arena *arena, const ReportOptions *options, MergeInputs in
     Diag diag = {0};
     Merged merged;
     bool ok = merge_files(arena, inputs, &merged, &diag);
+    if (ok && options->min_score > 0 && merged.runs.count && !merged.mutants)
+        ok = diag_error(&diag, NOWHERE, "--min-score needs the results of `gpulit mutate`");
     diag_flush(&diag);
     *end = (RunEnd){.incomplete = true};
     if (ok && merged.runs.count)
@@ -72,8 +74,10 @@ int command_merge(Arena *arena, Words args) {
     ReportOptions options = {0};
     MergeRequest request = {0};
     Words paths = {0};
-    const ArgGroup groups[] = {
-        {"Merging", merge_args, &request}, {"Output", report_args, &options}, {0}};
+    const ArgGroup groups[] = {{"Merging", merge_args, &request},
+                               {"Results of `gpulit mutate`", score_args, &options},
+                               {"Output", report_args, &options},
+                               {0}};
     int status;
     bool parsed = args_parse(arena, &(Usage){"gpulit merge", intro, groups}, args, &paths, &status);
     signals_set(SIGXFSZ, SIG_IGN);

@@ -157,3 +157,17 @@ const Arg report_args[] = {
     {"--show-excluded", ARG_FLAG, FIELD(listed[VERDICT_EXCLUDED]), NULL, "list the EXCLUDED tests"},
     {0},
 };
+
+static bool set_min_score(void *options, const char *value, Diag *diag) {
+    double *score = &((ReportOptions *)options)->min_score;
+    Str number = str_of(value);
+    number.len -= str_ends(number, STR("%"));
+    return (str_to_real(number, score) && *score >= 0 && *score <= 100) ||
+           diag_error(diag, NOWHERE, "--min-score needs a number from 0 to 100, not '%s'", value);
+}
+
+const Arg score_args[] = {
+    {"--min-score", ARG_CALL, 0, "PERCENT",
+     "exit 1 if a smaller share of the mutants that count is killed", .apply = set_min_score},
+    {0},
+};

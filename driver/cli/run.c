@@ -1,10 +1,11 @@
 // `gpulit PATH...`: discover, select, run, report, and choose the exit status. This process is the
 // coordinator.
+#include "cli/run.h"
+
 #include "base/path.h"
 #include "base/version.h"
 #include "bundle/bundle_sources.h"
 #include "cli/commands.h"
-#include "cli/run_args.h"
 #include "cli/select_args.h"
 #include "cli/show.h"
 #include "coordinator/coordinator.h"
@@ -13,6 +14,7 @@
 #include "os/process.h"
 #include "os/signals.h"
 #include "plan/device_use.h"
+#include "plan/mutation.h"
 #include "report/writer.h"
 #include "suite/test_case.h"
 #include "suite/times.h"
@@ -33,14 +35,19 @@ typedef struct Invocation {
     Diag diag;
 } Invocation;
 
+// NULL with errno.
+static const char *make_temp_folder(Arena *arena) {
+    const char *parent = getenv("TMPDIR");
+    char *folder = str_printf(arena, "%s/gpulit-XXXXXX", parent && *parent ? parent : "/tmp");
+    return mkdtemp(folder) ? file_absolute(arena, folder) : NULL;
+}
+
 // Gives the tests a temporary folder that is removed with the run, as lit does. NULL if they are to
 // use the user's own.
 static const char *enter_temp_folder(Arena *arena) {
-    const char *parent = getenv("TMPDIR");
-    char *folder = str_printf(arena, "%s/gpulit-XXXXXX", parent && *parent ? parent : "/tmp");
-    if (getenv("LIT_PRESERVES_TMP") || !mkdtemp(folder))
+    const char *absolute = getenv("LIT_PRESERVES_TMP") ? NULL : make_temp_folder(arena);
+    if (!absolute)
         return NULL;
-    const char *absolute = file_absolute(arena, folder);
     Words names = ENV_TEMP_NAMES;
     VEC_EACH (name, &names)
         setenv(*name, absolute, 1);
@@ -112,13 +119,18 @@ static RunInfo describe_run(const Invocation *invocation) {
         .list_count = selection->list_count,
         .discovered = invocation->discovery.tests.count,
         .selected = selected,
-        .workers = selected < (size_t)request->run.jobs ? (int)selected : request->run.jobs,
+        .workers = selected < (size_t)request->run.jobs && !request->run.mutation
+                       ? (int)selected
+                       : request->run.jobs,
         .started = clock_wall(),
         .devices = invocation->inventory.selected,
         .settings = request->settings,
         .state_folder = path_join(invocation->arena,
                                   invocation->discovery.suites.items[0]->exec_root, ".gpulit"),
     };
+    // A run of mutants is never resumed, and leaves the journals of other runs alone.
+    if (request->run.mutation)
+        info.state_folder = NULL;
     info.named_files = invocation->discovery.named_files;
     run_args_describe(invocation->arena, request, &info);
     // A path that names one case leaves out the others of its file, which a merge must know.
@@ -250,7 +262,10 @@ static int run_selection(Invocation *invocation) {
         reporter_incomplete(invocation->reporter, "the bundle could not be written");
     flush_messages(invocation);
     coordinator_run(coordinator, invocation->selection.chosen, invocation->selection.excluded);
-    run_listed_cases(invocation, coordinator);
+    if (request->run.mutation)
+        coordinator_run_mutants(coordinator);
+    else
+        run_listed_cases(invocation, coordinator);
     worker_pool_dismiss(invocation->workers);
     Tests ran = coordinator_finish(coordinator);
     // A test that passes for some of its combinations may still be one for --filter-failed.
@@ -289,11 +304,22 @@ static int find_and_run(Invocation *invocation) {
                                                                      : status;
 }
 
-int command_run(Arena *arena, Words args) {
-    Invocation invocation = {arena};
+static int find_and_mutate(Invocation *invocation) {
+    const char *folder = make_temp_folder(invocation->arena);
+    if (!folder) {
+        diag_report_error(&invocation->diag, NOWHERE, "cannot make a temporary folder: %s",
+                          strerror(errno));
+        return EXIT_INCOMPLETE;
+    }
+    invocation->request.run.mutation->folder = folder;
+    int status = find_and_run(invocation);
+    folder_remove(folder, NULL);
+    return status;
+}
+
+int run_carry_out(Arena *arena, const RunRequest *given, bool parsed, int status) {
+    Invocation invocation = {arena, *given};
     const RunRequest *request = &invocation.request;
-    int status = EXIT_WELL;
-    bool parsed = run_args_parse(arena, args, &invocation.request, &status);
     if (!parsed && status == EXIT_WELL)
         return status;
     // A full quota, and below a closed pipe, is then an error of that one write.
@@ -313,7 +339,7 @@ int command_run(Arena *arena, Words args) {
     const char *temp_folder = invocation.request.run.temp_folder = enter_temp_folder(arena);
     invocation.cache = request->no_cache ? NULL : cache_open(arena, env_of_process());
     invocation.workers = worker_pool_new(arena, request->run.jobs);
-    status = find_and_run(&invocation);
+    status = request->run.mutation ? find_and_mutate(&invocation) : find_and_run(&invocation);
     if (invocation.discovery.broken)
         status = EXIT_USAGE;
     flush_messages(&invocation);
@@ -323,4 +349,11 @@ int command_run(Arena *arena, Words args) {
     if (signals_interrupt())
         signals_die(signals_interrupt());
     return status;
+}
+
+int command_run(Arena *arena, Words args) {
+    RunRequest request;
+    int status = EXIT_WELL;
+    bool parsed = run_args_parse(arena, args, &request, &status);
+    return run_carry_out(arena, &request, parsed, status);
 }

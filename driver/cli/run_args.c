@@ -14,19 +14,21 @@ static const char INTRO[] =
     "usage: gpulit [options] PATH...\n"
     "Runs annotated tests, as llvm-lit does, on each kind of device that suits them.\n"
     "\n"
-    "  gpulit tests/                              run a suite\n"
-    "  gpulit build/                              run a CMake tree's tests, as ctest would\n"
-    "  gpulit -v tests/scan.cu                    run one test, and show why it fails\n"
-    "  gpulit --device cuda:0 tests/              on one device, which must be there\n"
-    "  gpulit --device-has 'sm >= 90' tests/      on the devices that have a feature\n"
-    "  gpulit --dry-run --profile pvc tests/      what would run on that machine\n"
+    "  gpulit tests/                           run a suite\n"
+    "  gpulit -v tests/scan.cu                 run one test, and show why it fails\n"
+    "  gpulit --device cuda:0 tests/           on one device, which must be there\n"
+    "  gpulit --device-has 'sm >= 90' tests/   on the devices that have a feature\n"
+    "  gpulit --sanitize=all tests/            find races and stray accesses\n"
+    "  gpulit --dry-run --profile pvc tests/   what would run on that machine\n"
+    "  gpulit build/                           run a CMake tree's tests, like ctest\n"
     "  gpulit --num-shards 4 --run-shard 1 -o 1.json tests/\n"
     "\n"
-    "  gpulit init [DIR]          start a suite      gpulit devices     devices and features\n"
-    "  gpulit import DIR          convert from lit   gpulit lint PATH   check annotations\n"
-    "  gpulit launch FILE         for debuggers      gpulit filecheck   the built-in FileCheck\n"
-    "  gpulit merge FILE...       join shards        gpulit slurm       run shards under Slurm\n"
-    "  gpulit cache               the build cache    Each of these has a --help.\n"
+    "  gpulit init [DIR]    start a suite      gpulit devices    devices and features\n"
+    "  gpulit import DIR    convert from lit   gpulit lint PATH  check annotations\n"
+    "  gpulit mutate PATH   find weak tests    gpulit filecheck  built-in FileCheck\n"
+    "  gpulit launch FILE   for debuggers      gpulit cache      the build cache\n"
+    "  gpulit merge FILE... join shards        gpulit slurm      shards under Slurm\n"
+    "  Each of these has a --help.\n"
     "\n"
     "Exit status: 0 all well, 1 a test failed, 2 bad usage, 3 the run is incomplete.\n";
 
@@ -215,6 +217,7 @@ void run_args_describe(Arena *arena, const RunRequest *request, RunInfo *info) {
     add_each(arena, &info->options, "--unsupported-not=", WORDS(select->unsupported_not));
     add_each(arena, &info->options, "",
              WORDS(run->strict ? "--strict" : NULL, run->exclude_xfail ? "--exclude-xfail" : NULL));
+    VEC_APPEND(arena, &info->options, &request->own_options);
     info->with = run->debug.with;
     info->retries = run->retries;
     info->timeout = run->timeout;
@@ -226,8 +229,6 @@ void run_args_describe(Arena *arena, const RunRequest *request, RunInfo *info) {
 }
 
 bool run_args_parse(Arena *arena, Words args, RunRequest *request, int *status) {
-    *request = (RunRequest){
-        .run = {.jobs = process_core_count(), .timeout = -1, .check_timeout = 20, .repeat = 1}};
     const ArgGroup groups[] = {
         {"Output", report_args, &request->report},
         {"Choosing tests", select_args, &request->select},
@@ -238,11 +239,18 @@ bool run_args_parse(Arena *arena, Words args, RunRequest *request, int *status) 
         {"Other modes", mode_args, request},
         {0},
     };
+    return run_args_parse_as(arena, &(Usage){"gpulit", INTRO, groups}, args, request, status);
+}
+
+bool run_args_parse_as(Arena *arena, const Usage *usage, Words args, RunRequest *request,
+                       int *status) {
+    *request = (RunRequest){
+        .run = {.jobs = process_core_count(), .timeout = -1, .check_timeout = 20, .repeat = 1}};
     Diag diag = {0};
     *status = EXIT_USAGE;
     args = words_copy(arena, args);
     append_lit_opts(arena, &args, &diag);
-    bool ok = args_parse(arena, &(Usage){"gpulit", INTRO, groups}, args, &request->paths, status);
+    bool ok = args_parse(arena, usage, args, &request->paths, status);
     if (diag.errors ||
         (ok && !(take_test_mode(request, &diag) && take_output_limit(request, &diag) &&
                  settle_mode(arena, request, &diag) &&

@@ -14,12 +14,15 @@ struct Coordinator {
     Listings listings;
     Numbers cards_aside;
     Opening opening;
+    Campaign *campaign; // or NULL
 };
 
 Coordinator *coordinator_new(Run *run, Reporter *reporter, WorkerPool *workers) {
     Coordinator *coordinator = ARENA_NEW(run->arena, Coordinator);
     *coordinator =
         (Coordinator){run, workers, status_begin(run, reporter), .opening = opening_make()};
+    if (run->options->mutation)
+        coordinator->campaign = campaign_new(&coordinator->status);
     folder_print_leave_out(run->options->bundle);
     folder_print_leave_out(run->options->temp_folder);
     folder_print_leave_out(cache_folder(run->cache));
@@ -55,16 +58,23 @@ static void take_test(Coordinator *coordinator, Ledger *ledger, Scheduler *sched
     ledger_add(ledger, &plan, alone);
 }
 
-static void run_batch(Coordinator *coordinator, Tests tests) {
+static void run_batch(Coordinator *coordinator, Tests tests, size_t trials) {
     const Run *run = coordinator->run;
     Status *status = &coordinator->status;
     Arena arena = {0};
     Scheduler *scheduler = scheduler_new(&arena, run->options->jobs);
     cards_add_to_scheduler(&arena, run, coordinator->cards_aside, scheduler);
-    Ledger *ledger = ledger_new(&arena, status, &coordinator->listings, scheduler);
+    Ledger *ledger =
+        ledger_new(&arena, status, &coordinator->listings, coordinator->campaign, scheduler);
     VEC_EACH (test, &tests) {
         Arena scratch = {0};
         take_test(coordinator, ledger, scheduler, &scratch, *test);
+        arena_release(&scratch);
+    }
+    for (size_t trial = 0; trial < trials; trial++) {
+        Arena scratch = {0};
+        Plan plan = campaign_plan(coordinator->campaign, &scratch, trial);
+        ledger_add(ledger, &plan, false);
         arena_release(&scratch);
     }
     reporter_account_for_resuming(status->reporter);
@@ -88,12 +98,12 @@ static void report_and_run(Coordinator *coordinator, Tests chosen, Tests exclude
         report_excluded(&coordinator->status, &scratch, *test);
         arena_release(&scratch);
     }
-    run_batch(coordinator, chosen);
+    run_batch(coordinator, chosen, 0);
 }
 
 static void claim_temps(const Coordinator *coordinator, Tests tests) {
     const Run *run = coordinator->run;
-    if (run->options->mode == MODE_DRY_RUN || run->options->no_execute)
+    if (run->options->mode == MODE_DRY_RUN || run->options->no_execute || run->options->mutation)
         return;
     Words warnings = temp_claims_take(run->arena, tests);
     VEC_EACH (warning, &warnings)
@@ -116,6 +126,11 @@ void coordinator_run_cases(Coordinator *coordinator, Tests chosen, Tests exclude
         (*test)->spare_folder = (*test)->test_case->source->test->spare_folder;
     report_and_run(coordinator, chosen, excluded);
     status_fold_cases(chosen);
+}
+
+void coordinator_run_mutants(Coordinator *coordinator) {
+    run_batch(coordinator, (Tests){0}, campaign_choose(coordinator->campaign));
+    campaign_end(coordinator->campaign);
 }
 
 Tests coordinator_finish(Coordinator *coordinator) {

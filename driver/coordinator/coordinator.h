@@ -1,6 +1,6 @@
 // Takes tests through planning and the slots to the reporter, in batches. A batch is planned whole
 // before its slots are forked. The first has the tests that were found, and the second the cases
-// that those listed.
+// that those listed, or their mutants.
 #pragma once
 
 #include "plan/run.h"
@@ -17,5 +17,7 @@ void coordinator_run(Coordinator *coordinator, Tests chosen, Tests excluded);
 Tests coordinator_listed_cases(const Coordinator *coordinator);
 // As coordinator_run, for those cases.
 void coordinator_run_cases(Coordinator *coordinator, Tests chosen, Tests excluded);
+// Under `gpulit mutate`: runs the tests that have passed against their mutants, and reports those.
+void coordinator_run_mutants(Coordinator *coordinator);
 // Tells the reporter if the run was cut short. Gives the tests that have a new time.
 Tests coordinator_finish(Coordinator *coordinator);

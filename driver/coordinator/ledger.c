@@ -16,7 +16,8 @@ typedef struct StartedJob {
     Arena arena;
     DeviceResult result;
     Ending ending;
-    Str cases; // what its program listed
+    Str cases;    // what its program listed
+    Str mutation; // see JobEnd
     bool ended;
     bool denied;       // it was refused a card, since that was set aside
     bool bystander;    // a card that it shared failed, and another test got the blame
@@ -43,6 +44,7 @@ struct Ledger {
     Arena *arena;
     Status *status;
     Listings *listings;
+    Campaign *campaign;
     Scheduler *scheduler;
     VEC(TestEntry) tests;
     int next_in_turn; // the tests before this one are reported, or have jobs
@@ -53,11 +55,13 @@ struct Ledger {
     Precedence *precedence;
 };
 
-Ledger *ledger_new(Arena *arena, Status *status, Listings *listings, Scheduler *scheduler) {
+Ledger *ledger_new(Arena *arena, Status *status, Listings *listings, Campaign *campaign,
+                   Scheduler *scheduler) {
     Ledger *ledger = ARENA_NEW(arena, Ledger);
     *ledger = (Ledger){arena,
                        status,
                        listings,
+                       campaign,
                        scheduler,
                        .demands = {arena, status->run, scheduler},
                        .precedence = precedence_new(arena)};
@@ -81,6 +85,7 @@ static void report_test(Ledger *ledger, const TestEntry *entry) {
     Arena arena = {0};
     TestResult result = plan_blank_result(&arena, plan->test);
     result.text_hash = plan->text_hash;
+    result.foreign = plan->foreign;
     VEC_APPEND(&arena, &result.devices, &plan->cells);
     Str *listed = ARENA_ARRAY(&arena, Str, (size_t)plan->job_count);
     double elapsed = 0;
@@ -89,10 +94,12 @@ static void report_test(Ledger *ledger, const TestEntry *entry) {
         result.devices.items[plan->jobs[i].cell] = job->result;
         listed[i] = job->blame ? STR("") : job->cases;
         elapsed += job->result.elapsed;
+        if (ledger->campaign)
+            campaign_take(ledger->campaign, &plan->jobs[i], &job->result, job->mutation);
     }
     if (listings_take(ledger->listings, ledger->status->run, plan, &result, listed))
         status_replace_source(ledger->status, plan->test, &result, elapsed);
-    else
+    else if (!plan->job_count || !plan->jobs->trial)
         status_report(ledger->status, plan->test, &result);
     arena_release(&arena);
     for (int job = entry->first_job; job < entry->first_job + plan->job_count; job++) {
@@ -155,7 +162,7 @@ void ledger_start(Ledger *ledger, int number, int slot) {
     report_jobless_tests(ledger, turn);
     TestEntry *entry = &ledger->tests.items[turn];
     const Test *test = entry->plan->test;
-    if (!entry->started)
+    if (!entry->started && !entry->plan->jobs->trial)
         reporter_start(ledger->status->reporter, test->config->suite->name, test->path);
     entry->started = true;
     StartedJob *job = open_job(ledger, number);
@@ -305,6 +312,7 @@ void ledger_end(Ledger *ledger, int number, const JobEnd *end) {
         words_add_once(&job->arena, &result->warnings, *warning);
     job->ending = end->ending;
     job->cases = end->cases.len ? str_copy(&job->arena, end->cases) : end->cases;
+    job->mutation = end->mutation.len ? str_copy(&job->arena, end->mutation) : end->mutation;
     job->ended = true;
     settle(ledger, number);
 }

@@ -2,6 +2,7 @@
 // again, and reports each test exactly once, when the last of its jobs is closed.
 #pragma once
 
+#include "coordinator/campaign.h"
 #include "coordinator/listings.h"
 #include "coordinator/scheduler.h"
 #include "coordinator/status.h"
@@ -9,7 +10,9 @@
 
 typedef struct Ledger Ledger;
 
-Ledger *ledger_new(Arena *arena, Status *status, Listings *listings, Scheduler *scheduler);
+// The campaign may be NULL.
+Ledger *ledger_new(Arena *arena, Status *status, Listings *listings, Campaign *campaign,
+                   Scheduler *scheduler);
 // Keeps a copy of the plan, and queues its jobs with the scheduler, whose units have the same
 // numbers. With `alone`, nothing else runs while one of them does.
 void ledger_add(Ledger *ledger, const Plan *plan, bool alone);

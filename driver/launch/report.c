@@ -85,6 +85,7 @@ void launch_report_put(Buf *body, const LaunchReport *report) {
     message_put_int(body, report->line);
     message_put_str(body, report->out);
     message_put_str(body, report->err);
+    message_put_str(body, report->mutation);
     message_put_words(body, report->warnings);
     message_put_words(body, report->failed_combinations);
     message_put_words(body, report->updated);
@@ -109,6 +110,7 @@ LaunchReport launch_report_take(Arena *arena, Message *message) {
     report.line = (int)message_take_int(message);
     report.out = message_take_str(message);
     report.err = message_take_str(message);
+    report.mutation = message_take_str(message);
     report.warnings = message_take_words(arena, message);
     report.failed_combinations = message_take_words(arena, message);
     report.updated = message_take_words(arena, message);

@@ -74,6 +74,7 @@ typedef struct LaunchReport {
     Places failed_builds;      // those that they ran; it stays in the launcher's process
     Words updated;             // the files that --update-golden wrote
     Str out, err;              // what kernels printed; the compiler's log and the messages
+    Str mutation;              // see slot/mutating.h
     Words warnings;            // shown whatever the verdict
     bool faulted; // the kernel trapped or the worker died, so the card deserves a check
     bool retried; // it passed in a fresh worker, after it had crashed a used one

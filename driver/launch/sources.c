@@ -42,27 +42,36 @@ static bool read_one(Arena *arena, LaunchScript *script, Clause written, const c
     return false;
 }
 
+static void add_part(Arena *arena, const LaunchScript *script, size_t offset, SourceParts *parts) {
+    VEC_PUSH(arena, parts,
+             (SourcePart){script->source_path, script->source, 0, offset, script->source.len});
+}
+
 // So that a compiler's messages name the file and the line.
-static void append(Arena *arena, Buf *joined, const LaunchScript *script) {
+static void append(Arena *arena, Buf *joined, const LaunchScript *script, SourceParts *parts) {
     Str path = str_replace(arena, str_of(script->source_path), STR("\\"), STR("\\\\"));
     buf_printf(joined, "#line 1 \"%s\"\n", str_replace(arena, path, STR("\""), STR("\\\"")).ptr);
+    add_part(arena, script, joined->len, parts);
     buf_add(joined, script->source);
     buf_puts(joined, "\n\n");
 }
 
-bool sources_read(Arena *arena, LaunchScript *script, const char *last, Diag *diag) {
+bool sources_read(Arena *arena, LaunchScript *script, const char *last, SourceParts *parts,
+                  Diag *diag) {
     Buf joined = {0};
     bool read = true;
     for (size_t i = 0; read && i < script->earlier_sources.count; i++) {
         Clause written = script->earlier_sources.items[i];
         read = read_one(arena, script, written, script_file_name(script, written.text.ptr), diag);
-        append(arena, &joined, script);
+        append(arena, &joined, script, parts);
     }
     read = read && read_one(arena, script, script->source_name,
                             last ? last : script->source_name.text.ptr, diag);
     if (read && joined.len) {
-        append(arena, &joined, script);
+        append(arena, &joined, script, parts);
         script->source = buf_finish(&joined, arena);
+    } else if (read) {
+        add_part(arena, script, 0, parts);
     }
     buf_release(&joined);
     return read;

@@ -3,6 +3,16 @@
 
 #include "launch/model.h"
 
-// Sets the script's `source` and `source_path`. `last` is the last file's name after
-// substitutions, or NULL to take it as written.
-bool sources_read(Arena *arena, LaunchScript *script, const char *last, Diag *diag);
+// A stretch of what is compiled, and the file that it comes from.
+typedef struct SourcePart {
+    const char *path;
+    Str text;            // all of that file
+    size_t from;         // where the stretch begins in the file
+    size_t offset, size; // and where it lies in the source
+} SourcePart;
+typedef VEC(SourcePart) SourceParts;
+
+// Sets the script's `source` and `source_path`, and adds a part for each file. `last` is the last
+// file's name after substitutions, or NULL to take it as written.
+bool sources_read(Arena *arena, LaunchScript *script, const char *last, SourceParts *parts,
+                  Diag *diag);

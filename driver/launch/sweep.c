@@ -180,7 +180,8 @@ static Ending run_combinations(Sweeper *sweeper) {
         diag->first_error_line = errors ? first_line : diag->first_error_line;
         diag->errors += errors;
         worst = worse(worst, ending);
-        if (must_stop(sweeper, ending) || sweeper->sweep.device_failed)
+        if (must_stop(sweeper, ending) || sweeper->sweep.device_failed ||
+            (ending == ENDED_FAILED && sweeper->sweep.script->options.stops_at_failure))
             break;
     }
     list_failures(sweeper);

@@ -2,6 +2,7 @@
 
 #include "base/rounding.h"
 #include "launch/data_files.h"
+#include "launch/references.h"
 #include "os/parallel.h"
 
 #include <math.h>
@@ -71,6 +72,11 @@ bool values_fill(Execution *execution, const Values *values, const FillTarget *t
         fill_noise(target, out);
         return true;
     case VALUES_FORMULA:
+        if (execution->sweep->script->options.reference_folder)
+            return references_fill(
+                execution, values->items.items[0], target,
+                values_cost(execution, values, &target->shape, selection_count(&target->selection)),
+                out);
         return formula_fill(&execution->scope, values->items.items[0], target, out);
     case VALUES_FILE:
         return data_file_fill(execution, values, target, out);

@@ -46,6 +46,7 @@ TestResult test_result_copy(Arena *arena, const TestResult *result) {
     copy.path = copy_name(arena, result->path);
     copy.source = copy_name(arena, result->source);
     copy.shared_name = copy_name(arena, result->shared_name);
+    copy.foreign = copy_name(arena, result->foreign);
     copy.lost = words_copy(arena, result->lost);
     copy.origin = copy_name(arena, result->origin);
     copy.devices.items = ARENA_ARRAY(arena, DeviceResult, result->devices.count);

@@ -51,6 +51,8 @@ typedef struct TestResult {
     VEC(DeviceResult) devices; // one or more, unless it is EXCLUDED
     Hash text_hash; // hash_of_lines of its file; zero for a prebuilt program, or if it was not read
     bool unreached; // the run stopped before it, so the console only counts it
+    // The back ends that its kind of file needs, if the suite has only devices of others; or NULL.
+    const char *foreign;
     const char *shared_name; // as in Suite
     // Set by the reports: the kinds on which it ran in the baseline, and is skipped now though it
     // has not changed. "host" is one.

@@ -21,7 +21,8 @@ TestPaths test_paths(Arena *arena, const Test *test) {
     return (TestPaths){
         .source = path_join(arena, suite->source_root, test->file),
         .folder = folder,
-        .temp = str_printf(arena, "%s%s/Output/%s.tmp", folder, spare, path_base(test->file)),
+        .temp = str_printf(arena, "%s%s/Output/%s.tmp", test->temp_root ? test->temp_root : folder,
+                           spare, path_base(test->file)),
     };
 }
 

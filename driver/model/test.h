@@ -14,6 +14,7 @@ typedef struct Test {
     Ties *ties;                // or NULL
     float last_elapsed;        // from the suite's record of times; 0 if unknown
     int spare_folder;          // which one holds its %t, since another run has the usual one; or 0
+    const char *temp_root;     // a folder that holds it in place of either; or NULL
     bool last_failed;
     bool xfail, xfail_not;             // named by --xfail, --xfail-not
     bool unsupported, unsupported_not; // named by --unsupported, --unsupported-not

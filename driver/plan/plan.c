@@ -179,7 +179,9 @@ static bool plan_without_device(Planner *planner, Words backends) {
                 planner, lane,
                 str_printf(planner->arena, "a %s file needs %s", planner->source.suffix, names),
                 WORDS(names));
-    if (!planner->plan.cells.count)
+    if (planner->plan.cells.count)
+        planner->plan.foreign = names;
+    else
         add_skip(planner, NONE,
                  str_printf(planner->arena, "it needs a device, and there is none of %s", names),
                  WORDS(names));
@@ -265,6 +267,7 @@ Plan plan_test(Run *run, Arena *arena, Test *test) {
 const Plan *plan_keep(Arena *arena, const Plan *plan) {
     Plan *copy = ARENA_NEW(arena, Plan);
     *copy = *plan;
+    copy->foreign = plan->foreign ? str_dup(arena, str_of(plan->foreign)) : NULL;
     copy->cells.items = ARENA_ARRAY(arena, DeviceResult, plan->cells.count);
     copy->cells.capacity = plan->cells.count;
     for (size_t i = 0; i < plan->cells.count; i++)

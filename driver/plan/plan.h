@@ -11,7 +11,8 @@ typedef struct Job {
     int lane; // or NONE
     int cell; // its place among the plan's cells
     bool expected_to_fail;
-    bool forced; // by --run-unsupported
+    bool forced;                     // by --run-unsupported
+    const struct MutantTrial *trial; // see plan/mutation.h; NULL for the test as it is
 } Job;
 typedef VEC(const Job *) Jobs;
 
@@ -25,6 +26,7 @@ typedef struct Plan {
     int devices; // as in Script
     bool exclusive;
     bool opens_with_launch; // its first command is %{launch}
+    const char *foreign;    // as in TestResult
     Hash text_hash;         // as in TestResult
 } Plan;
 

@@ -30,6 +30,7 @@ typedef struct RunOptions {
     bool update_tests;
     int64_t output_limit; // as in ShellJob
     DebugOptions debug;
+    struct MutationOptions *mutation; // see plan/mutation.h; NULL but under `gpulit mutate`
     const char *bundle;
     const char *temp_folder; // the tests' TMPDIR, if it is the run's own; else NULL
     Words reproduce;         // the start of a command that runs a test in the same way

@@ -1,5 +1,6 @@
 #include "report/console.h"
 
+#include "os/clock.h"
 #include "report/github.h"
 
 typedef struct Printer {
@@ -35,6 +36,15 @@ void console_heading(Console *console, int workers) {
     if (console->expected != console->discovered)
         buf_printf(out, " of %zu", console->discovered);
     buf_printf(out, " tests, %d workers --\n", workers);
+}
+
+void console_mutants_heading(Console *console, size_t trials) {
+    Screen *screen = &console->screen;
+    screen_clear_bar(screen);
+    screen->progress = (Progress){.total = trials};
+    screen->started = clock_now();
+    if (!console->options->terse)
+        buf_printf(&screen->pending, "-- Trying: %zu mutants --\n", trials);
 }
 
 static void print_verdict(Printer *printer, Verdict verdict) {
@@ -202,6 +212,21 @@ static void print_warning(Printer *printer, const char *warning) {
     screen_add_lines(printer->screen, str_of(warning), "  ");
 }
 
+// Whoever names a file, or asks why tests do not run, still gets its line.
+static bool is_only_counted(const Console *console, const TestResult *result) {
+    const ReportOptions *options = console->options;
+    return result->foreign && options->results == SHOWN_DEFAULT && options->outputs != SHOWN_ALL &&
+           !options->listed[VERDICT_UNSUPPORTED] && console->mode != MODE_DRY_RUN &&
+           !console->tally->runs.items->info.named_files;
+}
+
+static void count_unlisted(Console *console, const char *backends) {
+    Arena *arena = console->tally->arena;
+    console->unlisted++;
+    if (!words_has(console->unlisted_backends, backends))
+        VEC_PUSH(arena, &console->unlisted_backends, str_dup(arena, str_of(backends)));
+}
+
 void console_result(Console *console, Arena *scratch, const TestResult *result,
                     const Entry *entry) {
     const ReportOptions *options = console->options;
@@ -214,6 +239,10 @@ void console_result(Console *console, Arena *scratch, const TestResult *result,
                        entry->name,
                        .with_output = is_shown(options->outputs, result)};
     Words warnings = options->no_warnings ? (Words){0} : distinct_warnings(scratch, result);
+    if (!warnings.count && is_only_counted(console, result)) {
+        count_unlisted(console, result->foreign);
+        return;
+    }
     if (options->results == SHOWN_DEFAULT || is_shown(options->results, result) || warnings.count) {
         screen_clear_bar(screen);
         print_result_line(&printer);

@@ -11,12 +11,16 @@ typedef struct Console {
     const ReportOptions *options;
     const Tally *tally;
     RunMode mode;
-    bool as_lit;       // a plain run with no device, which prints nothing that lit would not
-    size_t expected;   // the count of results to come, in all
+    bool as_lit;     // a plain run with no device, which prints nothing that lit would not
+    size_t expected; // the count of results to come, in all
+    size_t unlisted; // tests for other back ends, which got no line
+    Words unlisted_backends;
     size_t discovered; // with those that are excluded or in other shards
 } Console;
 
 void console_heading(Console *console, int workers);
+// Before the mutants are tried. The progress bar starts again.
+void console_mutants_heading(Console *console, size_t trials);
 // The tally must hold the result already.
 void console_result(Console *console, Arena *scratch, const TestResult *result, const Entry *entry);
 // Why the counts say less than they seem to, or NULL.

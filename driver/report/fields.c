@@ -103,6 +103,13 @@ const char *fields_name(Fields *fields, const json_t *object, const char *key) {
     return fields_text(fields, object, key).ptr;
 }
 
+const char *fields_required_name(Fields *fields, const json_t *object, const char *key) {
+    const char *name = fields_name(fields, object, key);
+    if (!name)
+        fields_refuse(fields, key);
+    return name ? name : "";
+}
+
 Words fields_words(Fields *fields, const json_t *object, const char *key) {
     const json_t *list = fields_get(fields, object, key, JSON_ARRAY);
     Words words = {0};

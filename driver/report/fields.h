@@ -33,6 +33,8 @@ void fields_refuse(Fields *fields, const char *key);
 const json_t *fields_get(Fields *fields, const json_t *object, const char *key, json_type type);
 Str fields_text(Fields *fields, const json_t *object, const char *key);
 const char *fields_name(Fields *fields, const json_t *object, const char *key);
+// The same, but its absence is bad too, and gives "".
+const char *fields_required_name(Fields *fields, const json_t *object, const char *key);
 Words fields_words(Fields *fields, const json_t *object, const char *key);
 int fields_count(Fields *fields, const json_t *object, const char *key);
 size_t fields_size(Fields *fields, const json_t *object, const char *key);

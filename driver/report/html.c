@@ -5,6 +5,7 @@
 #include "base/escape.h"
 #include "report/html_figure.h"
 #include "report/launch_record.h"
+#include "report/mutant_record.h"
 #include "report/record.h"
 #include "report/text.h"
 #include "report/writer.h"
@@ -143,6 +144,8 @@ static void add_head(Page *page) {
     fields_add_flag(json, "anyTried", tally->any_tried);
     fields_add_words(json, "incomplete", tally->incomplete);
     fields_add_words(json, "notices", tally->notices);
+    if (tally->mutants)
+        mutant_record_add_for_page(json, page->writer->arena, tally->mutants, &tally->scores);
     fields_open(json, "verdicts", '[');
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         fields_add_name(json, NULL, verdict_name(verdict));

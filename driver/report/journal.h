@@ -1,5 +1,17 @@
 // The append-only record of a run: a line of JSON for each start and each result. Reports are made
 // from it, and --resume goes on from it. It is removed once the run is whole and reported.
+// Reading ignores a torn last line, and warns of a damaged one. The lines are:
+//
+//   {"format":"gpulit-journal","version":1,"began":TIME,"host":NAME}   the first
+//   {"began":TIME,"host":NAME}     the run was resumed
+//   {"start":NAME}                 a test is about to run, and any earlier result of it is void
+//   {"first":N,"premises":[...]}   files and settings, numbered from N; see report/premise_list.h
+//   {"result":TEST,"rests_on":[N,COUNT,...]}
+//                                  it has ended. TEST is as in an -o file, and the list has ranges
+//                                  of premises. The last result for a name stands
+//   {"stop":NAME}                  it has no result of its own, as when a file turns into cases
+//   {"notice":TEXT}                something happened to the run
+//   {"ended":TIME}                 the run stopped in good order, with work left
 #pragma once
 
 #include "base/diag.h"

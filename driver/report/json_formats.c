@@ -1,5 +1,6 @@
 // The reports that are JSON: -o, LUCI's ResultDB and Chrome's trace format.
 #include "base/version.h"
+#include "report/mutant_record.h"
 #include "report/record.h"
 #include "report/writer.h"
 
@@ -34,7 +35,10 @@ void write_json(Writer *writer) {
         record_add_run(out, run);
         buf_putc(out, '}');
     }
-    buf_puts(out, "\n],\"tests\":[");
+    buf_puts(out, "\n]");
+    if (writer->tally->mutants)
+        mutant_record_add(out, writer->tally->mutants, &writer->tally->scores);
+    fields_open(out, "tests", '[');
     VEC_EACH (entry, &writer->entries) {
         Str record = writer_record(writer, *entry);
         next_line(out);

@@ -24,6 +24,21 @@ static void take_result(void *context, const TestResult *result) {
     VEC_PUSH(source->arena, &source->results, test_result_copy(source->arena, result));
 }
 
+// A failed test means something else in the two kinds of run.
+static bool join_mutants(Merger *merger, const ResultsFile *file, Diag *diag) {
+    Merged *merged = merger->merged;
+    if (merger->parts.count && !merged->mutants != !file->mutants)
+        return diag_error(diag, (Loc){file->path, 0},
+                          "only one of this file and %s is from `gpulit mutate`; merge the two "
+                          "kinds apart",
+                          merger->parts.items->file);
+    if (file->mutants && !merged->mutants)
+        merged->mutants = ARENA_NEW(merger->arena, MutantResults);
+    if (file->mutants)
+        mutant_results_join(merger->arena, merged->mutants, file->mutants);
+    return true;
+}
+
 // A job that died leaves no file, or half of one, and then the rest still deserve their report.
 static bool read_source(Merger *merger, Reading *reading, const char *path, bool is_rerun,
                         Diag *diag) {
@@ -37,6 +52,8 @@ static bool read_source(Merger *merger, Reading *reading, const char *path, bool
     if (!file.runs.count)
         return diag_error(diag, (Loc){path, 0},
                           "gpulit did not write this file, so it does not say which run it is of");
+    if (!join_mutants(merger, &file, diag))
+        return false;
     // As a remark of its run, this outlasts a merge of the merged file.
     if (file.outdated)
         VEC_PUSH(merger->arena, &file.runs.items->incomplete,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "report/mutant_results.h"
 #include "report/outcome.h"
 
 typedef struct Merged {
@@ -12,7 +13,8 @@ typedef struct Merged {
     Words notices;
     Words incomplete; // what stands in the way of the proof
     Words ran_nowhere;
-    Words expected; // by this merge, or by one that wrote an input
+    Words expected;         // by this merge, or by one that wrote an input
+    MutantResults *mutants; // NULL unless the runs are of `gpulit mutate`
 } Merged;
 
 // One run of one file.

@@ -23,6 +23,7 @@ typedef struct ReportOptions {
     const char *baseline, *quarantine;
     bool resume, resume_passed;
     const char *resume_since; // a file
+    double min_score;         // of mutants, in percent
 
     Shown results; // result lines; by default all
     Shown outputs; // by default none

@@ -141,13 +141,6 @@ void record_add_run(Buf *out, const RunRecord *run) {
     buf_putc(out, ']');
 }
 
-static const char *required_name(Fields *fields, const json_t *object, const char *key) {
-    const char *name = fields_name(fields, object, key);
-    if (!name)
-        fields_refuse(fields, key);
-    return name ? name : "";
-}
-
 static const char *unless_host(const char *name) {
     return strcmp(name, "host") == 0 ? NULL : name;
 }
@@ -161,8 +154,8 @@ static Verdict read_verdict(Fields *fields, const json_t *object) {
 
 static DeviceResult read_device_result(Fields *fields, const json_t *object) {
     DeviceResult device = {
-        .id = unless_host(required_name(fields, object, "id")),
-        .kind = unless_host(required_name(fields, object, "kind")),
+        .id = unless_host(fields_required_name(fields, object, "id")),
+        .kind = unless_host(fields_required_name(fields, object, "kind")),
         .verdict = read_verdict(fields, object),
         .reason = fields_name(fields, object, "reason"),
         .missing = fields_words(fields, object, "missing"),
@@ -192,7 +185,8 @@ static DeviceResult read_device_result(Fields *fields, const json_t *object) {
     for (size_t i = 0; i < json_array_size(held); i++) {
         const json_t *span = json_array_get(held, i);
         VEC_PUSH(fields->arena, &device.held,
-                 (Span){required_name(fields, span, "id"), fields_seconds(fields, span, "start"),
+                 (Span){fields_required_name(fields, span, "id"),
+                        fields_seconds(fields, span, "start"),
                         fields_seconds(fields, span, "end")});
     }
     return device;
@@ -200,7 +194,7 @@ static DeviceResult read_device_result(Fields *fields, const json_t *object) {
 
 // A suite's own name may hold " :: ", which is why it is stored beside the test's.
 static void read_name(Fields *fields, const json_t *object, TestResult *result) {
-    Str name = str_of(required_name(fields, object, "name"));
+    Str name = str_of(fields_required_name(fields, object, "name"));
     result->suite = fields_name(fields, object, "suite");
     if (!result->suite)
         result->suite = str_dup(fields->arena, str_slice(name, 0, str_find(name, STR(" :: "))));
@@ -251,8 +245,8 @@ static Devices read_devices(Fields *fields, const json_t *object) {
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *item = json_array_get(list, i);
         Device *device = ARENA_NEW(fields->arena, Device);
-        *device = (Device){.id = required_name(fields, item, "id"),
-                           .kind = required_name(fields, item, "kind"),
+        *device = (Device){.id = fields_required_name(fields, item, "id"),
+                           .kind = fields_required_name(fields, item, "kind"),
                            .driver = fields_name(fields, item, "driver"),
                            .uuid = fields_name(fields, item, "uuid"),
                            .card = fields_count(fields, item, "card")};
@@ -286,7 +280,7 @@ RunRecord record_read_run(Fields *fields, const json_t *object) {
         .filtered = fields_flag(fields, object, "filtered"),
         .rerun = fields_flag(fields, object, "rerun"),
     };
-    required_name(fields, object, "list_hash");
+    fields_required_name(fields, object, "list_hash");
     if (info.shard > info.shard_count || (info.shard_count && !info.shard))
         fields_refuse(fields, "shard");
     return (RunRecord){

@@ -6,6 +6,7 @@
 #include "report/changes.h"
 #include "report/console.h"
 #include "report/merge.h"
+#include "report/mutant_summary.h"
 #include "report/quarantine.h"
 #include "report/results_file.h"
 #include "report/resume.h"
@@ -223,6 +224,27 @@ void reporter_incomplete(Reporter *reporter, const char *why) {
         warn(reporter, why);
 }
 
+void reporter_expect_mutants(Reporter *reporter, size_t trials) {
+    console_mutants_heading(&reporter->console, trials);
+}
+
+void reporter_advance_mutants(Reporter *reporter, size_t done, size_t trials) {
+    if (screen_advance(&reporter->console.screen, (Progress){done, trials}))
+        reporter_flush(reporter);
+}
+
+void reporter_mutants(Reporter *reporter, MutantResults *results, bool allows_none) {
+    Tally *tally = &reporter->tally;
+    tally->mutants = results;
+    tally->scores = mutant_results_score(tally->arena, results);
+    if (tally->failing && !reporter->is_merge)
+        add_remark(reporter, &tally->incomplete,
+                   str_printf(tally->arena, "%zu test%s failed unchanged, and met no mutant",
+                              tally->failing, text_plural(tally->failing)));
+    if (!mutant_score_count(&tally->scores.total) && !allows_none)
+        add_remark(reporter, &tally->incomplete, "no mutant counts, so nothing was measured");
+}
+
 void reporter_flush(Reporter *reporter) {
     screen_flush(&reporter->console.screen);
 }
@@ -348,7 +370,9 @@ RunEnd reporter_finish(Reporter *reporter, Diag *diag) {
     journal_release(journal, keep);
     buf_release(&reporter->console.screen.pending);
     arena_release(&reporter->scratch);
-    return (RunEnd){tally->failing > 0, tally->incomplete.count > 0};
+    bool failed = tally->mutants ? mutant_summary_falls_short(reporter->options, &tally->scores)
+                                 : tally->failing > 0;
+    return (RunEnd){failed, tally->incomplete.count > 0};
 }
 
 bool reporter_merge(Arena *arena, const ReportOptions *options, const Merged *merged, RunEnd *end,
@@ -367,6 +391,8 @@ bool reporter_merge(Arena *arena, const ReportOptions *options, const Merged *me
     console->expected = console->discovered = merged->tests.entries.count;
     VEC_EACH (test, &merged->tests.entries)
         take_result(reporter, test->value, (PremiseRanges){0});
+    if (merged->mutants)
+        reporter_mutants(reporter, merged->mutants, false);
     *end = reporter_finish(reporter, diag);
     return true;
 }

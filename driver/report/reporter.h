@@ -5,12 +5,13 @@
 #include "base/diag.h"
 #include "model/result.h"
 #include "model/test.h"
+#include "report/mutant_results.h"
 #include "report/options.h"
 
 typedef struct Reporter Reporter;
 
 typedef struct RunEnd {
-    bool failed;     // a test failed, and nothing excuses it
+    bool failed;     // a test failed, and nothing excuses it; of mutants, the score is too low
     bool incomplete; // tests or devices are missing, or a report could not be written
 } RunEnd;
 
@@ -34,6 +35,11 @@ void reporter_expect(Reporter *reporter, long more, long discovered);
 void reporter_notice(Reporter *reporter, const char *text);
 // Likewise, and the run is incomplete.
 void reporter_incomplete(Reporter *reporter, const char *why);
+// Under `gpulit mutate`, once the tests have run: its progress, and then its results, which are
+// kept. Unless `allows_none`, the run is incomplete if no mutant counts.
+void reporter_expect_mutants(Reporter *reporter, size_t trials);
+void reporter_advance_mutants(Reporter *reporter, size_t done, size_t trials);
+void reporter_mutants(Reporter *reporter, MutantResults *results, bool allows_none);
 // Writes out buffered lines and the progress bar. Call it before blocking or forking.
 void reporter_flush(Reporter *reporter);
 // Prints the summary and writes the reports.

@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/numbers.h"
 #include "os/file.h"
+#include "report/mutant_record.h"
 #include "report/record.h"
 
 #include <sys/stat.h>
@@ -150,6 +151,9 @@ static bool read_head(Walker *walker) {
     file->outdated |= json_is_true(json_object_get(walker->head, "outdated"));
     if (fields.bad)
         return diag_error(walker->diag, loc, "a run's '%s' is missing or wrong", fields.bad);
+    file->mutants = mutant_record_read(&fields, walker->head);
+    if (fields.bad)
+        return diag_error(walker->diag, loc, "a mutant's '%s' is missing or wrong", fields.bad);
     if (walker->last_run && (size_t)walker->last_run >= file->runs.count)
         return diag_error(walker->diag, loc, "a test is from run %d, which is not in 'runs'",
                           walker->last_run);

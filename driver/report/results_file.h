@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/diag.h"
+#include "report/mutant_results.h"
 #include "report/outcome.h"
 
 typedef struct ResultsFile {
@@ -10,10 +11,11 @@ typedef struct ResultsFile {
     // Gets each test, which lives only for the call. It may come before the file proves bad.
     void (*take)(void *context, const TestResult *result);
     void *context;
-    Runs runs;        // the result; none in a file of lit's
-    bool outdated;    // see writer_outdate
-    Words incomplete; // why the run or the merge was
-    Words expected;   // by the merge that wrote it, with --expect
+    Runs runs;                    // the result; none in a file of lit's
+    bool outdated;                // see writer_outdate
+    Words incomplete;             // why the run or the merge was
+    Words expected;               // by the merge that wrote it, with --expect
+    const MutantResults *mutants; // NULL unless `gpulit mutate` wrote it
 } ResultsFile;
 
 // An empty file stands for the results that a first pipeline does not have yet.

@@ -84,6 +84,9 @@ static void add_heading(Summary *summary, const char *caution) {
                    tally->incomplete.count ? ", and the run is incomplete" : "");
     else if (tally->incomplete.count)
         buf_puts(out, "the run is incomplete");
+    else if (tally->mutants)
+        buf_printf(out, "%.1f%% of %zu mutants killed", mutant_score_percent(&tally->scores.total),
+                   mutant_score_count(&tally->scores.total));
     else
         buf_puts(out, excused ? "no new failure" : caution ? "nothing failed" : "passed");
     if (excused)

@@ -1,6 +1,7 @@
 #include "base/escape.h"
 #include "report/console.h"
 #include "report/histogram.h"
+#include "report/mutant_summary.h"
 #include "report/text.h"
 
 enum { MOST_FEATURES = 20 };
@@ -134,6 +135,17 @@ static void print_missing(Console *console, Arena *arena) {
         buf_printf(out, "  and %zu more, which --show-unsupported lists\n", features.count - shown);
 }
 
+static void print_unlisted(Console *console, Arena *arena) {
+    if (!console->unlisted)
+        return;
+    words_sort(&console->unlisted_backends);
+    buf_printf(&console->screen.pending,
+               "\nNot listed above: %zu test%s for other back ends (%s). --show-unsupported lists "
+               "them.\n",
+               console->unlisted, text_plural(console->unlisted),
+               words_join(arena, console->unlisted_backends, ", "));
+}
+
 static void print_remarks(Screen *screen, Color color, const char *title, Words remarks) {
     if (!remarks.count)
         return;
@@ -205,7 +217,11 @@ void console_summary(Console *console, double elapsed) {
     if (!console->options->terse) {
         print_kinds(screen, console->tally);
         print_missing(console, &arena);
+        print_unlisted(console, &arena);
     }
+    if (console->tally->mutants)
+        mutant_summary_print(screen, console->options, console->tally->mutants,
+                             &console->tally->scores);
     print_closing(console, &arena);
     arena_release(&arena);
 }

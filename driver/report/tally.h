@@ -1,6 +1,7 @@
 // The little that stays in memory about each result: enough for the summary and to find its record.
 #pragma once
 
+#include "report/mutant_results.h"
 #include "report/outcome.h"
 #include "report/spool.h"
 
@@ -50,7 +51,9 @@ typedef struct Tally {
     Map missing;      // from a feature to the size_t count of skips that it decided
     Words listings[LISTING_COUNT];
     Words notices, incomplete;
-    Words expected; // the names of the runs that a merge must have
+    Words expected;         // the names of the runs that a merge must have
+    MutantResults *mutants; // NULL but for `gpulit mutate`
+    MutantScores scores;
 } Tally;
 
 Entry *tally_add(Tally *tally, const TestResult *result);

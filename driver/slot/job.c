@@ -184,8 +184,9 @@ static bool leaves_unfiltered_to_first(Runner *runner, const Tree *tree) {
 static ShellResult make_attempt(Runner *runner, Attempt *attempt) {
     const Test *test = runner->source.test;
     lease_begin(runner->lease, attempt->timeout);
+    const ShellResult no_launch = {ENDED_UNSUPPORTED, .reason = "it has no %{launch} to mutate"};
     if (test_entry(test))
-        return attempt_run_listed(attempt);
+        return runner->lease->mutant_run ? no_launch : attempt_run_listed(attempt);
     RunLines commands;
     if (!expand(runner, &commands) || !make_output_folder(runner, commands))
         return malformed(runner);
@@ -194,6 +195,8 @@ static ShellResult make_attempt(Runner *runner, Attempt *attempt) {
     if (leaves_unfiltered_to_first(runner, &tree))
         unfiltered_drop(runner->arena, &tree, runner->source.paths.temp);
     attempt_set_tree(attempt, tree);
+    if (runner->lease->mutant_run && !attempt->launches.uses.count && !tree.error.text.len)
+        return no_launch;
     RunMode mode = runner->run->options->mode;
     if (mode == MODE_BUILD_ONLY)
         return build_only(runner, attempt);

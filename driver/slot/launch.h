@@ -4,6 +4,7 @@
 #include "compile/clashes.h"
 #include "compile/program_cache.h"
 #include "launch/launch_script.h"
+#include "launch/sources.h"
 #include "slot/request.h"
 #include "worker/loan.h"
 
@@ -22,9 +23,11 @@ typedef struct Launch {
     Program *programs; // one for each build
     Maker **makers;    // likewise
     Clashes clashes;
-    Str loading_noise; // what the device's worker printed while it built and loaded them
-    Diag diag;         // becomes standard error
-    Diag notes;        // become warnings
+    SourceParts source_parts;  // the files that SOURCE: names
+    struct Mutating *mutating; // see slot/mutating.h; NULL if it has no mutation
+    Str loading_noise;         // what the device's worker printed while it built and loaded them
+    Diag diag;                 // becomes standard error
+    Diag notes;                // become warnings
     LaunchReport report;
 } Launch;
 

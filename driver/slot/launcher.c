@@ -5,10 +5,10 @@
 #include "base/path.h"
 #include "compile/artifact.h"
 #include "compile/spirv/reflect.h"
-#include "launch/sources.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "slot/macros.h"
+#include "slot/mutating.h"
 #include "slot/programs.h"
 #include "worker/remote.h"
 
@@ -25,7 +25,8 @@ static bool read_source(Launch *launch, LaunchScript *script, const Artifact *ar
         script->source = artifact->source;
         return true;
     }
-    return sources_read(launch->arena, script, launch->request->source, &launch->diag);
+    return sources_read(launch->arena, script, launch->request->source, &launch->source_parts,
+                        &launch->diag);
 }
 
 static Ending list_builds(Launch *launch, const LaunchScript *script, Diag *diag) {
@@ -216,12 +217,13 @@ static Ending run_in_worker(Launch *launch, const LaunchScript *script, Loan *lo
     remote.runtime.unguarded = launch->request->unguarded;
     remote.runtime.is_strict = launch->request->is_strict;
     Ending ending = run_script(launch, script, &remote);
-    const Program *compiled =
-        remote_close(&remote, ending != ENDED_TIMED_OUT && ending != ENDED_DEVICE_LOST);
+    bool is_tainted = mutating_taints_worker(launch);
+    const Program *compiled = remote_close(&remote, !is_tainted && ending != ENDED_TIMED_OUT &&
+                                                        ending != ENDED_DEVICE_LOST);
     if (compiled)
         programs_keep(launch, compiled);
     bool is_suspect = launch->request->is_card_check && ending != ENDED_PASSED;
-    report->out = loan_end(loan, !launch->request->isolate && !is_suspect);
+    report->out = loan_end(loan, !launch->request->isolate && !is_suspect && !is_tainted);
     return loan->is_broken ? loan->ending : ending;
 }
 
@@ -231,7 +233,8 @@ static Ending run_on_device(Launch *launch, const LaunchScript *script) {
     Diag said = {0};
     Loan loan = launch_loan(launch, WORKER_DEVICE, launch->request->is_card_check, &said);
     Ending ending = run_in_worker(launch, script, &loan);
-    if (loan_deserves_fresh_worker(&loan) && !launch->report.mismatches.count) {
+    if (loan_deserves_fresh_worker(&loan) && !launch->report.mismatches.count &&
+        !launch->mutating) {
         Diag first = said;
         said = (Diag){0};
         launch->report = before;
@@ -257,6 +260,8 @@ static Ending build_and_run(Launch *launch, LaunchScript **script) {
     ending = macros_check(launch, *script, ending);
     if (ending != ENDED_PASSED)
         return ending;
+    if (!mutating_apply(launch, *script))
+        return ENDED_MALFORMED;
     launch->report.phase = LAUNCH_COMPILING;
     ending = macros_check(launch, *script, programs_obtain(launch));
     if (ending != ENDED_PASSED)
@@ -281,6 +286,7 @@ LaunchReport launcher_run(Arena *arena, const LaunchRequest *request, const Lend
     ending = macros_check(&launch, script, ending);
     LaunchReport report = launch.report;
     report.ending = ending;
+    report.mutation = mutating_report(&launch, ending);
     if (launch.notes.errors)
         diag_append(&launch.diag, &launch.notes);
     else if (launch.notes.warnings)

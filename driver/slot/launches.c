@@ -126,7 +126,7 @@ static LaunchRequest request_for(const Launches *launches, const LaunchUse *use,
     Lease *lease = launches->lease;
     const Run *run = lease->run;
     const Device *device = lease->holding ? lease->devices.items[0] : launches->device;
-    return (LaunchRequest){
+    LaunchRequest request = {
         .path = launches->source->paths.source,
         .format = launches->source->test->config->launch_format,
         .source = source_path(launches, use, device),
@@ -145,6 +145,9 @@ static LaunchRequest request_for(const Launches *launches, const LaunchUse *use,
         .mode = artifact ? run->options->mode : MODE_FULL,
         .artifact = artifact,
     };
+    if (lease->mutant_run)
+        mutant_run_prepare(lease->mutant_run, use, launches->uses, &request);
+    return request;
 }
 
 // The launch's place in the bundle, if the run has one.
@@ -217,6 +220,8 @@ static void keep(Launches *launches, const LaunchUse *use, const LaunchReport *r
                                   "is meant, check its message with `2>&1 | FileCheck %%s`",
                                   report->reason, use->line->source.loc.line));
     keep_details(launches, use, report);
+    if (launches->lease->mutant_run)
+        mutant_run_note(launches->lease->mutant_run, use, launches->uses, report);
     launches->retried |= report->retried;
     launches->last_run_line = use->line->source.loc.line;
     launches->failed_line = report->line;

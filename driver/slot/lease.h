@@ -4,14 +4,16 @@
 #include "plan/run.h"
 #include "slot/launcher.h"
 #include "slot/leftovers.h"
+#include "slot/mutant_run.h"
 #include "slot/orders.h"
 
 typedef struct Lease {
     const Run *run;
     Arena *arena;
     int socket;
-    Leftovers *leftovers; // the slot's, which outlast a job
-    double deadline;      // moves on by the time spent waiting
+    Leftovers *leftovers;  // the slot's, which outlast a job
+    MutantRun *mutant_run; // under `gpulit mutate`; else NULL
+    double deadline;       // moves on by the time spent waiting
     double waited;
     Devices devices; // the twins of this attempt, once granted
     bool holding;

@@ -23,6 +23,7 @@ void job_end_put(Buf *body, const JobEnd *end) {
     message_put_int(body, end->stuck);
     message_put_int(body, end->keeps_processes);
     message_put_str(body, end->cases);
+    message_put_str(body, end->mutation);
     message_put_int(body, result->verdict);
     message_put_name(body, result->reason);
     message_put_str(body, result->output);
@@ -44,6 +45,7 @@ JobEnd job_end_take(Arena *arena, Message *message) {
     end.stuck = message_take_int(message);
     end.keeps_processes = message_take_int(message);
     end.cases = message_take_str(message);
+    end.mutation = message_take_str(message);
     result->verdict = (Verdict)message_take_int(message);
     result->reason = message_take_name(message);
     result->output = message_take_str(message);

@@ -64,6 +64,7 @@ typedef struct JobEnd {
     bool stuck;           // a process outlived KILL
     bool keeps_processes; // the test has left some for others, and they last as long as the slot
     Str cases;            // see slot/cases.h
+    Str mutation;         // see slot/mutant_job.h
 } JobEnd;
 
 void release_put(Buf *body, Release release);

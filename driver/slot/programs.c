@@ -129,8 +129,10 @@ static void find_makers(Launch *launch) {
         }
         Maker *maker = launch->makers[i] = ARENA_NEW(launch->arena, Maker);
         maker->compiler = compiler_of(launch, build);
-        maker->cache = program_cache_open(launch->arena, maker->compiler, task, build,
-                                          launch->request->env, &launch->notes);
+        // Mutants would push out the programs that ordinary runs need.
+        if (!launch->mutating)
+            maker->cache = program_cache_open(launch->arena, maker->compiler, task, build,
+                                              launch->request->env, &launch->notes);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "model/config.h"
 #include "model/result.h"
 #include "os/message.h"
+#include "plan/mutation.h"
 
 typedef struct LaunchRequest {
     const char *path;    // absolute
@@ -16,6 +17,7 @@ typedef struct LaunchRequest {
     Words options;       // for the compiler
     Compilers compilers; // see Config.compilers
     ScriptOptions script_options;
+    LaunchMutation mutation;
     Env env;
     const char *cwd;
     const Device *device; // any twin of the pool; may be recorded, under MODE_BUILD_ONLY

@@ -5,6 +5,7 @@
 #include "os/signals.h"
 #include "os/sweep.h"
 #include "slot/job.h"
+#include "slot/mutant_job.h"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
@@ -26,7 +27,7 @@ static bool serve_order(const Run *run, Jobs jobs, int socket, Leftovers *leftov
     Buf body = {0};
     if (order.type == SAY_JOB) {
         leftovers->test_has_run = message_take_int(&order);
-        JobEnd end = job_run(&lease, job);
+        JobEnd end = (run->options->mutation ? mutant_job_run : job_run)(&lease, job);
         end.keeps_processes = job->plan->test->ties && sweep_keep_children();
         job_end_put(&body, &end);
     } else {

@@ -1,0 +1,231 @@
+#include "slot/mutant_job.h"
+
+#include "base/path.h"
+#include "os/file.h"
+#include "os/signals.h"
+#include "report/mutant_results.h"
+#include "report/outcome.h"
+#include "slot/job.h"
+#include "slot/mutant_run.h"
+
+#include <unistd.h>
+
+// A mutant's time limit is generous, since a slow machine must not look like a strong test. The
+// unchanged kernel may have come from its driver's cache, and a mutant has to be compiled.
+enum { SPARE_SECONDS = 10, TIMES_AS_LONG = 5 };
+
+// For kernels whose loops need more iterations than the usual budget.
+static const uint32_t larger_budgets[] = {1U << 24, 1U << 28};
+
+// The job's surroundings, as copies that can be changed.
+typedef struct Setting {
+    Lease *lease;
+    Run run;
+    RunOptions options;
+    Test test;
+    Plan plan;
+    Job job;
+} Setting;
+
+static MutantRun blank_run(const Setting *setting) {
+    Arena *arena = setting->lease->arena;
+    const MutationOptions *options = setting->options.mutation;
+    const char *mirrors = str_printf(arena, "%s/mirrors-%08d", options->folder, (int)getpid());
+    return (MutantRun){arena, {.options = *options, .mirrors = mirrors}};
+}
+
+static JobEnd run_test(Setting *setting, MutantRun *run) {
+    Lease *lease = setting->lease;
+    const Run *own = lease->run;
+    lease->run = &setting->run;
+    lease->mutant_run = run;
+    lease->waited = 0;
+    JobEnd end = job_run(lease, &setting->job);
+    lease->run = own;
+    lease->mutant_run = NULL;
+    folder_remove(setting->test.temp_root, NULL);
+    return end;
+}
+
+static size_t place_of_file(Arena *arena, MutantSurvey *all, const CandidateFile *file) {
+    for (size_t i = 0; i < all->files.count; i++)
+        if (strcmp(all->files.items[i].path, file->path) == 0)
+            return i;
+    VEC_PUSH(arena, &all->files, *file);
+    return all->files.count - 1;
+}
+
+static void add_launch(Arena *arena, MutantSurvey *all, Map *known, const LaunchNote *note) {
+    const MutantSurvey *own = &note->survey;
+    all->withheld = own->withheld > all->withheld ? own->withheld : all->withheld;
+    all->reason = all->reason ? all->reason : own->reason;
+    if (!own->candidates.count)
+        return;
+    all->first_build = all->launches.count ? all->first_build : own->first_build;
+    VEC_PUSH(arena, &all->launches, note->launch);
+    VEC_APPEND(arena, &all->codes, &own->codes);
+    VEC_EACH (each, &own->candidates) {
+        Buf key = {0};
+        change_put(&key, &each->change);
+        Str name = buf_finish(&key, arena);
+        if (map_get(known, name))
+            continue;
+        map_put(arena, known, name, each);
+        Candidate candidate = *each;
+        candidate.file = place_of_file(arena, all, &own->files.items[each->file]);
+        VEC_PUSH(arena, &all->candidates, candidate);
+    }
+}
+
+static MutantSurvey refusal(Arena *arena, const JobEnd *end) {
+    Str error = outcome_first_error(&end->result);
+    return (MutantSurvey){
+        .reason =
+            str_printf(arena, "it is %s once its loops have a budget of iterations%s%.*s",
+                       verdict_name(end->result.verdict), error.len ? ": " : "", STR_ARG(error)),
+        .is_faulty = true};
+}
+
+// Mutants have budgets in their loops, so the test has to pass with those alone.
+static MutantSurvey survey_test(Setting *setting, const MutantRun *unchanged) {
+    Arena *arena = setting->lease->arena;
+    MutantRun run = blank_run(setting);
+    run.mutation.is_survey = true;
+    VEC_EACH (note, &unchanged->notes)
+        if (note->phase == LAUNCH_RUNNING)
+            VEC_PUSH(arena, &run.launches, note->launch);
+    if (!run.launches.count)
+        return (MutantSurvey){.reason = "it runs no kernel through %{launch}"};
+    JobEnd end = run_test(setting, &run);
+    for (size_t i = 0; end.ending == ENDED_FAILED && i < COUNT_OF(larger_budgets); i++) {
+        run.mutation.iterations = larger_budgets[i];
+        run.notes.count = 0;
+        end = run_test(setting, &run);
+    }
+    if (end.result.verdict != VERDICT_PASS)
+        return refusal(arena, &end);
+    MutantSurvey survey = {.iterations = run.mutation.iterations, .seconds = end.result.elapsed};
+    Map known = {0};
+    VEC_EACH (note, &run.notes)
+        add_launch(arena, &survey, &known, note);
+    return survey;
+}
+
+static JobEnd run_unchanged(Setting *setting, Buf *told) {
+    Arena *arena = setting->lease->arena;
+    MutantRun run = blank_run(setting);
+    folder_make(test_paths(arena, &setting->test).folder, NULL);
+    JobEnd end = run_test(setting, &run);
+    MutantSurvey survey = {.reason = end.result.reason};
+    if (end.result.verdict == VERDICT_PASS)
+        survey = survey_test(setting, &run);
+    if (setting->lease->denied || signals_interrupt())
+        end.ending = ENDED_INTERRUPTED;
+    else if (end.result.verdict == VERDICT_PASS || end.ending == ENDED_UNSUPPORTED)
+        mutant_survey_put(told, &survey);
+    return end;
+}
+
+static bool is_built(const MutantRun *run) {
+    VEC_EACH (note, &run->notes)
+        if (mutant_run_changes(run, note->launch) &&
+            (note->phase != LAUNCH_RUNNING || note->ending == ENDED_SELF_SKIPPED))
+            return false;
+    return true;
+}
+
+static bool has_same_code(const MutantRun *run, const MutantSurvey *survey) {
+    size_t next = 0;
+    VEC_EACH (note, &run->notes) {
+        VEC_EACH (code, &note->survey.codes)
+            if (next == survey->codes.count || hash_is_zero(*code) ||
+                !hash_eq(*code, survey->codes.items[next++]))
+                return false;
+    }
+    return next == survey->codes.count;
+}
+
+// NULL if the test ended for a reason that the mutant has no part in.
+static const char *cause_of_death(const MutantRun *run, Ending ending) {
+    if (ending == ENDED_TIMED_OUT)
+        return "timeout";
+    VEC_EACH (note, &run->notes)
+        if (note->has_faulted)
+            return "fault";
+    if (ending == ENDED_FAILED || (run->notes.count && VEC_LAST(&run->notes)->ending == ending))
+        return "check";
+    return NULL;
+}
+
+static void judge(const MutantRun *run, const MutantSurvey *survey, Ending ending, Buf *told) {
+    const char *cause = NULL;
+    MutantOutcome outcome = MUTANT_KILLED;
+    if (ending == ENDED_INTERRUPTED)
+        return;
+    if (!is_built(run) || ending == ENDED_SELF_SKIPPED)
+        outcome = MUTANT_NOT_BUILT;
+    else if (ending == ENDED_PASSED)
+        outcome = has_same_code(run, survey) ? MUTANT_IDENTICAL : MUTANT_SURVIVED;
+    else if (!(cause = cause_of_death(run, ending)))
+        return;
+    message_put_int(told, outcome);
+    message_put_name(told, cause);
+}
+
+static MutantRun run_of_trial(const Setting *setting, const MutantTrial *trial) {
+    MutantRun run = blank_run(setting);
+    run.mutation.change = trial->candidate->change;
+    run.mutation.iterations = trial->survey->iterations;
+    run.launches = trial->survey->launches;
+    return run;
+}
+
+// A run of some combinations says nothing, unless a launch has failed as it would among all.
+static bool is_decisive(const MutantRun *run, Ending ending) {
+    VEC_EACH (note, &run->notes)
+        if (note->fails_test && mutant_run_changes(run, note->launch))
+            return true;
+    return ending == ENDED_TIMED_OUT || ending == ENDED_INTERRUPTED;
+}
+
+// Most mutants fail in any build, so one build is tried before all are compiled.
+static JobEnd run_mutant(Setting *setting, const MutantTrial *trial, Buf *told) {
+    const MutantSurvey *survey = trial->survey;
+    double limit = SPARE_SECONDS + TIMES_AS_LONG * survey->seconds;
+    double own_limit = job_longest_attempt(&setting->run, &setting->test);
+    setting->options.timeout = own_limit && own_limit < limit ? own_limit : limit;
+    MutantRun run = run_of_trial(setting, trial);
+    JobEnd end = {0};
+    bool is_decided = false;
+    if (survey->first_build.count && !setting->options.debug.with.count) {
+        setting->options.debug.with = survey->first_build;
+        end = run_test(setting, &run);
+        setting->options.debug.with = (Words){0};
+        is_decided = is_decisive(&run, end.ending);
+    }
+    if (!is_decided) {
+        run = run_of_trial(setting, trial);
+        run.mutation.wants_code = true;
+        end = run_test(setting, &run);
+    }
+    judge(&run, survey, end.ending, told);
+    return end;
+}
+
+JobEnd mutant_job_run(Lease *lease, const Job *job) {
+    Setting setting = {lease,      *lease->run, *lease->run->options, *job->plan->test,
+                       *job->plan, *job};
+    setting.run.options = &setting.options;
+    setting.test.temp_root =
+        str_printf(lease->arena, "%s/slot-%08d", setting.options.mutation->folder, (int)getpid());
+    // With one job in its plan, a test has the same commands in both batches.
+    setting.plan.test = &setting.test;
+    setting.plan.jobs = &setting.job;
+    setting.plan.job_count = 1;
+    setting.job.plan = &setting.plan;
+    Buf told = {0};
+    JobEnd end =
+        job->trial ? run_mutant(&setting, job->trial, &told) : run_unchanged(&setting, &told);
+    end.mutation = buf_finish(&told, lease->arena);
+    return end;
+}
