@@ -153,25 +153,29 @@ static bool value_type(const Pairing *pairing, ElementType *type) {
     return false;
 }
 
-// One value fills every component of a vector.
+bool arguments_encode(Scope *scope, const Operand *operand, size_t component, Scalar type,
+                      const char *label, uint64_t *bits) {
+    Number number;
+    if (!formula_value(scope, operand->items.items[component % operand->items.count], &number))
+        return false;
+    bool wraps = operand->kind == OPERAND_TYPED;
+    return (number_encode(number, type, bits) && (wraps || number_fits(number, type))) ||
+           scope_error(scope, "%s is %.17g, which the type %s cannot hold", label,
+                       number_real(number), scalar_facts[type].name);
+}
+
 static bool make_value(const Pairing *pairing, Argument *argument) {
     Scope *scope = &pairing->execution->scope;
-    const Formulas *items = &pairing->operand->items;
     ElementType type;
     if (!value_type(pairing, &type))
         return false;
     char *bytes = arena_alloc(&pairing->execution->arena, element_type_size(type));
     *argument = (Argument){ARGUMENT_BYTES, bytes, element_type_size(type)};
     for (unsigned component = 0; component < type.width; component++) {
-        Number number;
         uint64_t bits = 0;
-        if (!formula_value(scope, items->items[component % items->count], &number))
+        if (!arguments_encode(scope, pairing->operand, component, type.scalar, pairing->label,
+                              &bits))
             return false;
-        bool wraps = pairing->operand->kind == OPERAND_TYPED;
-        if (!number_encode(number, type.scalar, &bits) ||
-            !(wraps || number_fits(number, type.scalar)))
-            return scope_error(scope, "%s is %.17g, which the type %s cannot hold", pairing->label,
-                               number_real(number), scalar_facts[type.scalar].name);
         element_store(type, bytes, component, bits);
     }
     return true;
@@ -241,6 +245,9 @@ static bool check_pairing(const Pairing *pairing) {
     Scope *scope = &pairing->execution->scope;
     TypeKind given = kind_of(pairing), wanted = wanted_kind(pairing);
     size_t size = pairing->param->size;
+    if (pairing->operand->name)
+        return scope_error(scope, "%s is written %s=, and only a shader takes arguments by name",
+                           pairing->label, pairing->operand->name);
     if (wanted != TYPE_UNKNOWN && given != wanted)
         return scope_error(scope, "%s is %s, and must be %s", pairing->label, kind_names[given],
                            kind_names[wanted]);
@@ -298,11 +305,11 @@ static bool check_fit(Scope *scope, const Values *values, const BufferView *memb
     return true;
 }
 
-static bool make_struct(const Pairing *pairing, const Type *type, char *bytes) {
-    Execution *execution = pairing->execution;
-    const StructPlan *record = pairing->operand->record;
+bool arguments_fill_struct(Execution *execution, const Operand *operand, const Type *type,
+                           char *bytes) {
+    const StructPlan *record = operand->record;
     Contents contents = {bytes};
-    VEC_EACH (member, &pairing->operand->members.members) {
+    VEC_EACH (member, &operand->members.members) {
         const Leaf *leaf = &record->leaves.items[member->leaf];
         BufferView view = {str_printf(&execution->arena, "%s.%s", record->name, leaf->path),
                            {.width = 1, .stride = 1}};
@@ -332,14 +339,13 @@ static bool make_bytes(const Pairing *pairing, Argument *argument) {
     char *bytes = arena_alloc(&execution->arena, size);
     *argument = (Argument){ARGUMENT_BYTES, bytes, size};
     if (operand->kind == OPERAND_STRUCT)
-        return make_struct(pairing, type, bytes);
+        return arguments_fill_struct(execution, operand, type, bytes);
     return operand->kind == OPERAND_ZEROS ||
            handles_link(execution, (Links){&(Link){0, operand}, 1}, bytes);
 }
 
 static bool make_argument(const Pairing *pairing, Argument *argument) {
     Execution *execution = pairing->execution;
-    Runtime *runtime = execution->runtime;
     const Operand *operand = pairing->operand;
     *argument = (Argument){ARGUMENT_MEMORY};
     switch (kind_of(pairing)) {
@@ -350,10 +356,7 @@ static bool make_argument(const Pairing *pairing, Argument *argument) {
         return formula_count(&execution->scope, operand->items.items[0], "the size of local memory",
                              1, INT32_MAX, &argument->size);
     case TYPE_SAMPLER:
-        if (!runtime->make_sampler)
-            return execution_skip(execution, "this API takes no sampler as an argument");
-        return execution_call(execution,
-                              runtime->make_sampler(runtime, &operand->sampler, &argument->memory));
+        return handles_sampler(execution, &operand->sampler, &argument->memory);
     case TYPE_IMAGE:
         return handles_image(execution, operand->buffer, &argument->memory);
     default:

@@ -3,6 +3,7 @@
 #include "launch/contents.h"
 #include "launch/data_files.h"
 #include "launch/layout.h"
+#include "launch/shader_arguments.h"
 #include "launch/transfers.h"
 #include "launch/values.h"
 #include "os/pages.h"
@@ -16,6 +17,9 @@ static bool place(Execution *execution, Buffer *buffer, const Type *type, const 
         return false;
     if (!leaf)
         type_to_element(type_innermost(type), &execution->runtime->layout, &view->type);
+    // What a shader has placed is gathered by its strides, whatever those are.
+    if (type->stride)
+        view->type.stride = view->type.width;
     view->name = buffer->plan->name;
     view->shape = buffer->placement.shape;
     view->count = shape_count(&view->shape);
@@ -151,8 +155,9 @@ bool buffer_declare(Execution *execution, const BufferPlan *plan) {
     if (plan->storage == STORAGE_PART)
         return declare_image_over(execution, buffer);
     const Type *type = type_of_buffer(execution, plan);
-    if (!type)
+    if (!type || !check_size(execution, plan, type, type_size(type, &execution->runtime->layout)))
         return false;
+    buffer->type = type = shader_arguments_place_buffer(execution, plan, type);
     buffer->size = type_size(type, &execution->runtime->layout);
     if (!check_size(execution, plan, type, buffer->size) || !place_all(execution, buffer, type) ||
         !make_room(execution, buffer) || !fill(execution, buffer) ||
@@ -216,7 +221,7 @@ BufferView buffer_peek(Execution *execution, size_t place, bool initial) {
     const char *whole = initial ? root->initial : root->state.copy + root->guard;
     BufferView view = buffer->view;
     view.bytes = whole + buffer->placement.offset;
-    if (buffer == root || placement_is_dense(&buffer->placement))
+    if (view.type.stride != view.type.width || placement_is_dense(&buffer->placement))
         return view;
     Gathered *gathered = initial ? &buffer->first : &buffer->now;
     unsigned version = initial ? 1 : root->state.version + 1;

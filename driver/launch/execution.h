@@ -44,6 +44,7 @@ typedef struct Buffer {
 
     // For a whole buffer.
     bool is_declared;
+    const Type *type;   // as it lies in memory
     size_t size, guard; // in bytes
     BufferState state;
     bool is_pinned;      // a check that was put off needs `state.copy` as it is

@@ -3,10 +3,12 @@
 #include "base/bounds.h"
 #include "base/rounding.h"
 #include "formula/fill.h"
+#include "launch/shader_arguments.h"
 
 // A group of this size runs well everywhere, and CUDA allows no more than this depth.
 enum { USUAL_GROUP = 256, DEEPEST_GROUP = 64 };
-// Far above any device's, and low enough that work-items can be counted in 63 bits.
+// These are far above any device's, and low enough that work-items can be counted in 63 bits.
+enum { LARGEST_SHADER_GROUP = 65536 };
 static const size_t MOST_WORK_ITEMS = (size_t)1 << 48;
 
 static size_t volume(const size_t sizes[3]) {
@@ -68,9 +70,37 @@ static void choose_local(Geometry *geometry) {
     }
 }
 
+// Whether `local=` may choose the size of a shader's work-group along this axis.
+static bool is_left_open(const Geometry *geometry, int axis) {
+    int64_t id = geometry->info.shader->local_ids[axis];
+    VEC_EACH (argument, &geometry->dispatch.arguments)
+        if (argument->kind == ARGUMENT_CONSTANT && argument->place.constant_id == id)
+            return false;
+    return id != NO_CONSTANT;
+}
+
+static bool read_shader_local(Execution *execution, const LaunchPlan *plan, Geometry *geometry) {
+    size_t *local = geometry->dispatch.local;
+    const size_t *own = geometry->info.required_local;
+    memcpy(local, own, sizeof geometry->info.required_local);
+    if (plan->local_rule == LOCAL_MAX && is_left_open(geometry, 0) &&
+        geometry->info.max_local >= own[1] * own[2])
+        local[0] = geometry->info.max_local / (own[1] * own[2]);
+    if (!read_sizes(&execution->scope, &plan->local, "local", local))
+        return false;
+    for (int axis = 0; axis < 3; axis++)
+        if (local[axis] != own[axis] && !is_left_open(geometry, axis))
+            return scope_error(&execution->scope,
+                               "the work-group is the shader's: it has %zu along %c, not %zu",
+                               own[axis], "xyz"[axis], local[axis]);
+    return true;
+}
+
 static bool read_local(Execution *execution, const LaunchPlan *plan, Geometry *geometry) {
     size_t *local = geometry->dispatch.local;
     const KernelInfo *info = &geometry->info;
+    if (info->shader)
+        return read_shader_local(execution, plan, geometry);
     if (plan->local.count)
         return read_sizes(&execution->scope, &plan->local, "local", local);
     if (plan->local_rule == LOCAL_BY_DEVICE && execution->runtime->chooses_local)
@@ -185,6 +215,28 @@ static bool read_global(Execution *execution, const LaunchPlan *plan, Geometry *
            (geometry->dispatch.local[0] || read_local(execution, plan, geometry));
 }
 
+// A shader's constants may size its work-group, and sub_group= chooses what a kernel only states.
+static bool specialise(Execution *execution, const LaunchPlan *plan, Geometry *geometry) {
+    if (!read_count(&execution->scope, &plan->sub_group, "sub_group", 1, INT32_MAX,
+                    &geometry->dispatch.sub_group) ||
+        !shader_arguments_make_constants(execution, geometry))
+        return false;
+    for (int axis = 0; axis < 3; axis++) {
+        size_t *size = &geometry->info.required_local[axis];
+        VEC_EACH (constant, &geometry->dispatch.arguments) {
+            if (constant->place.constant_id != geometry->info.shader->local_ids[axis])
+                continue;
+            *size = 0;
+            memcpy(size, constant->bytes, constant->size);
+        }
+        if (!*size || *size > LARGEST_SHADER_GROUP)
+            return scope_error(&execution->scope,
+                               "the work-group has %zu along %c, and must have from 1 to %d", *size,
+                               "xyz"[axis], LARGEST_SHADER_GROUP);
+    }
+    return true;
+}
+
 bool geometry_measure(Execution *execution, Geometry *geometry) {
     const LaunchPlan *plan = &geometry->directive->launch;
     Scope *scope = &execution->scope;
@@ -193,7 +245,8 @@ bool geometry_measure(Execution *execution, Geometry *geometry) {
     execution->geometry = geometry;
     dispatch->dimensions = count_dimensions(plan);
     dispatch->cooperative = plan->is_cooperative;
-    if (!read_sizes(scope, &plan->cluster, "cluster", dispatch->cluster) ||
+    if ((geometry->info.shader && !specialise(execution, plan, geometry)) ||
+        !read_sizes(scope, &plan->cluster, "cluster", dispatch->cluster) ||
         !(plan->grid.count ? read_grid : read_global)(execution, plan, geometry) ||
         !read_count(scope, &plan->shared, "shared", 0, INT32_MAX, &dispatch->shared) ||
         !read_count(scope, &plan->queue, "queue", 0, MAX_QUEUES - 1, &queue))

@@ -27,6 +27,13 @@ bool handles_image(Execution *execution, size_t place, RuntimeMemory **memory) {
     return true;
 }
 
+bool handles_sampler(Execution *execution, const SamplerShape *shape, RuntimeMemory **memory) {
+    Runtime *runtime = execution->runtime;
+    if (!runtime->make_sampler)
+        return execution_skip(execution, "this API takes no sampler as an argument");
+    return execution_call(execution, runtime->make_sampler(runtime, shape, memory));
+}
+
 // A bare image is read through a texture if it was given values, and written through a surface if
 // not.
 static bool put_image_handle(Execution *execution, const Operand *operand, char *to) {

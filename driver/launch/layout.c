@@ -81,7 +81,7 @@ const Type *layout_type(Execution *execution, const TypePlan *plan) {
 
 static bool enter_arrays(const Type **type, const Layout *layout, Placement *placement) {
     for (; (*type)->kind == TYPE_ARRAY; *type = (*type)->element)
-        if (!placement_add_axis(placement, (*type)->count, type_size((*type)->element, layout)))
+        if (!placement_add_axis(placement, (*type)->count, type_stride(*type, layout)))
             return false;
     return true;
 }

@@ -135,6 +135,8 @@ struct Operand {
     const StructPlan *record;
     Values members;
     const TensorMapPlan *tensor_map;
+    const char *name; // before its `=`, or NULL
+    bool is_raw;      // bytes(x): a shader's block neither places nor checks the buffer
 };
 
 typedef enum LocalRule {

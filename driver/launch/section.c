@@ -9,6 +9,7 @@
 #include "launch/handles.h"
 #include "launch/layout.h"
 #include "launch/saving.h"
+#include "launch/shader_arguments.h"
 #include "launch/spoilers.h"
 #include "launch/transfers.h"
 
@@ -32,7 +33,8 @@ static bool launch(Execution *execution, const Directive *directive) {
     RuntimeEvent *event = NULL;
     if (!geometry_find_kernel(execution, directive, geometry) ||
         !geometry_measure(execution, geometry) || !handles_upload(execution, plan) ||
-        !spoilers_before_launch(execution, plan) || !arguments_make(execution, geometry))
+        !spoilers_before_launch(execution, plan) ||
+        !(geometry->info.shader ? shader_arguments_make : arguments_make)(execution, geometry))
         return false;
     order_after_users(execution, plan, &geometry->dispatch);
     if (!execution_call(execution, runtime->launch(runtime, &geometry->dispatch,
@@ -180,7 +182,8 @@ Ending section_match(const Execution *blank) {
             continue;
         execution_enter(&execution, directive);
         sound = geometry_find_kernel(&execution, directive, &geometry) &&
-                arguments_check(&execution, &geometry);
+                (geometry.info.shader ? shader_arguments_check : arguments_check)(&execution,
+                                                                                  &geometry);
     }
     arena_release(&execution.arena);
     return sound ? ENDED_PASSED : scope_ending(&execution.scope);

@@ -141,14 +141,19 @@ bool transfer_write(Execution *execution, Buffer *buffer) {
                                                     total_size(buffer)));
 }
 
-// The flat index of the scalar or struct that holds this byte of a guard. A vector of three may
-// have a fourth for padding, which counts as its last.
+// The flat index of the scalar or struct that would hold this byte of a guard. Padding counts as
+// the element before it.
 static ptrdiff_t element_at(const Buffer *buffer, ptrdiff_t byte) {
-    ptrdiff_t item = (ptrdiff_t)buffer->placement.item_size, width = buffer->view.type.width;
-    ptrdiff_t size = item * buffer->view.type.stride;
-    ptrdiff_t vector = (byte < 0 ? byte - size + 1 : byte) / size;
-    ptrdiff_t component = (byte - vector * size) / item;
-    return vector * width + (component < width ? component : width - 1);
+    const Placement *placement = &buffer->placement;
+    ptrdiff_t index = 0;
+    for (int axis = 0; axis < placement->shape.rank; axis++) {
+        ptrdiff_t stride = (ptrdiff_t)placement->strides[axis];
+        ptrdiff_t extent = (ptrdiff_t)placement->shape.extents[axis];
+        ptrdiff_t step = (byte < 0 ? byte - stride + 1 : byte) / stride;
+        byte -= step * stride;
+        index = index * extent + (axis && step >= extent ? extent - 1 : step);
+    }
+    return index;
 }
 
 // `start` is the guard's offset from the buffer's first element.

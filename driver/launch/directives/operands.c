@@ -230,6 +230,11 @@ bool operands_read_argument(Reader *reader, Operand *operand) {
     bool read = read_reference(reader, operand, &found);
     if (found)
         return read;
+    if (!map_get(&reader->functions, token) && reader_accept_call(scanner, "bytes")) {
+        read = read_pointer(reader, operand) && scanner_expect(scanner, ")");
+        operand->is_raw = true;
+        return read;
+    }
     if (reader_accept_call(scanner, "local")) {
         operand->kind = OPERAND_LOCAL;
         return reader_add_formula(reader, &operand->items) && scanner_expect(scanner, ")");

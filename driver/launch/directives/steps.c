@@ -24,6 +24,16 @@ static bool read_kernel_name(Reader *reader, const char **name) {
     return refuse(reader, "a launch is written kernel(arguments) global=SIZE");
 }
 
+// Takes `name=` if that comes next.
+static const char *read_argument_name(Reader *reader) {
+    Scanner *scanner = reader->scanner;
+    if (!token_is_name(scanner_peek(scanner)) || !str_is(scanner_peek_second(scanner), "="))
+        return NULL;
+    const char *name = str_dup(reader->arena, scanner_take(scanner));
+    scanner_take(scanner);
+    return name;
+}
+
 static bool read_operands(Reader *reader, LaunchPlan *launch) {
     if (scanner_accept(reader->scanner, ")"))
         return true;
@@ -31,8 +41,10 @@ static bool read_operands(Reader *reader, LaunchPlan *launch) {
         Operand operand = {0};
         if (launch->operands.count == MAX_ARGUMENTS)
             return refuse(reader, "the launch is past the limit of %d arguments", MAX_ARGUMENTS);
+        const char *name = read_argument_name(reader);
         if (!operands_read_argument(reader, &operand))
             return false;
+        operand.name = name;
         VEC_PUSH(reader->arena, &launch->operands, operand);
     } while (scanner_accept(reader->scanner, ","));
     return scanner_expect(reader->scanner, ")");
