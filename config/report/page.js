@@ -88,10 +88,11 @@ function reproduceBlock(command) {
 
 // The figures of mismatches are in the page already, out of sight.
 function describeLaunches({ figures, mismatch_count: mismatches, failed_combinations: combinations,
-                            failed_combination_count: failed, saved, updated = [] }) {
+                            failed_combination_count: failed, saved, updated = [], findings = [] }) {
   const hint = (text) => element("p", "hint", text);
   const more = (count, noun) => (count > 0 ? [hint(`${counted(count, noun)} not shown`)] : []);
   const parts = updated.map((file) => hint(`Updated ${file}`));
+  if (findings.length) parts.push(element("pre", "findings", findings.join("\n")));
   if (saved) parts.push(hint(`Its buffers are in ${saved}`));
   if (combinations)
     parts.push(hint(`Failed for ${counted(failed, "combination")}`),

@@ -150,6 +150,7 @@ rules:
 names: [
   opencl, cuda, level_zero, hip, vulkan, native_cpu, offload, cpu, gpu, accelerator,
   intel, nvidia, amd, pocl, oclgrind, rusticl, lavapipe, spirv, cooperative-launch, tensor-maps,
+  sanitize, sanitize-memory, sanitize-race, sanitize-init, sanitize-sync,
   driver, intel-driver-lin, intel-driver-win, intel-driver-cpu,
   arch-x86_64, target-spir_gen, target-spir_x86_64,
   aspect-cpu, aspect-gpu, aspect-accelerator, aspect-custom, aspect-emulated, aspect-host_debuggable,

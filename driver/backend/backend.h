@@ -2,6 +2,7 @@
 // Only a worker or `gpulit launch` may call the functions, since they load a vendor's library.
 #pragma once
 
+#include "backend/sanitizer.h"
 #include "compile/compiler.h"
 #include "launch/runtime.h"
 
@@ -26,7 +27,8 @@ typedef struct Backend {
     void (*pin_together)(Arena *arena, Env *pins, size_t count);
     // Optional. Adds the features that its devices may have, beyond those of config/tables/.
     void (*list_features)(Arena *arena, Words *names);
-    bool pins_workers; // the library starts every card that it can see, a wedged one too
+    bool pins_workers;          // the library starts every card that it can see, a wedged one too
+    const Sanitizer *sanitizer; // or NULL
 
     // The rest is for a back end on which gpulit can launch kernels.
     const Runtime *runtime; // without find_kernel, which the slot answers from `open_kernel`

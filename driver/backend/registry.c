@@ -20,3 +20,8 @@ Words backend_names(Arena *arena) {
         VEC_PUSH(arena, &names, backends[i]->name);
     return names;
 }
+
+const Sanitizer *backend_sanitizer(const char *name) {
+    const Backend *backend = backend_find(name);
+    return backend ? backend->sanitizer : NULL;
+}

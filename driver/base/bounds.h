@@ -29,6 +29,7 @@
 #define MAX_QUEUES 64           // of one launch script
 
 #define MAX_KEPT_MISMATCHES 8     // as data in one result; the rest are counted
+#define MAX_KEPT_FINDINGS 32      // of a sanitizer, at different places, in one result
 #define MAX_KEPT_COMBINATIONS 256 // likewise, of those that failed
 
 #define MAX_REGEX_BYTES 65536      // one {{regex}} of FileCheck

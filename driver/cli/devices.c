@@ -156,7 +156,7 @@ static int list_devices(Arena *arena, const ListOptions *options, Words paths, D
     Survey found = {0};
     if (paths.count
             ? !find_suites_devices(&inventory, &options->suite, paths, &backends, &found, diag)
-            : !inventory_find(&inventory, backends, env_of_process(), &found, diag))
+            : !inventory_find(&inventory, backends, env_of_process(), false, &found, diag))
         return EXIT_USAGE;
     Devices devices = found.devices;
     bool complete = inventory_check_selection(&inventory, diag);

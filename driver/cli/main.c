@@ -3,6 +3,7 @@
 #include "shell/listener.h"
 #include "shell/tools.h"
 #include "slot/channel.h"
+#include "slot/sanitized_program.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,12 +13,20 @@ static const struct {
     const char *name;
     int (*run)(Arena *arena, Words args);
 } commands[] = {
-    {"devices", command_devices},      {"launch", command_launch},
-    {"filecheck", command_filecheck},  {"init", command_init},
-    {"import", command_import},        {"lint", command_lint},
-    {"mutate", command_mutate},        {"merge", command_merge},
-    {"slurm", command_slurm},          {"cache", command_cache},
-    {"--worker", command_worker},      {CHANNEL_COMMAND, command_wrapped_launch},
+    {"devices", command_devices},
+    {"launch", command_launch},
+    {"filecheck", command_filecheck},
+    {"init", command_init},
+    {"import", command_import},
+    {"lint", command_lint},
+    {"mutate", command_mutate},
+    {"merge", command_merge},
+    {"slurm", command_slurm},
+    {"cache", command_cache},
+    {"--worker", command_worker},
+    {CHANNEL_COMMAND, command_wrapped_launch},
+    {SANITIZED_COMMAND, sanitized_program_main},
+    {SANITIZED_INSIDE_COMMAND, sanitized_program_inside_main},
     {LISTENER_COMMAND, listener_main},
 };
 

@@ -41,7 +41,24 @@ static bool refuse_valgrind(void *target, const char *value, Diag *diag) {
     return false;
 }
 
+static bool take_sanitize(void *target, const char *value, Diag *diag) {
+    SuiteOptions *suite = &((RunRequest *)target)->suite;
+    suite->has_sanitize = true;
+    return sanitize_parse((Clause){str_of(value ? value : "all")}, &suite->sanitize, diag);
+}
+
+// As it is written in a command, or NULL.
+static const char *sanitize_option(Arena *arena, const SuiteOptions *suite) {
+    if (!suite->has_sanitize)
+        return NULL;
+    Words names = sanitize_names(arena, suite->sanitize);
+    return str_printf(arena, "--sanitize=%s", names.count ? words_join(arena, names, ",") : "none");
+}
+
 const Arg running_args[] = {
+    {"--sanitize", ARG_CALL_OR_BARE, .meta = "CHECKS",
+     "run kernels under the back end's sanitizer: memory,race,init,sync (default: all)",
+     .apply = take_sanitize},
     {"-j --threads --workers", ARG_COUNT, FIELD(run.jobs), "N",
      "CPU jobs at once (default: the cores)", "LIT_MAX_WORKERS"},
     {"--slots", ARG_COUNT, FIELD(run.seats), "N",
@@ -184,6 +201,7 @@ static Words deciding_options(Arena *arena, const RunRequest *request) {
                    request->run_only ? "--run-only" : NULL, run->strict ? "--strict" : NULL,
                    run->isolate ? "--isolate" : NULL, run->no_execute ? "--no-execute" : NULL,
                    run->run_unsupported ? "--run-unsupported" : NULL,
+                   sanitize_option(arena, &request->suite),
                    run->timeout >= 0 ? str_printf(arena, "--timeout=%g", run->timeout) : NULL,
                    run->repeat > 1 ? str_printf(arena, "--repeat=%d", run->repeat) : NULL));
     return words;
@@ -216,7 +234,8 @@ void run_args_describe(Arena *arena, const RunRequest *request, RunInfo *info) {
     add_each(arena, &info->options, "--unsupported=", WORDS(select->unsupported));
     add_each(arena, &info->options, "--unsupported-not=", WORDS(select->unsupported_not));
     add_each(arena, &info->options, "",
-             WORDS(run->strict ? "--strict" : NULL, run->exclude_xfail ? "--exclude-xfail" : NULL));
+             WORDS(run->strict ? "--strict" : NULL, run->exclude_xfail ? "--exclude-xfail" : NULL,
+                   sanitize_option(arena, &request->suite)));
     VEC_APPEND(arena, &info->options, &request->own_options);
     info->with = run->debug.with;
     info->retries = run->retries;

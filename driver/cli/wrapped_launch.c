@@ -6,6 +6,7 @@
 #include "os/file.h"
 #include "os/signals.h"
 #include "slot/channel.h"
+#include "worker/own_lender.h"
 
 #include <unistd.h>
 
@@ -58,6 +59,14 @@ static LaunchReport launch(Arena *arena, const ChannelOrder *order, const Launch
     request.env = call->env;
     request.cwd = call->cwd;
     request.unguarded |= str_is(str_of(env_get(call->env, "GPULIT_NO_GUARDS")), "1");
+    // The test's own wrapper may be the sanitizer, which cannot watch another of its kind.
+    if (request.sanitize &&
+        sanitizer_is_watching(backend_sanitizer(request.device->backend), call->env))
+        request.sanitize = 0;
+    if (request.sanitize) {
+        Lender lender = own_lender(arena);
+        return launcher_run(arena, &request, &lender);
+    }
     if (order->is_wrapped)
         request.device = device_behind_wrapper(arena, request.device);
     return launcher_run(arena, &request, NULL);

@@ -30,6 +30,16 @@ Ending compiler_refuse_device(Compilation *compilation, const char *reason, cons
     return ENDED_TOOL_MISSING;
 }
 
+// A simulator's compiler lacks much that the real devices' have.
+static Ending leave_to_real_devices(Compilation *compilation, Str log) {
+    Str line = {0};
+    for (Str rest = log; str_next_line(&rest, &line) && !str_has(line, STR("error"));)
+        continue;
+    compilation->reason = str_printf(compilation->arena, "%s cannot build it: %.*s",
+                                     compilation->task->device->simulator, STR_ARG(str_trim(line)));
+    return ENDED_SELF_SKIPPED;
+}
+
 Ending compiler_report(Compilation *compilation, Str log, Ending ending) {
     Arena *arena = compilation->arena;
     const KernelBuild *build = compilation->build;
@@ -40,6 +50,8 @@ Ending compiler_report(Compilation *compilation, Str log, Ending ending) {
     buf_end_line(&diag->text);
     if (ending != ENDED_FAILED || build->must_fail)
         return ending;
+    if (compilation->task->device->simulator)
+        return leave_to_real_devices(compilation, log);
     const char *arch = device_property(compilation->task->device, "arch");
     const char *refusal = complaint_of_target(arena, log, arch);
     if (refusal)

@@ -47,8 +47,9 @@ struct Compiler {
     Words suffixes;
     Format format;
     CompilerPlace place;
-    bool takes_prebuilt; // its sources are programs already
-    bool shows_macros;   // its own headers see the FOR values
+    bool takes_prebuilt;     // its sources are programs already
+    bool shows_macros;       // its own headers see the FOR values
+    const char *line_option; // adds line information, for a sanitizer; or NULL
     size_t state_size;
     // In a worker: loads the compiler, and names its own folders of headers.
     Ending (*start)(Compilation *, Words *system_folders);

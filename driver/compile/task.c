@@ -78,6 +78,7 @@ void task_put(Buf *body, const Task *task) {
     message_put_name(body, task->compiler);
     message_put_int(body, task->format);
     message_put_int(body, task->is_prebuilt);
+    message_put_int(body, task->sanitize);
     message_put_words(body, task->options);
     message_put_name(body, task->cwd);
     message_put_name(body, task->folder);
@@ -97,6 +98,7 @@ Task task_take(Arena *arena, Message *message) {
     task.compiler = message_take_name(message);
     task.format = (Format)message_take_int(message);
     task.is_prebuilt = message_take_int(message);
+    task.sanitize = (Sanitize)message_take_int(message);
     task.options = message_take_words(arena, message);
     task.cwd = message_take_name(message);
     task.folder = message_take_name(message);

@@ -4,7 +4,7 @@
 #include "cache/store.h"
 #include "launch/build.h"
 #include "model/device.h"
-#include "os/message.h"
+#include "model/sanitize.h"
 
 // What a compiler gives, and a back end loads.
 typedef enum Format {
@@ -29,6 +29,7 @@ typedef struct Task {
     const Device *device;
     Cache *cache;        // where what is compiled will be kept, or NULL
     bool lingers;        // both ends of its worker stay awake between calls; see os/linger.h
+    Sanitize sanitize;   // the checks of the tool that its device's worker runs under
     KernelBuilds builds; // of one source, unless they have suffixes; each has the task's options
                          // before its own
 } Task;

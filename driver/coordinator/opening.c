@@ -13,7 +13,8 @@ Opening opening_make(void) {
 
 static bool uses_shared_workers(const RunOptions *options, const Plan *plan) {
     return (options->mode == MODE_FULL || options->mode == MODE_RUN_ONLY) && !options->no_execute &&
-           !options->isolate && plan->opens_with_launch && !plan->test->config->shell;
+           !options->isolate && plan->opens_with_launch && !plan->test->config->shell &&
+           !plan->test->config->suite->sanitize;
 }
 
 void opening_consider(Opening *opening, const Run *run, const Plan *plan, WorkerPool *workers,

@@ -152,6 +152,7 @@ void slot_note_wish(Slot *slot, Message *request) {
     if (!slot->wants_worker)
         return;
     slot->wants_fresh = message_take_int(request);
+    slot->wanted_checks = (Sanitize)message_take_int(request);
     Message kept = {.rest = str_copy(&slot->wish_arena, request->rest)};
     slot->wanted_env.entries = message_take_words(&slot->wish_arena, &kept);
 }
@@ -177,6 +178,7 @@ static int lend(const Slots *slots, Slot *slot, const WorkerWish *wish, Buf *bod
     message_put_int(body, worker.id);
     message_put_int(body, worker.pid);
     message_put_int(body, worker.uses);
+    message_put_name(body, worker.log);
     diag_release(&diag);
     return lent ? worker.socket : -1;
 }
@@ -187,7 +189,8 @@ void slot_grant(const Slots *slots, Slot *slot, Devices devices) {
     message_put_int(&body, (int64_t)devices.count);
     VEC_EACH (device, &devices)
         message_put_int(&body, (*device)->index);
-    WorkerWish wish = {WORKER_DEVICE, devices.items[0], slot->wanted_env, slot->wants_fresh};
+    WorkerWish wish = {WORKER_DEVICE, devices.items[0], slot->wanted_env, slot->wants_fresh,
+                       .sanitize = slot->wanted_checks};
     answer(slot, SAY_GRANTED, &body, slot->wants_worker ? lend(slots, slot, &wish, &body) : -1);
 }
 
@@ -209,6 +212,7 @@ void slot_lend_worker(const Slots *slots, Slot *slot, Arena *arena, Message *req
     WorkerWish wish = {.role = (WorkerRole)message_take_int(request)};
     wish.device = slots->run->devices.items[message_take_int(request)];
     wish.fresh = message_take_int(request);
+    wish.sanitize = (Sanitize)message_take_int(request);
     wish.env.entries = message_take_words(arena, request);
     Buf body = {0};
     answer(slot, SAY_WORKER, &body, lend(slots, slot, &wish, &body));

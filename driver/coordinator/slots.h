@@ -25,6 +25,7 @@ typedef struct Slot {
     Numbers loans;     // workers
     bool wants_worker; // with the cards that it waits for
     bool wants_fresh;
+    Sanitize wanted_checks;
     Env wanted_env;
     Arena wish_arena;
 } Slot;

@@ -8,10 +8,14 @@
 
 #include <strings.h>
 
+typedef struct Probed {
+    Words backends;
+    Survey found;
+} Probed;
+
 typedef struct InventoryState {
     Devices profiled; // of --profile
-    Survey probed;
-    Words surveyed;  // the back ends that are in `probed`
+    Probed real, simulated;
     Devices offered; // to the selectors, by any suite
     Map offers;      // from what a ListerRequest chooses to its Offer
 } InventoryState;
@@ -95,15 +99,22 @@ static bool add_once(Arena *arena, Devices *devices, Device *device) {
     return true;
 }
 
-// A lister numbers devices in its own way, so beside another suite its IDs need telling apart.
+// The program that has numbered the device in its own way, or NULL.
+static const char *numberer(const Device *device) {
+    return device->listed_by ? device->listed_by->name : device->simulator;
+}
+
+// Beside those of another suite, such devices' IDs need telling apart.
 static void separate_ids(Arena *arena, Devices devices) {
-    bool mixed = false;
-    VEC_EACH (device, &devices)
-        mixed |= (*device)->listed_by != devices.items[0]->listed_by;
     VEC_EACH (device, &devices) {
-        if (!mixed || !(*device)->listed_by)
+        bool mixed = false;
+        VEC_EACH (other, &devices)
+            mixed |= (*other)->listed_by != (*device)->listed_by ||
+                     (!(*other)->simulator && (*device)->simulator &&
+                      strcmp((*other)->backend, (*device)->backend) == 0);
+        if (!mixed || !numberer(*device))
             continue;
-        const char *prefix = str_printf(arena, "%s-", (*device)->listed_by->name);
+        const char *prefix = str_printf(arena, "%s-", numberer(*device));
         if (!str_starts(str_of((*device)->id), str_of(prefix)))
             (*device)->id = str_printf(arena, "%s%s", prefix, (*device)->id);
     }
@@ -130,19 +141,32 @@ static bool choose(Inventory *inventory, Devices offered, Devices *devices, Diag
     return true;
 }
 
-static void survey(Inventory *inventory, Words backends, Env env, Diag *diag) {
+static Probed *probed_for(const Inventory *inventory, const char *backend, Env env,
+                          bool simulated) {
+    const Sanitizer *sanitizer = simulated ? backend_sanitizer(backend) : NULL;
+    return sanitizer && sanitizer->simulates &&
+                   sanitizer_is_installed(inventory->arena, sanitizer, env)
+               ? &inventory->state->simulated
+               : &inventory->state->real;
+}
+
+static void survey(Inventory *inventory, Words backends, Env env, bool simulated, Diag *diag) {
     Arena *arena = inventory->arena;
     InventoryState *state = inventory->state;
     Words fresh = {0}, known = backend_names(arena);
     VEC_EACH (backend, &backends) {
-        if (words_has(known, *backend) && !words_has(state->surveyed, *backend) &&
-            may_be_named(inventory, *backend)) {
+        Probed *probed = probed_for(inventory, *backend, env, simulated);
+        if (!words_has(known, *backend) || words_has(probed->backends, *backend) ||
+            !may_be_named(inventory, *backend))
+            continue;
+        VEC_PUSH(arena, &probed->backends, *backend);
+        if (probed == &state->simulated)
+            survey_simulator(arena, *backend, env, &probed->found, diag);
+        else
             VEC_PUSH(arena, &fresh, *backend);
-            VEC_PUSH(arena, &state->surveyed, *backend);
-        }
     }
     if (fresh.count)
-        survey_backends(arena, inventory->workers, fresh, env, &state->probed, diag);
+        survey_backends(arena, inventory->workers, fresh, env, &state->real.found, diag);
 }
 
 // Adds the outage, unless the user's choice leaves out every device that it may have cost.
@@ -157,21 +181,24 @@ static void choose_outage(const Inventory *inventory, const Outage *outage, Outa
         VEC_PUSH(arena, outages, *outage);
 }
 
-bool inventory_find(Inventory *inventory, Words backends, Env env, Survey *found, Diag *diag) {
+bool inventory_find(Inventory *inventory, Words backends, Env env, bool simulated, Survey *found,
+                    Diag *diag) {
     if (!start(inventory, diag))
         return false;
     bool recorded = inventory->options->profiles.count;
     if (!recorded)
-        survey(inventory, backends, env, diag);
-    const Devices *all = recorded ? &inventory->state->profiled : &inventory->state->probed.devices;
+        survey(inventory, backends, env, simulated, diag);
     Devices offered = {0};
-    VEC_EACH (backend, &backends)
+    VEC_EACH (backend, &backends) {
+        const Survey *probed = &probed_for(inventory, *backend, env, simulated)->found;
+        const Devices *all = recorded ? &inventory->state->profiled : &probed->devices;
         VEC_EACH (device, all)
             if (strcmp((*device)->backend, *backend) == 0)
                 VEC_PUSH(inventory->arena, &offered, *device);
-    VEC_EACH (outage, &inventory->state->probed.outages)
-        if (words_has(backends, outage->backend))
-            choose_outage(inventory, outage, &found->outages);
+        VEC_EACH (outage, &probed->outages)
+            if (strcmp(outage->backend, *backend) == 0)
+                choose_outage(inventory, outage, &found->outages);
+    }
     return choose(inventory, offered, &found->devices, diag);
 }
 

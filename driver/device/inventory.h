@@ -21,8 +21,10 @@ typedef struct Inventory {
 
 // The selected devices of these back ends, which are probed together, each once. False after an
 // error of usage, such as an unknown profile. A vendor's library that fails is a warning, and an
-// outage if its devices could have been selected.
-bool inventory_find(Inventory *inventory, Words backends, Env env, Survey *found, Diag *diag);
+// outage if its devices could have been selected. With `simulated`, a sanitizer that is a simulator
+// takes the place of its back end's devices, where it is installed.
+bool inventory_find(Inventory *inventory, Words backends, Env env, bool simulated, Survey *found,
+                    Diag *diag);
 // The same for the devices that a lister offers. Adds the host features that follow from them.
 bool inventory_find_listed(Inventory *inventory, const ListerRequest *request, Env env,
                            Survey *found, Features *host, Diag *diag);

@@ -58,14 +58,15 @@ static void await_probe(Arena *arena, WorkerPool *workers, Probing *probing, dou
     diag_append(diag, &said);
 }
 
-void survey_backends(Arena *arena, WorkerPool *pool, Words backends, Env env, Survey *found,
-                     Diag *diag) {
+// `wish` has all but the back end.
+static void survey(Arena *arena, WorkerPool *pool, Words backends, WorkerWish wish, Survey *found,
+                   Diag *diag) {
     WorkerPool *workers = pool ? pool : worker_pool_new(arena, 0);
     double deadline = clock_now() + survey_seconds(diag);
     VEC(Probing) probings = {0};
     VEC_EACH (backend, &backends) {
         Probing probing = {*backend};
-        WorkerWish wish = {WORKER_PROBE, .env = env, .fresh = true, .backend = *backend};
+        wish.backend = *backend;
         if (!worker_pool_take(workers, &wish, &probing.worker, diag)) {
             add_outage(arena, *backend, found);
             continue;
@@ -80,4 +81,23 @@ void survey_backends(Arena *arena, WorkerPool *pool, Words backends, Env env, Su
         await_probe(arena, workers, probing, deadline, found, diag);
     if (!pool)
         worker_pool_release(workers);
+}
+
+void survey_backends(Arena *arena, WorkerPool *pool, Words backends, Env env, Survey *found,
+                     Diag *diag) {
+    survey(arena, pool, backends, (WorkerWish){WORKER_PROBE, .env = env, .fresh = true}, found,
+           diag);
+}
+
+void survey_simulator(Arena *arena, const char *backend, Env env, Survey *found, Diag *diag) {
+    const Sanitizer *sanitizer = backend_sanitizer(backend);
+    size_t first = found->devices.count, outages = found->outages.count;
+    WorkerWish wish = {WORKER_PROBE, .env = env, .fresh = true, .sanitize = SANITIZE_MEMORY};
+    survey(arena, NULL, WORDS(backend), wish, found, diag);
+    for (size_t i = first; i < found->devices.count; i++)
+        found->devices.items[i]->simulator = sanitizer->program;
+    if (first == found->devices.count && outages == found->outages.count)
+        add_outage(arena, backend, found);
+    for (size_t i = outages; i < found->outages.count; i++)
+        found->outages.items[i].culprit = sanitizer->program;
 }

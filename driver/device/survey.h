@@ -14,5 +14,7 @@ typedef struct Survey {
 // launches.
 void survey_backends(Arena *arena, WorkerPool *pool, Words backends, Env env, Survey *found,
                      Diag *diag);
+// The same for the device that a back end's sanitizer simulates.
+void survey_simulator(Arena *arena, const char *backend, Env env, Survey *found, Diag *diag);
 // How long a probe may take.
 double survey_seconds(Diag *diag);

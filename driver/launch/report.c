@@ -92,6 +92,7 @@ void launch_report_put(Buf *body, const LaunchReport *report) {
     message_put_int(body, report->faulted);
     message_put_int(body, report->retried);
     message_put_int(body, report->signal);
+    sanitizer_findings_put(body, report->sanitized);
     message_put_int(body, (int64_t)report->mismatches.count);
     VEC_EACH (mismatch, &report->mismatches)
         put_mismatch(body, mismatch);
@@ -117,6 +118,7 @@ LaunchReport launch_report_take(Arena *arena, Message *message) {
     report.faulted = message_take_int(message);
     report.retried = message_take_int(message);
     report.signal = (int)message_take_int(message);
+    report.sanitized = sanitizer_findings_take(arena, message);
     for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--)
         VEC_PUSH(arena, &report.mismatches, take_mismatch(arena, message));
     for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {

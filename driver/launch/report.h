@@ -6,6 +6,7 @@
 #include "formula/element.h"
 #include "formula/shape.h"
 #include "launch/model.h"
+#include "model/sanitize.h"
 #include "model/verdict.h"
 #include "os/message.h"
 
@@ -70,12 +71,13 @@ typedef struct LaunchReport {
     int line;           // of the directive that failed, or 0
     VEC(Mismatch) mismatches;
     VEC(LaunchFinding) findings;
-    Words failed_combinations; // "M=33, N=65"
-    Places failed_builds;      // those that they ran; it stays in the launcher's process
-    Words updated;             // the files that --update-golden wrote
-    Str out, err;              // what kernels printed; the compiler's log and the messages
-    Str mutation;              // see slot/mutating.h
-    Words warnings;            // shown whatever the verdict
+    SanitizerFindings sanitized; // what the sanitizer found
+    Words failed_combinations;   // "M=33, N=65"
+    Places failed_builds;        // those that they ran; it stays in the launcher's process
+    Words updated;               // the files that --update-golden wrote
+    Str out, err;                // what kernels printed; the compiler's log and the messages
+    Str mutation;                // see slot/mutating.h
+    Words warnings;              // shown whatever the verdict
     bool faulted; // the kernel trapped or the worker died, so the card deserves a check
     bool retried; // it passed in a fresh worker, after it had crashed a used one
     int signal;   // that ended the worker or the compiler, or 0

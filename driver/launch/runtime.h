@@ -171,6 +171,9 @@ struct Runtime {
     // So does a write to a variable, which any launch may be using.
     Ending (*write)(Runtime *, RuntimeMemory *memory, size_t offset, const void *from, size_t size);
     Ending (*read)(Runtime *, RuntimeMemory *memory, size_t offset, void *to, size_t size);
+    // Optional. Writes a whole buffer, guards too, in a way that a sanitizer does not see. Scripts
+    // have it only while the sanitizer looks for reads of memory that was never written.
+    Ending (*write_poison)(Runtime *, RuntimeMemory *memory, const void *from, size_t size);
     // `done` is NULL if no event is wanted.
     Ending (*launch)(Runtime *, const Dispatch *dispatch, RuntimeEvent **done);
     Ending (*finish)(Runtime *);

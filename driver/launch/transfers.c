@@ -137,6 +137,11 @@ bool transfer_write(Execution *execution, Buffer *buffer) {
     if (buffer->links.count && buffer->plan->use->is_watched)
         buffer->state.contents = hash_contents(execution, buffer);
     buffer->state.version++;
+    if (runtime->write_poison && buffer->plan->values.kind == VALUES_POISON &&
+        buffer->plan->storage == STORAGE_MEMORY)
+        return execution_call(
+            execution,
+            runtime->write_poison(runtime, buffer->memory, buffer->state.copy, total_size(buffer)));
     return execution_call(execution, runtime->write(runtime, buffer->memory, 0, buffer->state.copy,
                                                     total_size(buffer)));
 }

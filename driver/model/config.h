@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/regex.h"
 #include "model/device.h"
+#include "model/sanitize.h"
 
 typedef struct Substitution {
     const char *key, *value;
@@ -63,6 +64,7 @@ typedef struct Suite {
     Words known_when_building;
     VEC(ParallelismGroup) groups;
     const char *shared_name; // what it and another suite were both called, or NULL
+    Sanitize sanitize;
 } Suite;
 
 // A lit.yml, a lit.local.yml, or a file that one of those uses.

@@ -25,7 +25,8 @@ typedef struct Device {
     bool target_only;         // stands for any device of a build target: other features are unknown
     // The toolchain whose own program lists the device, or NULL if a probe of ours found it.
     const struct DeviceLister *listed_by;
-    const char *lister; // that program, unless the device is recorded
+    const char *lister;    // that program, unless the device is recorded
+    const char *simulator; // the sanitizer's program, if the device exists only under that
 
     // Set by devices_group.
     int index; // in the run's list

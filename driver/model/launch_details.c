@@ -82,6 +82,7 @@ void launch_details_put(Buf *body, const LaunchDetails *details) {
     put_size(body, details->failed_combination_count);
     message_put_name(body, details->saved);
     message_put_words(body, details->updated);
+    sanitizer_findings_put(body, details->findings);
     put_size(body, details->mismatches.count);
     VEC_EACH (expect, &details->mismatches)
         put_expect(body, expect);
@@ -93,6 +94,7 @@ LaunchDetails launch_details_take(Arena *arena, Message *message) {
     details.failed_combination_count = take_size(message);
     details.saved = message_take_name(message);
     details.updated = message_take_words(arena, message);
+    details.findings = sanitizer_findings_take(arena, message);
     for (size_t left = take_size(message); left && !message->broken; left--)
         VEC_PUSH(arena, &details.mismatches, take_expect(arena, message));
     return details;
@@ -100,7 +102,7 @@ LaunchDetails launch_details_take(Arena *arena, Message *message) {
 
 LaunchDetails launch_details_copy(Arena *arena, const LaunchDetails *details) {
     if (!details->mismatches.count && !details->failed_combinations.count && !details->saved &&
-        !details->updated.count)
+        !details->updated.count && !details->findings.count)
         return (LaunchDetails){0};
     Buf body = {0};
     launch_details_put(&body, details);

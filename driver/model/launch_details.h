@@ -4,7 +4,7 @@
 
 #include "base/bounds.h"
 #include "base/words.h"
-#include "os/message.h"
+#include "model/sanitize.h"
 
 // One number for each dimension of a buffer.
 typedef struct Indices {
@@ -41,7 +41,8 @@ typedef struct LaunchDetails {
     size_t mismatch_count, failed_combination_count;
     const char *saved; // the folder that --save-buffers filled for it, or NULL
 
-    Words updated; // the files that --update-golden wrote, in any launch
+    Words updated;              // the files that --update-golden wrote, in any launch
+    SanitizerFindings findings; // in any launch, or in a program that %{run} started
 } LaunchDetails;
 
 LaunchDetails launch_details_copy(Arena *arena, const LaunchDetails *details);

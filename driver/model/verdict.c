@@ -50,6 +50,7 @@ Verdict verdict_of(Judgement judgement) {
     case ENDED_DEVICE_LOST:
         return VERDICT_FAIL;
     case ENDED_NOT_BUILT:
+    case ENDED_UNCHECKED:
     case ENDED_INTERRUPTED:
     case ENDED_NOT_REACHED:
         return VERDICT_SKIPPED;

@@ -3,10 +3,10 @@
 
 #include "base/str.h"
 
-// Some endings travel with a reason. That of ENDED_SELF_SKIPPED and ENDED_NOT_BUILT is for the
-// result. That of ENDED_TOOL_MISSING, if it has one, says what is missing: "a program was not
-// found: cc". ENDED_FAILED has such a one only if a header or the like was missing, which `not`
-// does invert.
+// Some endings travel with a reason. That of ENDED_SELF_SKIPPED, ENDED_NOT_BUILT and
+// ENDED_UNCHECKED is for the result. That of ENDED_TOOL_MISSING, if it has one, says what is
+// missing: "a program was not found: cc". ENDED_FAILED has such a one only if a header or the like
+// was missing, which `not` does invert.
 typedef enum Ending {
     ENDED_PASSED,
     ENDED_FAILED,
@@ -17,6 +17,7 @@ typedef enum Ending {
     ENDED_TIMED_OUT,
     ENDED_MALFORMED, // the test, or what it needs to run, is broken
     ENDED_DEVICE_LOST,
+    ENDED_UNCHECKED, // under --sanitize: the tool is missing, or does not work here
     ENDED_INTERRUPTED,
     // No command ends in these ways: the coordinator finds them.
     ENDED_EXCLUDED,     // a filter or --exclude-xfail left it out

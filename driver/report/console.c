@@ -144,7 +144,10 @@ static void print_device(Printer *printer, const DeviceResult *device) {
     if (printer->with_output || !verdict_is_failure(device_result_verdict(device)))
         return;
     if (!console->as_lit || device->verdict == VERDICT_UNRESOLVED)
-        screen_add_lines(printer->screen, outcome_first_error(device), indent);
+        screen_add_lines(printer->screen, outcome_first_error(printer->arena, device), indent);
+    for (size_t i = 1; i < device->launches.findings.count; i++)
+        print_labelled(printer, indent, "",
+                       outcome_finding(printer->arena, &device->launches.findings.items[i]));
     if (!console->as_lit)
         print_leads(printer, device, indent);
 }

@@ -32,6 +32,17 @@ static const char *path_in_checkout(Arena *arena, const char *source) {
     return below ? below : source;
 }
 
+static void annotate_finding(Buf *out, Arena *scratch, const TestResult *result,
+                             const DeviceResult *device, const SanitizerFinding *finding) {
+    buf_puts(out, device->excuse ? "::warning " : "::error ");
+    add_property(out, "file=", path_in_checkout(scratch, finding->loc.file));
+    buf_printf(out, ",line=%d,", finding->loc.line);
+    add_property(out, "title=", outcome_name(scratch, result));
+    buf_puts(out, "::");
+    add_encoded(out, str_of(sanitizer_finding_text(scratch, finding)), "%\n");
+    buf_putc(out, '\n');
+}
+
 void github_annotate(Buf *out, Arena *scratch, const TestResult *result, Runs runs) {
     VEC_EACH (device, &result->devices) {
         if (!verdict_is_failure(device_result_verdict(device)))
@@ -52,5 +63,8 @@ void github_annotate(Buf *out, Arena *scratch, const TestResult *result, Runs ru
             buf_puts(out, "%0AReproduce: ");
         add_encoded(out, str_of(device->reproduce), "%\n");
         buf_putc(out, '\n');
+        VEC_EACH (finding, &device->launches.findings)
+            if (finding->loc.file)
+                annotate_finding(out, scratch, result, device, finding);
     }
 }

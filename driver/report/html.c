@@ -71,7 +71,12 @@ static const char *add_figures(Page *page, const TestResult *result, const Devic
 
 static void add_launches(Page *page, const TestResult *result, const DeviceResult *device) {
     LaunchDetails rest = device->launches;
-    rest.mismatches.count = 0;
+    Words findings = {0};
+    VEC_EACH (finding, &rest.findings)
+        VEC_PUSH(&page->writer->scratch, &findings,
+                 outcome_finding(&page->writer->scratch, finding));
+    fields_add_words(&page->json, "findings", findings);
+    rest.mismatches.count = rest.findings.count = 0;
     if (page->log_bytes >= ALL_LOGS_BYTES && rest.failed_combinations.count)
         rest.failed_combinations.count = 1;
     size_t before = buf_str(&page->json).len;

@@ -74,7 +74,7 @@ static Str log_with_command(Arena *arena, const DeviceResult *device) {
 static void add_failure(Writer *writer, const DeviceResult *device) {
     Arena *arena = &writer->scratch;
     Buf *out = &writer->out;
-    Str message = outcome_first_error(device);
+    Str message = outcome_first_error(arena, device);
     if (!message.len)
         message = str_of(device->line ? str_printf(arena, "%s at line %d",
                                                    verdict_label(device->verdict), device->line)

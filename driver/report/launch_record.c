@@ -42,6 +42,24 @@ static void add_expect(Buf *out, const FailedExpect *expect) {
     buf_putc(out, '}');
 }
 
+static void add_place(Buf *out, const char *file_key, const char *line_key, Loc loc) {
+    fields_add_name(out, file_key, loc.file);
+    if (loc.file)
+        fields_add_count(out, line_key, (size_t)loc.line);
+}
+
+static void add_finding(Buf *out, const SanitizerFinding *finding) {
+    fields_open(out, NULL, '{');
+    fields_add_name(out, "check", finding->check);
+    fields_add_name(out, "kind", finding->kind);
+    add_place(out, "file", "line", finding->loc);
+    add_place(out, "other_file", "other_line", finding->other);
+    fields_add_name(out, "kernel", finding->kernel);
+    fields_add_count(out, "count", finding->count);
+    fields_add_flag(out, "may_be_more", finding->may_be_more);
+    buf_putc(out, '}');
+}
+
 void launch_record_add(Buf *out, const LaunchDetails *details) {
     if (details->mismatches.count) {
         fields_open(out, "mismatches", '[');
@@ -55,6 +73,12 @@ void launch_record_add(Buf *out, const LaunchDetails *details) {
         fields_add_count(out, "failed_combination_count", details->failed_combination_count);
     fields_add_name(out, "saved", details->saved);
     fields_add_words(out, "updated", details->updated);
+    if (details->findings.count) {
+        fields_open(out, "findings", '[');
+        VEC_EACH (finding, &details->findings)
+            add_finding(out, finding);
+        buf_putc(out, ']');
+    }
 }
 
 // The list under `key`, which may not be longer than `most`.
@@ -107,6 +131,22 @@ static FailedExpect read_expect(Fields *fields, const json_t *object) {
     return expect;
 }
 
+static SanitizerFinding read_finding(Fields *fields, const json_t *object) {
+    SanitizerFinding finding = {
+        .check = fields_name(fields, object, "check"),
+        .kind = fields_name(fields, object, "kind"),
+        .loc = {fields_name(fields, object, "file"), fields_count(fields, object, "line")},
+        .other = {fields_name(fields, object, "other_file"),
+                  fields_count(fields, object, "other_line")},
+        .kernel = fields_name(fields, object, "kernel"),
+        .count = fields_size(fields, object, "count"),
+        .may_be_more = fields_flag(fields, object, "may_be_more"),
+    };
+    if (!finding.check || !finding.kind)
+        fields_refuse(fields, "findings");
+    return finding;
+}
+
 static size_t at_least(size_t least, size_t count) {
     return count < least ? least : count;
 }
@@ -120,6 +160,9 @@ LaunchDetails launch_record_read(Fields *fields, const json_t *object) {
     const json_t *list = fields_get(fields, object, "mismatches", JSON_ARRAY);
     for (size_t i = 0; i < json_array_size(list); i++)
         VEC_PUSH(fields->arena, &details.mismatches, read_expect(fields, json_array_get(list, i)));
+    list = read_list(fields, object, "findings", MAX_KEPT_FINDINGS);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        VEC_PUSH(fields->arena, &details.findings, read_finding(fields, json_array_get(list, i)));
     details.mismatch_count =
         at_least(details.mismatches.count, fields_size(fields, object, "mismatch_count"));
     details.failed_combination_count = at_least(

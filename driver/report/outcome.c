@@ -80,8 +80,18 @@ Str outcome_logs(Arena *arena, const TestResult *result, Runs runs) {
     return buf_finish(&logs, arena);
 }
 
-Str outcome_first_error(const DeviceResult *device) {
+const char *outcome_finding(Arena *arena, const SanitizerFinding *finding) {
+    const char *text = sanitizer_finding_text(arena, finding);
+    if (!finding->loc.file)
+        return str_printf(arena, "error: %s", text);
+    return str_printf(arena, "%s:%d: error: %s", outcome_path_from_here(arena, finding->loc.file),
+                      finding->loc.line, text);
+}
+
+Str outcome_first_error(Arena *arena, const DeviceResult *device) {
     enum { LONGEST = 400 };
+    if (device->launches.findings.count)
+        return str_of(outcome_finding(arena, device->launches.findings.items));
     for (Str line, rest = device->output; str_next_line(&rest, &line);) {
         bool is_output = str_skip(&line, STR("# | "));
         if (str_has(line, STR(": error: ")) && (is_output || device->verdict == VERDICT_UNRESOLVED))

@@ -47,8 +47,10 @@ bool outcome_fails_run(const DeviceResult *device);
 Str outcome_log(const DeviceResult *device);
 // A test's logs as one text. Where there are several, a line names each one's device.
 Str outcome_logs(Arena *arena, const TestResult *result, Runs runs);
-// The first line of its log that reports an error, or nothing.
-Str outcome_first_error(const DeviceResult *device);
+// A sanitizer's finding as one line: "file:line: error: ...".
+const char *outcome_finding(Arena *arena, const SanitizerFinding *finding);
+// Its first finding, or else the first line of its log that reports an error, or else nothing.
+Str outcome_first_error(Arena *arena, const DeviceResult *device);
 // This machine's.
 const char *outcome_hostname(Arena *arena);
 // The path from the current folder.

@@ -197,7 +197,9 @@ static Str insert(Arena *arena, Insertions insertions, Nodes *nodes, Str text) {
 // listener around `sh` would not see the program's skip marker.
 static Words words_of_node(void *context, const Node *node) {
     Shell *shell = context;
-    Words meaning = shell_meaning_of(shell, node).words;
+    NodeMeaning whole = shell_meaning_of(shell, node);
+    Words meaning = whole.words;
+    VEC_APPEND(shell->arena, &meaning, &whole.wrapper);
     const Post *outer = post_of(shell, node);
     if (!shell->job->config->skip_markers.count || !(NODE_BIT(node->kind) & NODES_OF_PROGRAMS) ||
         (outer && outer->hears_them) || shell->stopped)

@@ -125,6 +125,13 @@ static void start_program(Shell *shell, Stage *stage, Stage *previous) {
                    .closes_others = true,
                    .prepare = confine,
                    .context = &confinement};
+    if (stage->wrapper.count) {
+        Words arguments = words_from(stage->argv, 1);
+        spawn.argv = words_copy(shell->arena, stage->wrapper);
+        spawn.program = spawn.argv.items[0];
+        VEC_PUSH(shell->arena, &spawn.argv, stage->program);
+        VEC_APPEND(shell->arena, &spawn.argv, &arguments);
+    }
     int opened[2 * OUTPUT_COUNT] = {-1, -1, -1, -1};
     join_outputs(shell, stage, spawn.fds, opened);
     bool piped = spawn.fds[0] >= 0 && spawn.fds[1] >= 0 && spawn.fds[2] >= 0;

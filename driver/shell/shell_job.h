@@ -10,6 +10,7 @@ typedef struct Shell Shell;
 typedef struct NodeMeaning {
     Words words;
     const Builtin *builtin; // in place of words, for a node that names the command
+    Words wrapper;          // a command that is to start the program which follows the node
 } NodeMeaning;
 
 // What the shell's caller adds to it. Any function may be NULL.

@@ -25,6 +25,7 @@ static bool add_node(Shell *shell, Arena *arena, Stage *stage, const Node *node)
         stage->node_builtin = meaning.builtin;
         VEC_PUSH(arena, &stage->shown, node_key(node->kind));
     }
+    stage->wrapper = meaning.wrapper.count ? meaning.wrapper : stage->wrapper;
     stage->rewritten |= meaning.words.count > 0;
     VEC_APPEND(arena, &stage->shown, &meaning.words);
     return !shell->stopped;

@@ -45,6 +45,7 @@ typedef struct Stage {
 
     const Builtin *builtin; // NULL if it is a program
     const char *program;
+    Words wrapper; // a command that is to start that program, or none
     void *context; // the builtin's
 
     Port ports[3];

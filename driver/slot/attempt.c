@@ -1,5 +1,6 @@
 #include "slot/attempt.h"
 
+#include "backend/sanitizer.h"
 #include "base/path.h"
 #include "cache/command.h"
 #include "model/ties.h"
@@ -7,6 +8,7 @@
 #include "plan/commands.h"
 #include "shell/output_scan.h"
 #include "slot/job_evidence.h"
+#include "slot/sanitized_program.h"
 #include "suite/ctest/execution.h"
 #include "suite/test_case.h"
 
@@ -18,8 +20,8 @@ static const Run *run_of(const Attempt *attempt) {
 
 void attempt_set_tree(Attempt *attempt, Tree tree) {
     attempt->tree = tree;
-    attempt->launches =
-        (Launches){attempt->lease, attempt->source, attempt->device, attempt->may_update};
+    attempt->launches = (Launches){attempt->lease, attempt->source, attempt->device,
+                                   attempt->may_update, attempt->sanitize};
     launches_begin(&attempt->launches, &attempt->tree);
 }
 
@@ -75,13 +77,28 @@ static Words pinning_prefix(Attempt *attempt, Shell *shell, const Node *node) {
     return words;
 }
 
+// What goes in front of a program that uses the device. A log that cannot be made fails the test
+// later, when it cannot be read.
+static Words sanitizer_wrapper(Attempt *attempt) {
+    Arena *arena = attempt->lease->arena;
+    if (!attempt->sanitize || run_of(attempt)->options->mode == MODE_BUILD_ONLY)
+        return (Words){0};
+    if (!attempt->programs_log)
+        attempt->programs_log = sanitizer_make_log(arena);
+    if (!attempt->programs_log)
+        attempt->programs_log = "";
+    return sanitized_program_prefix(arena, attempt->device->backend, attempt->sanitize,
+                                    attempt->programs_log);
+}
+
 static NodeMeaning meaning_of(void *context, Shell *shell, const Node *node) {
     static const Builtin launch = {"launch", launch_builtin};
     Attempt *attempt = context;
     switch (node->kind) {
     case NODE_RUN:
     case NODE_UNFILTERED:
-        return (NodeMeaning){pinning_prefix(attempt, shell, node)};
+        return (NodeMeaning){pinning_prefix(attempt, shell, node),
+                             .wrapper = sanitizer_wrapper(attempt)};
     case NODE_CASE:
         VEC_EACH (request, &attempt->case_requests)
             if (node_is(&request->node, node))
@@ -186,6 +203,7 @@ ShellResult attempt_run_listed(Attempt *attempt) {
     if (attempt->device)
         job.pin =
             commands_pin(lease->arena, attempt->source, attempt->device->backend, job.devices);
+    job.wrapper = sanitizer_wrapper(attempt);
     ShellResult result = ctest_execute(execution, &job);
     // A lost card may be why a test fails as it should, or skips itself.
     give_back_cards(attempt, result.status || (result.ending != ENDED_PASSED &&

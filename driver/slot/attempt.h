@@ -18,7 +18,9 @@ typedef struct Attempt {
     double timeout;       // 0: none
     const Config *config; // the shell's: the test's own, unless a case has changed a copy
 
-    bool may_update; // see Launches
+    bool may_update;          // see Launches
+    Sanitize sanitize;        // the checks of this pass
+    const char *programs_log; // the sanitizer's, once %{run} has started a program under it
 
     Tree tree;
     Launches launches;

@@ -71,6 +71,7 @@ static bool runs_a_kernel(Examination *exam, const Backend *backend, bool lenien
         .device = exam->device,
         .deadline = &exam->deadline,
         .is_card_check = true,
+        .sanitize = exam->device->simulator ? SANITIZE_MEMORY : 0,
     };
     LaunchReport report = launcher_run(exam->arena, &request, exam->lender);
     buf_add(&exam->diag.text, report.err);

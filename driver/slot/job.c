@@ -13,6 +13,7 @@
 #include "slot/health.h"
 #include "slot/idle.h"
 #include "slot/job_evidence.h"
+#include "slot/sanitizing.h"
 #include "slot/split.h"
 #include "suite/cases.h"
 #include "suite/ctest/entry.h"
@@ -181,7 +182,8 @@ static bool leaves_unfiltered_to_first(Runner *runner, const Tree *tree) {
     return has_all;
 }
 
-static ShellResult make_attempt(Runner *runner, Attempt *attempt) {
+static ShellResult make_attempt(void *context, Attempt *attempt) {
+    Runner *runner = context;
     const Test *test = runner->source.test;
     lease_begin(runner->lease, attempt->timeout);
     const ShellResult no_launch = {ENDED_UNSUPPORTED, .reason = "it has no %{launch} to mutate"};
@@ -272,7 +274,7 @@ static JobEnd run_with_retries(Runner *runner) {
                            job_timeout(runner->run, runner->source.test),
                            runner->source.test->config,
                            .may_update = !runner->job->expected_to_fail && !runner->job->forced};
-        ShellResult shell = make_attempt(runner, &attempt);
+        ShellResult shell = sanitizing_run(&attempt, make_attempt, runner);
         if (!test_entry(runner->source.test))
             idle_judge(&attempt, &shell);
         add_warnings(runner, shell.warnings);
@@ -284,7 +286,9 @@ static JobEnd run_with_retries(Runner *runner) {
             words_add_once(runner->arena, &runner->fixed, *file);
         if (runner->lease->denied)
             shell.ending = ENDED_INTERRUPTED;
-        if (shell.ending == ENDED_FAILED && retry < allowed_retries(runner)) {
+        // A finding stands, though the next attempt might not show it.
+        if (shell.ending == ENDED_FAILED && !attempt.launches.details.findings.count &&
+            retry < allowed_retries(runner)) {
             VEC_PUSH(runner->arena, &attempts, shell.log);
             failure = shell;
             continue;

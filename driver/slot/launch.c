@@ -3,6 +3,9 @@
 Loan launch_loan(Launch *launch, WorkerRole role, bool fresh, Diag *diag) {
     const LaunchRequest *request = launch->request;
     WorkerWish wish = {role, launch->task.device, request->env, fresh || request->isolate};
+    // A compiler needs no watching, unless it is the simulator's own.
+    if (role == WORKER_DEVICE || wish.device->simulator)
+        wish.sanitize = request->sanitize;
     return (Loan){launch->lender, wish, request->deadline, launch->task.path, diag};
 }
 
@@ -10,6 +13,11 @@ void launch_note_breakage(Launch *launch, const Loan *loan) {
     LaunchReport *report = &launch->report;
     if (!loan->is_broken)
         return;
+    if (loan->was_stopped) {
+        report->sanitized = loan->watch.log.findings;
+        report->reason = report->sanitized.count ? NULL : loan->cause;
+        return;
+    }
     report->signal = loan->signal;
     report->faulted = loan->wish.role == WORKER_DEVICE;
     if (loan->ending == ENDED_FAILED || loan->ending == ENDED_DEVICE_LOST)

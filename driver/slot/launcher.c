@@ -34,7 +34,12 @@ static Ending list_builds(Launch *launch, const LaunchScript *script, Diag *diag
     Ending ending = launch_script_builds(launch->arena, script, task->device, &task->builds,
                                          &launch->report.reason, diag);
     task->options = (Words){0};
-    task_set_options(launch->arena, task, launch->request->options);
+    Words options = launch->request->options;
+    if (task->sanitize && launch->compiler->line_option) {
+        options = words_copy(launch->arena, options);
+        words_add_once(launch->arena, &options, launch->compiler->line_option);
+    }
+    task_set_options(launch->arena, task, options);
     launch->programs = ARENA_ARRAY(launch->arena, Program, task->builds.count);
     return ending;
 }
@@ -214,7 +219,8 @@ static Ending run_in_worker(Launch *launch, const LaunchScript *script, Loan *lo
     loan_prepare(launch->arena, loan);
     Remote remote;
     remote_open(&remote, loan, &launch->task, launch->programs);
-    remote.runtime.unguarded = launch->request->unguarded;
+    remote.runtime.unguarded =
+        launch->request->unguarded || launch->task.sanitize & SANITIZE_MEMORY;
     remote.runtime.is_strict = launch->request->is_strict;
     Ending ending = run_script(launch, script, &remote);
     bool is_tainted = mutating_taints_worker(launch);
@@ -279,7 +285,8 @@ LaunchReport launcher_run(Arena *arena, const LaunchRequest *request, const Lend
     launch.task = (Task){.path = request->path,
                          .cwd = request->cwd,
                          .device = request->device,
-                         .cache = request->cache};
+                         .cache = request->cache,
+                         .sanitize = request->sanitize};
     LaunchScript *script = NULL;
     Ending ending = build_and_run(&launch, &script);
     // A device's own compiler has had its say only now.

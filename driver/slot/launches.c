@@ -142,6 +142,7 @@ static LaunchRequest request_for(const Launches *launches, const LaunchUse *use,
         .must_check = !launch_is_negated(use) && !use->output_read,
         .is_strict = source_is_strict(run, launches->source->test),
         .isolate = run->options->isolate,
+        .sanitize = launches->sanitize,
         .mode = artifact ? run->options->mode : MODE_FULL,
         .artifact = artifact,
     };
@@ -220,6 +221,7 @@ static void keep(Launches *launches, const LaunchUse *use, const LaunchReport *r
                                   "is meant, check its message with `2>&1 | FileCheck %%s`",
                                   report->reason, use->line->source.loc.line));
     keep_details(launches, use, report);
+    sanitizer_findings_add_all(arena, &launches->findings, report->sanitized);
     if (launches->lease->mutant_run)
         mutant_run_note(launches->lease->mutant_run, use, launches->uses, report);
     launches->retried |= report->retried;

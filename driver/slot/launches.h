@@ -22,12 +22,14 @@ typedef struct Launches {
     const Source *source;
     const Device *device; // any twin of the lane, or NULL
     bool may_update;      // what its kernels compute is fit to be a golden file
+    Sanitize sanitize;    // the checks of this pass
     LaunchUses uses;
     LaunchState *states; // one for each use
     const Build *build;  // the one being made or run, or NULL
 
     Words warnings;
     LaunchDetails details;
+    SanitizerFindings findings;
     bool retried;        // one of them passed only in a fresh worker
     Suspicion suspicion; // the worst that a channel has reported, until the cards are given back
     int last_run_line;   // of the last launch

@@ -53,6 +53,7 @@ static bool acquire(Lease *lease, const WorkerWish *wish, Message *answer) {
     message_put_int(&body, wish != NULL);
     if (wish) {
         message_put_int(&body, wish->fresh);
+        message_put_int(&body, wish->sanitize);
         message_put_words(&body, wish->env.entries);
     }
     // What was granted has to be given back, even after an interrupt.
@@ -116,6 +117,7 @@ static bool read_worker(Message *answer, Worker *worker, Diag *diag) {
     worker->id = (int)message_take_int(answer);
     worker->pid = (pid_t)message_take_int(answer);
     worker->uses = (int)message_take_int(answer);
+    worker->log = message_take_name(answer);
     worker->socket = answer->fd;
     return true;
 }
@@ -125,6 +127,7 @@ static bool take_worker(void *context, const WorkerWish *wish, Worker *worker, D
     message_put_int(&body, wish->role);
     message_put_int(&body, wish->device->index);
     message_put_int(&body, wish->fresh);
+    message_put_int(&body, wish->sanitize);
     message_put_words(&body, wish->env.entries);
     Message answer;
     if (!ask(context, SAY_TAKE_WORKER, &body, &answer))

@@ -13,17 +13,17 @@ typedef enum Say {
     SAY_GRANTED, // count, devices; none if it is denied. Then as SAY_WORKER, if one was wished for
     SAY_SOON,    // the card that it waits for is likely to come in a moment; the wait goes on
     SAY_RESUMED,
-    SAY_WORKER,    // an error or NULL, id, pid, uses; with its socket
+    SAY_WORKER,    // an error or NULL, id, pid, uses, log; with its socket
     SAY_BURIED,    // the worker's exit status, or minus its signal
     SAY_JOBS_LENT, // how many
     // From a slot. Those that have an answer name it.
     SAY_ACQUIRE,     // whether it needs the same twins as before, whether it wishes for a worker on
-                     // the first, and if so fresh and environment -> SAY_GRANTED
+                     // the first, and if so fresh, checks and environment -> SAY_GRANTED
     SAY_RELEASE,     // a Release -> SAY_RESUMED, if it resumes
     SAY_RESUME,      // -> SAY_RESUMED
     SAY_BORROW_JOBS, // using, wanted -> SAY_JOBS_LENT
     SAY_RESERVE,     // bytes of host memory -> SAY_RESUMED, unless they are 0
-    SAY_TAKE_WORKER, // role, device, fresh, environment -> SAY_WORKER
+    SAY_TAKE_WORKER, // role, device, fresh, checks, environment -> SAY_WORKER
     SAY_PUT_WORKER,  // id, reusable
     SAY_BURY_WORKER, // the same, for one that has died -> SAY_BURIED
     SAY_ATTEMPT,     // a retry or repeat begins, with a whole timeout

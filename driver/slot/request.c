@@ -37,6 +37,7 @@ void launcher_put_request(Buf *body, const LaunchRequest *request) {
     message_put_name(body, request->scratch);
     message_put_int(body, request->must_check);
     message_put_int(body, request->is_strict);
+    message_put_int(body, request->sanitize);
     message_put_int(body, request->mode);
     message_put_name(body, request->artifact);
 }
@@ -52,6 +53,7 @@ LaunchRequest launcher_take_request(Arena *arena, Message *message) {
     request.scratch = message_take_name(message);
     request.must_check = message_take_int(message);
     request.is_strict = message_take_int(message);
+    request.sanitize = (Sanitize)message_take_int(message);
     request.mode = (RunMode)message_take_int(message);
     request.artifact = message_take_name(message);
     return request;

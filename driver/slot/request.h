@@ -29,6 +29,7 @@ typedef struct LaunchRequest {
     bool isolate;       // no worker that it gets has served another launch, or will
     bool is_card_check; // one new worker does everything
     bool unguarded;     // so that a sanitizer sees where buffers end
+    Sanitize sanitize;  // the checks of one of the sanitizer's passes. It needs a lender
     RunMode mode;
     const char *artifact; // the file that MODE_BUILD_ONLY writes and MODE_RUN_ONLY reads
 } LaunchRequest;

@@ -11,6 +11,8 @@ typedef struct SuiteOptions {
     const char *config_prefix; // NULL: "lit"
     Words path;                // --path
     const char *exec_root;     // --exec-root
+    bool has_sanitize;         // --sanitize was given, and overrides each suite's key
+    Sanitize sanitize;
 } SuiteOptions;
 
 // A path that was searched for tests: a folder, or a file that may have cases. It is relative to

@@ -288,6 +288,7 @@ static const Key keys[] = {
     {"folders", .read = key_folders, .suite_only = true},
     {"backends", .read = key_backends},
     {"sycl_ls", .read = key_sycl_ls, .suite_only = true},
+    {"sanitize", .read = key_sanitize, .first = true, .suite_only = true},
     {"mode", .read = key_mode, .suite_only = true},
     {"suffixes", KEY_CALL, FIELD(config.suffixes), key_suffixes},
     {"excludes", KEY_CALL, FIELD(config.excludes), key_excludes},

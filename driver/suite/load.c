@@ -187,7 +187,8 @@ static bool find_devices(Loader *loader) {
     bool ok = loader->listing.lister
                   ? inventory_find_listed(inventory, &loader->listing, env, &found,
                                           &loader->scope->config.features, loader->diag)
-                  : inventory_find(inventory, suite->backends, env, &found, loader->diag);
+                  : inventory_find(inventory, suite->backends, env, suite->sanitize, &found,
+                                   loader->diag);
     suite->devices = found.devices;
     suite->outages = found.outages;
     return ok;
@@ -269,6 +270,8 @@ static Loader begin_suite(Arena *arena, Discovery *discovery, const Map *params,
     variable_set(&loader, "exec_root", (Variable){folder, .is_path = true});
     variable_set(&loader, "gpulit", (Variable){process_self(arena), .is_path = true});
     variable_set(&loader, "mode", (Variable){modes[discovery->mode]});
+    if (discovery->options->sanitize)
+        loader_set_sanitize(&loader, discovery->options->sanitize);
     return loader;
 }
 
@@ -278,6 +281,7 @@ static FolderSettings *end_suite(Loader *loader) {
     Suite *suite = loader->scope->config.suite;
     if (loader->scope->build_tree.program && !loader->is_named)
         suite->name = ctest_project_name(loader->arena, suite->source_root);
+    loader_prepare_sanitizers(loader);
     settle_exec_root(loader);
     return loader->scope;
 }

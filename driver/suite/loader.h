@@ -74,6 +74,13 @@ bool loader_check_backend(Loader *loader, Loc loc, const char *name);
 // Finds the suite's devices, once, and applies the blocks that waited for them.
 bool loader_need_devices(Loader *loader);
 
+// sanitizers.c
+KeyReader key_sanitize;
+// Gives the suite these checks, and the features that stand for them.
+void loader_set_sanitize(Loader *loader, Sanitize checks);
+// Adds to the tests' environment what gives their builds line information.
+void loader_prepare_sanitizers(Loader *loader);
+
 // conditions.c
 KeyReader key_when;
 

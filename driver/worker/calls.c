@@ -221,6 +221,12 @@ static Ending write_memory(Calling call) {
     return call.runtime->write(call.runtime, transfer.memory, transfer.offset, from, transfer.size);
 }
 
+static Ending write_poison(Calling call) {
+    Transfer transfer = take_transfer(call);
+    const char *from = transfer.shared ? transfer.shared : message_take_str(call.fields).ptr;
+    return call.runtime->write_poison(call.runtime, transfer.memory, from, transfer.size);
+}
+
 static Ending read_memory(Calling call) {
     Transfer transfer = take_transfer(call);
     char *to = transfer.shared ? transfer.shared : buf_reserve(call.given, transfer.size);
@@ -294,6 +300,7 @@ Ending calls_make(Callee *callee, Message *calls, Buf *given, double *device_sec
         [CALL_IMAGE_HANDLE] = image_handle,
         [CALL_MAKE_TENSOR_MAP] = make_tensor_map,
         [CALL_WRITE] = write_memory,
+        [CALL_WRITE_POISON] = write_poison,
         [CALL_READ] = read_memory,
         [CALL_SUB_GROUP] = sub_group_size,
         [CALL_LAUNCH] = launch,

@@ -18,10 +18,11 @@ typedef enum Call {
     CALL_MAKE_BUFFER_IMAGE,  // an ImageShape, memory
     CALL_IMAGE_HANDLE,       // memory, whether a SamplerShape follows; gives the handle
     CALL_MAKE_TENSOR_MAP,    // a TensorMapShape, memory; gives the descriptor
-    CALL_WRITE,     // memory, offset, size, region, offset there; or region 0 and the bytes
-    CALL_READ,      // the same; for region 0 it gives the bytes
-    CALL_SUB_GROUP, // a dispatch; gives the size
-    CALL_LAUNCH,    // a dispatch, and whether it makes an event
+    CALL_WRITE,        // memory, offset, size, region, offset there; or region 0 and the bytes
+    CALL_WRITE_POISON, // the same
+    CALL_READ,         // the same; for region 0 it gives the bytes
+    CALL_SUB_GROUP,    // a dispatch; gives the size
+    CALL_LAUNCH,       // a dispatch, and whether it makes an event
     CALL_FINISH,
     CALL_RERUN, // whether it begins
     CALL_RENEW, // build

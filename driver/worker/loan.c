@@ -1,6 +1,8 @@
 #include "worker/loan.h"
 
+#include "backend/registry.h"
 #include "cache/evidence.h"
+#include "os/clock.h"
 #include "os/signals.h"
 
 #include <signal.h>
@@ -18,6 +20,9 @@ static void greet_worker(Loan *loan, Worker last) {
     loan->has_worker = true;
     if (loan->lender)
         client_attach(&loan->client, worker->socket);
+    if (worker->log)
+        log_watch_begin(&loan->watch, backend_sanitizer(loan->wish.device->backend), worker->log,
+                        !worker->uses);
 }
 
 static bool take_worker(Loan *loan) {
@@ -84,14 +89,63 @@ Answer loan_ask(Loan *loan, Arena *arena, WorkerMessage type, Buf *body, int fd)
     return loan_await(loan, arena, type);
 }
 
+// A sanitizer can take minutes over a kernel in which every thread is wrong. Once its log is full,
+// there is nothing more to wait for.
+static Answer await(Loan *loan, Arena *arena, Diag *reported) {
+    static const double BETWEEN_LOOKS = 0.25;
+    for (;;) {
+        double look = loan->watch.sanitizer ? clock_now() + BETWEEN_LOOKS : NO_DEADLINE;
+        bool is_last = *loan->deadline <= look;
+        Answer answer = client_await(arena, &loan->client, is_last ? *loan->deadline : look,
+                                     loan->lender ? signals_watch_interrupts() : -1, reported);
+        buf_add(&loan->diag->text, answer.err);
+        if (is_last || answer.answered || answer.ending != ENDED_TIMED_OUT ||
+            (log_watch_update(loan->arena, &loan->watch) && loan->watch.log.is_full))
+            return answer;
+    }
+}
+
+// What the sanitizer says comes before what the worker does, whose fault is then only a symptom.
+static bool heed_sanitizer(Loan *loan, Answer *answer) {
+    const Sanitizer *sanitizer = loan->watch.sanitizer;
+    if (!sanitizer || answer->ending == ENDED_INTERRUPTED)
+        return false;
+    SanitizerLog *log = &loan->watch.log;
+    bool has_died = !answer->answered && answer->ending == ENDED_FAILED;
+    if (!log_watch_update(loan->arena, &loan->watch)) {
+        // A simulator reports what a kernel does wrong, so a crash is its own.
+        if (has_died && sanitizer->simulates)
+            log->unsupported = "it crashed";
+        else if (!has_died || loan->served_others || loan->has_answered)
+            return false;
+        else
+            log->refusal = "it ended before the kernel was loaded";
+    }
+    if (log->findings.count) {
+        answer->ending = ENDED_FAILED;
+        loan->cause =
+            str_printf(loan->arena, "%s has found a mistake in the kernel", sanitizer->name);
+        diag_report_error(loan->diag, (Loc){loan->path, 0}, "%s", loan->cause);
+    } else {
+        answer->ending = sanitizer_gave_up(loan->arena, sanitizer, log, &loan->cause);
+        answer->reason = loan->cause;
+    }
+    loan->is_broken = loan->was_stopped = true;
+    loan->ending = answer->ending;
+    return true;
+}
+
 Answer loan_await(Loan *loan, Arena *arena, WorkerMessage type) {
     Diag reported = {0};
-    Answer answer = client_await(arena, &loan->client, *loan->deadline,
-                                 loan->lender ? signals_watch_interrupts() : -1, &reported);
+    Answer answer = await(loan, arena, &reported);
     loan->worker.device_seconds += answer.device_seconds;
-    buf_add(&loan->diag->text, answer.err);
     buf_end_line(&loan->diag->text);
+    if (heed_sanitizer(loan, &answer)) {
+        diag_release(&reported);
+        return answer;
+    }
     diag_append(loan->diag, &reported);
+    loan->has_answered |= answer.answered;
     if (answer.fault && answer.ending == ENDED_PASSED)
         answer.ending = ENDED_FAILED;
     if (!answer.answered && type != ASK_CALLS)
@@ -112,14 +166,17 @@ void loan_tell(Loan *loan, WorkerMessage type, Buf *body) {
 }
 
 bool loan_deserves_fresh_worker(const Loan *loan) {
-    return loan->is_broken && loan->ending == ENDED_FAILED && loan->served_others;
+    return loan->is_broken && loan->ending == ENDED_FAILED && loan->served_others &&
+           !loan->was_stopped;
 }
 
 Str loan_end(Loan *loan, bool reusable) {
     Str out = client_finish(loan->arena, &loan->client);
+    log_watch_end(&loan->watch);
     if (loan->lender && loan->has_worker && !loan->has_died)
         loan->lender->put_worker(loan->lender->context, &loan->worker,
-                                 reusable && !loan->is_broken);
+                                 reusable && !loan->is_broken &&
+                                     !loan->watch.log.has_false_reports);
     loan->has_worker = false;
     return out;
 }

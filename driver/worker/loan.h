@@ -2,6 +2,7 @@
 #pragma once
 
 #include "worker/client.h"
+#include "worker/log_watch.h"
 #include "worker/pool.h"
 
 // How a launch gives back its card.
@@ -40,14 +41,18 @@ typedef struct Loan {
     Arena *arena;
     Worker worker;
     Client client;
+    LogWatch watch; // of its sanitizer, if it has one
     bool has_worker, has_card;
+    bool has_answered;
     bool served_others; // its worker has
-    // Once a worker has faulted, crashed or stayed silent, nothing more is asked of it.
+    // Once a worker has faulted, crashed or stayed silent, or its sanitizer has spoken, nothing
+    // more is asked of it.
     bool is_broken;
     Ending ending;     // of the question at which it broke
     const char *cause; // in words
     bool has_died;
-    int signal; // if it crashed
+    bool was_stopped; // by what its sanitizer said, which is in `watch`
+    int signal;       // if it crashed
 } Loan;
 
 bool loan_begin(Arena *arena, Loan *loan);

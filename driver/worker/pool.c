@@ -13,6 +13,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 static const double TEARDOWN_SECONDS = 3;
 
@@ -22,6 +23,7 @@ typedef struct Member {
     MemberState state;
     Worker worker;
     WorkerRole role;
+    Sanitize sanitize;
     Hash purpose; // only a wish with the same purpose can have it
     int card;     // -1 if it has no device yet
     uint64_t returned;
@@ -42,20 +44,28 @@ WorkerPool *worker_pool_new(Arena *arena, int limit) {
     return pool;
 }
 
-static Hash purpose_of(WorkerRole role, const char *subject, Env env) {
-    Hash purpose = {0};
-    // A sum, since the order of an environment's entries means nothing.
-    VEC_EACH (entry, &env.entries)
-        purpose.low += hash_of(str_of(*entry)).low;
-    hash_add_int(&purpose, role);
-    hash_add(&purpose, str_of(subject));
-    return purpose;
-}
-
 static const char *subject_of(const WorkerWish *wish) {
     if (wish->role == WORKER_PROBE)
         return wish->backend;
     return wish->role == WORKER_DEVICE ? wish->device->id : wish->device->kind;
+}
+
+static Hash purpose_of(const WorkerWish *wish) {
+    Hash purpose = {0};
+    // A sum, since the order of an environment's entries means nothing.
+    VEC_EACH (entry, &wish->env.entries)
+        purpose.low += hash_of(str_of(*entry)).low;
+    hash_add_int(&purpose, wish->role);
+    hash_add_int(&purpose, wish->sanitize);
+    hash_add(&purpose, str_of(subject_of(wish)));
+    return purpose;
+}
+
+static void disconnect(Member *member) {
+    file_close(&member->worker.socket);
+    if (member->worker.log)
+        unlink(member->worker.log);
+    member->worker.log = NULL;
 }
 
 static bool has_ended(const Member *member) {
@@ -65,7 +75,7 @@ static bool has_ended(const Member *member) {
 // A driver can take long to tear down, so the worker is reaped later.
 static void dismiss(Member *member) {
     kill(-member->worker.pid, SIGKILL);
-    file_close(&member->worker.socket);
+    disconnect(member);
     member->state = MEMBER_DYING;
 }
 
@@ -78,7 +88,7 @@ static Member *find_idle(WorkerPool *pool, Hash purpose) {
             latest = member;
     if (!latest || !has_ended(latest))
         return latest;
-    file_close(&latest->worker.socket);
+    disconnect(latest);
     latest->state = MEMBER_GONE;
     return find_idle(pool, purpose);
 }
@@ -112,42 +122,57 @@ static int prepare_compiler(void *unused) {
     return addresses_fix_in_child(unused);
 }
 
+static pid_t spawn(const WorkerPool *pool, const WorkerWish *wish, int socket, const char *log) {
+    Arena scratch = {0};
+    Spawn spawn = {.env = worker_env(&scratch, wish),
+                   .fds = {[3] = socket},
+                   .own_group = true,
+                   .die_with_parent = true,
+                   // Only then can compilers share precompiled headers.
+                   .prepare = wish->role == WORKER_COMPILER ? prepare_compiler : NULL};
+    if (log)
+        spawn.argv = sanitizer_prefix(
+            &scratch, backend_sanitizer(wish->device ? wish->device->backend : wish->backend),
+            (SanitizerUse){wish->sanitize, log, .is_worker = true}, &spawn.env);
+    VEC_PUSH(&scratch, &spawn.argv, pool->program);
+    VEC_PUSH(&scratch, &spawn.argv, "--worker");
+    spawn.program = spawn.argv.items[0];
+    pid_t pid = process_spawn(&spawn);
+    int cause = errno;
+    arena_release(&scratch);
+    errno = cause;
+    return pid;
+}
+
 static Member *start(WorkerPool *pool, const WorkerWish *wish, Diag *diag) {
     int sockets[2] = {-1, -1};
-    Arena scratch = {0};
-    pid_t pid = -1;
-    // Only then can compilers share precompiled headers.
-    int (*prepare)(void *) = wish->role == WORKER_COMPILER ? prepare_compiler : NULL;
-    if (message_pair(sockets))
-        pid = process_spawn(&(Spawn){.program = pool->program,
-                                     .argv = WORDS(pool->program, "--worker"),
-                                     .env = worker_env(&scratch, wish),
-                                     .fds = {[3] = sockets[1]},
-                                     .own_group = true,
-                                     .die_with_parent = true,
-                                     .prepare = prepare});
-    if (pid < 0) {
-        diag_report_error(diag, NOWHERE, "cannot start %s: %s", pool->program, strerror(errno));
-        file_close(&sockets[0]);
-    }
-    file_close(&sockets[1]);
-    arena_release(&scratch);
+    const char *log = wish->sanitize ? sanitizer_make_log(pool->arena) : NULL;
+    bool is_ready = (log || !wish->sanitize) && message_pair(sockets);
+    pid_t pid = is_ready ? spawn(pool, wish, sockets[1], log) : -1;
     if (pid < 0)
-        return NULL;
+        diag_report_error(diag, NOWHERE, "cannot start %s%s: %s", pool->program,
+                          wish->sanitize ? " under the sanitizer" : "", strerror(errno));
+    file_close(&sockets[1]);
     Member *member = free_place(pool);
-    *member = (Member){.worker = {(int)(member - pool->members.items), sockets[0], pid}};
-    return member;
+    *member =
+        (Member){.worker = {(int)(member - pool->members.items), sockets[0], pid, .log = log}};
+    if (pid < 0)
+        disconnect(member);
+    return pid < 0 ? NULL : member;
 }
 
 static void assign(Member *member, const WorkerWish *wish, Hash purpose) {
     member->role = wish->role;
+    member->sanitize = wish->sanitize;
     member->purpose = purpose;
     member->card = wish->role == WORKER_PROBE ? -1 : wish->device->card;
     member->may_outlast = wish->role == WORKER_DEVICE && wish->device->takes_many_contexts;
 }
 
 static Member *find_prober(WorkerPool *pool, const WorkerWish *wish) {
-    return find_idle(pool, purpose_of(WORKER_PROBE, wish->device->backend, wish->env));
+    return find_idle(pool, purpose_of(&(WorkerWish){WORKER_PROBE, .env = wish->env,
+                                                    .backend = wish->device->backend,
+                                                    .sanitize = wish->sanitize}));
 }
 
 int worker_pool_warm(WorkerPool *pool, const WorkerWish *wish) {
@@ -155,7 +180,7 @@ int worker_pool_warm(WorkerPool *pool, const WorkerWish *wish) {
     int ends[2];
     if (!member || !message_pair(ends))
         return -1;
-    assign(member, wish, purpose_of(wish->role, subject_of(wish), wish->env));
+    assign(member, wish, purpose_of(wish));
     Buf body = {0};
     protocol_put_device(&body, wish->device);
     message_send(member->worker.socket, TELL_OPEN, buf_str(&body), ends[1]);
@@ -181,7 +206,7 @@ void worker_pool_vacate(WorkerPool *pool, int card) {
 }
 
 bool worker_pool_take(WorkerPool *pool, const WorkerWish *wish, Worker *worker, Diag *diag) {
-    Hash purpose = purpose_of(wish->role, subject_of(wish), wish->env);
+    Hash purpose = purpose_of(wish);
     Member *member = wish->fresh ? NULL : find_idle(pool, purpose);
     if (!member && !wish->fresh && wish->role == WORKER_DEVICE)
         member = find_prober(pool, wish);
@@ -196,11 +221,12 @@ bool worker_pool_take(WorkerPool *pool, const WorkerWish *wish, Worker *worker, 
     return true;
 }
 
-static void keep_within_limit(WorkerPool *pool, WorkerRole role) {
+static void keep_within_limit(WorkerPool *pool, const Member *like) {
     Member *oldest = NULL;
     int idle = 0;
     VEC_EACH (member, &pool->members) {
-        if (member->state != MEMBER_IDLE || member->role != role)
+        if (member->state != MEMBER_IDLE || member->role != like->role ||
+            member->sanitize != like->sanitize)
             continue;
         idle++;
         if (!oldest || member->returned < oldest->returned)
@@ -220,13 +246,13 @@ void worker_pool_put(WorkerPool *pool, int id) {
     member->state = MEMBER_IDLE;
     member->returned = ++pool->returns;
     if (member->role != WORKER_PROBE)
-        keep_within_limit(pool, member->role);
+        keep_within_limit(pool, member);
 }
 
 Exit worker_pool_end(WorkerPool *pool, int id) {
     Member *member = lent_member(pool, id);
     Exit exit = process_end(member->worker.pid);
-    file_close(&member->worker.socket);
+    disconnect(member);
     member->may_outlast = false;
     member->state = exit.timed_out ? MEMBER_DYING : MEMBER_GONE;
     return exit;

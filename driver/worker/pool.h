@@ -4,6 +4,7 @@
 #include "base/diag.h"
 #include "base/env.h"
 #include "model/device.h"
+#include "model/sanitize.h"
 #include "os/process.h"
 
 #include <sys/types.h>
@@ -22,6 +23,7 @@ typedef struct WorkerWish {
     Env env;
     bool fresh;          // a new process
     const char *backend; // for WORKER_PROBE, in place of the device
+    Sanitize sanitize;   // if any, it runs under the back end's sanitizer, which makes these checks
 } WorkerWish;
 
 typedef struct Worker {
@@ -30,9 +32,10 @@ typedef struct Worker {
     pid_t pid;
     int uses;              // how often it was lent before
     double device_seconds; // of copies and kernels, in this loan
+    const char *log;       // the file of its sanitizer's reports, or NULL
 } Worker;
 
-// At most about `limit` idle workers are kept for each role.
+// At most about `limit` idle workers are kept for each role and set of checks.
 WorkerPool *worker_pool_new(Arena *arena, int limit);
 // An idle worker, or a newly started one. Never waits for it. The socket stays the pool's. On a
 // card that takes one process, it first vacates the card of all others.

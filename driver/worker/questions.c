@@ -1,9 +1,10 @@
 #include "worker/questions.h"
 
 static const size_t device_names[] = {
-    offsetof(Device, id),   offsetof(Device, backend), offsetof(Device, type),
-    offsetof(Device, name), offsetof(Device, kind),    offsetof(Device, driver),
-    offsetof(Device, uuid), offsetof(Device, pci),     offsetof(Device, caveat),
+    offsetof(Device, id),        offsetof(Device, backend), offsetof(Device, type),
+    offsetof(Device, name),      offsetof(Device, kind),    offsetof(Device, driver),
+    offsetof(Device, uuid),      offsetof(Device, pci),     offsetof(Device, caveat),
+    offsetof(Device, simulator),
 };
 
 static void put_texts(Buf *body, const Map *map) {

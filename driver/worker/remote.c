@@ -243,13 +243,21 @@ static bool put_transfer(Remote *remote, Call kind, const RuntimeMemory *memory,
     return region;
 }
 
+static Ending put_write(Remote *remote, Call kind, RuntimeMemory *memory, size_t offset,
+                        Str bytes) {
+    read_ahead_forget(&remote->ahead);
+    if (!put_transfer(remote, kind, memory, offset, bytes.ptr, bytes.len))
+        message_put_str(&remote->calls, bytes);
+    return put_off(remote);
+}
+
 static Ending write_memory(Runtime *runtime, RuntimeMemory *memory, size_t offset, const void *from,
                            size_t size) {
-    Remote *remote = remote_of(runtime);
-    read_ahead_forget(&remote->ahead);
-    if (!put_transfer(remote, CALL_WRITE, memory, offset, from, size))
-        message_put_str(&remote->calls, (Str){from, size});
-    return put_off(remote);
+    return put_write(remote_of(runtime), CALL_WRITE, memory, offset, (Str){from, size});
+}
+
+static Ending write_poison(Runtime *runtime, RuntimeMemory *memory, const void *from, size_t size) {
+    return put_write(remote_of(runtime), CALL_WRITE_POISON, memory, 0, (Str){from, size});
 }
 
 static Ending read_memory(Runtime *runtime, RuntimeMemory *memory, size_t offset, void *to,
@@ -401,6 +409,7 @@ void remote_open(Remote *remote, Loan *loan, const Task *task, const Program *pr
         .allocate_addressed = has->allocate_addressed ? allocate_addressed : NULL,
         .make_copy = make_copy,
         .write = write_memory,
+        .write_poison = has->write_poison && task->sanitize & SANITIZE_INIT ? write_poison : NULL,
         .read = read_memory,
         .launch = launch,
         .finish = finish,

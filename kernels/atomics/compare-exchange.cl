@@ -9,7 +9,7 @@
 kernel void accumulate(global float *total) {
     volatile global uint *bits = (volatile global uint *)total;
     float term = get_global_id(0) % 8 * 0.25f;
-    uint seen = *bits, expected;
+    uint seen = atomic_add(bits, 0), expected;
     do {
         expected = seen;
         seen = atomic_cmpxchg(bits, expected, as_uint(as_float(expected) + term));

@@ -1,5 +1,6 @@
 #include "backend/cuda/cuda_state.h"
 
+#include "backend/cuda/compute_sanitizer.h"
 #include "backend/cuda/cuda_memory.h"
 #include "backend/cuda/cuda_printf.h"
 #include "backend/cuda/cuda_probe.h"
@@ -39,7 +40,8 @@ static Ending open_device(Session *session) {
     result = result ? result : cu->CtxSetCurrent(cuda->context);
     result = result ? result : cu->EventCreate(&cuda->written, CUDA_EVENT_DISABLE_TIMING);
     // Under a sanitizer each buffer has to be an allocation of its own.
-    if (!result && session->long_lived && cu->MemAlloc(&cuda->slab, CUDA_SLAB_BYTES))
+    if (!result && session->long_lived && !session->task->sanitize &&
+        cu->MemAlloc(&cuda->slab, CUDA_SLAB_BYTES))
         cuda->slab = 0;
     return result ? session_fault(session, true, cuda_api_error(session->arena, cu, result))
                   : ENDED_PASSED;
@@ -167,6 +169,7 @@ const Backend cuda_backend = {
     .probe = cuda_probe,
     .lists = CONSTANT_LIST(PinList, {NVIDIA_MASK, ","}),
     .pins_workers = true,
+    .sanitizer = &compute_sanitizer,
     .runtime = &cuda_runtime,
     .layout = {.pads_triples = false, .largest_alignment = 16, .pointer_size = 8},
     .formats = 1U << FORMAT_PTX | 1U << FORMAT_CUBIN | 1U << FORMAT_FATBIN,

@@ -3,6 +3,7 @@
 #include "backend/cuda/cuda_images.h"
 #include "backend/cuda/cuda_limits.h"
 #include "backend/cuda/cuda_memory.h"
+#include "backend/cuda/cuda_poison.h"
 #include "backend/cuda/cuda_printf.h"
 #include "backend/cuda/cuda_tensor_map.h"
 
@@ -249,6 +250,7 @@ const Runtime cuda_runtime = {
     .allocate = cuda_allocate,
     .allocate_addressed = cuda_allocate_addressed,
     .write = cuda_write,
+    .write_poison = cuda_write_poison,
     .read = cuda_read,
     .launch = launch,
     .finish = finish,

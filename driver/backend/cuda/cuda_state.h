@@ -27,6 +27,7 @@ typedef struct CudaState {
     bool writes_pending; // there are later ones
     CudaPointer slab;    // or 0
     size_t slab_used;
+    CudaFunction unseen_copy; // see cuda_poison.c; NULL until it is needed
     size_t printf_bytes; // the size of that buffer, once a program that may print has been loaded
     // Made since the last reset, in the task's arena.
     struct {

@@ -19,6 +19,8 @@
     X(GetDeviceInfo, false)                                                                        \
     X(GetExtensionFunctionAddressForPlatform, false)                                               \
     X(CreateContext, false)                                                                        \
+    X(ReleaseContext, false)                                                                       \
+    X(ReleaseCommandQueue, false)                                                                  \
     X(CreateCommandQueue, false)                                                                   \
     X(CreateProgramWithSource, false)                                                              \
     X(CreateProgramWithBinary, false)                                                              \
@@ -47,6 +49,8 @@
     X(ReleaseSampler, false)                                                                       \
     X(EnqueueReadBuffer, false)                                                                    \
     X(EnqueueWriteBuffer, false)                                                                   \
+    X(EnqueueMapBuffer, false)                                                                     \
+    X(EnqueueUnmapMemObject, false)                                                                \
     X(EnqueueCopyBuffer, false)                                                                    \
     X(EnqueueReadImage, false)                                                                     \
     X(EnqueueWriteImage, false)                                                                    \

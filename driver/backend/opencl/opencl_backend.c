@@ -1,6 +1,7 @@
 #include "backend/opencl/opencl_state.h"
 
 #include "backend/masks.h"
+#include "backend/opencl/oclgrind_sanitizer.h"
 #include "backend/opencl/opencl_compiler.h"
 #include "backend/opencl/opencl_input.h"
 #include "backend/opencl/opencl_probe.h"
@@ -43,9 +44,24 @@ static SubGroupQuery find_sub_group_info(Arena *arena, const OpenClState *opencl
                                                                      "clGetKernelSubGroupInfoKHR");
 }
 
+static void close_context(OpenClState *opencl) {
+    while (opencl->kept.count)
+        opencl->cl.ReleaseMemObject(opencl->kept.items[--opencl->kept.count]);
+    for (size_t i = 0; i < COUNT_OF(opencl->queues); i++) {
+        if (opencl->queues[i])
+            opencl->cl.ReleaseCommandQueue(opencl->queues[i]);
+        opencl->queues[i] = NULL;
+    }
+    opencl->cl.ReleaseContext(opencl->context);
+    opencl->context = NULL;
+    opencl->is_spent = false;
+}
+
 static Ending open_device(Session *session) {
     OpenClState *opencl = session->state;
     const OpenClApi *cl = &opencl->cl;
+    if (opencl->is_spent)
+        close_context(opencl);
     if (opencl->context)
         return ENDED_PASSED;
     if (opencl_api_load(&opencl->cl, session->diag) != LOADED)
@@ -53,7 +69,7 @@ static Ending open_device(Session *session) {
     if (!find_device(session, opencl))
         return session_fault(session, true, "OpenCL no longer lists it");
     Str name = opencl_api_device_info(session->arena, cl, opencl->device.id, CL_DEVICE_NAME);
-    if (str_starts(name, STR("Oclgrind")) &&
+    if (str_starts(name, STR("Oclgrind")) && !session->task->sanitize &&
         !oclgrind_open_log(session->libraries.arena, &opencl->oclgrind))
         return session_fault(session, true, strerror(errno));
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
@@ -123,6 +139,7 @@ static void unload(Session *session, Program *program) {
             opencl->kernels.items[kept++] = *opened;
     }
     opencl->kernels.count = kept;
+    opencl->is_spent = opencl->kept.count && !kept;
     opencl->cl.ReleaseProgram(program->loaded);
 }
 
@@ -148,6 +165,7 @@ const Backend opencl_backend = {
     .probe = opencl_probe,
     .lists = CONSTANT_LIST(PinList, {NVIDIA_MASK, ","}, {INTEL_MASK, ","}, {AMD_OPENCL_MASK, ","},
                            {POCL_LIST, " "}),
+    .sanitizer = &oclgrind_sanitizer,
     .runtime = &opencl_runtime,
     .layout = {.pads_triples = true, .largest_alignment = sizeof(cl_long16), .pointer_size = 8},
     .formats = 1U << FORMAT_DEVICE_BINARY | 1U << FORMAT_SPIRV,

@@ -165,14 +165,15 @@ bool opencl_input_make(Compilation *compilation, OpenClInput *input) {
     return true;
 }
 
-// NVIDIA's messages pass over #line, and count from our prologue.
+// NVIDIA's and Oclgrind's messages pass over #line, and count from our prologue.
 static Str with_own_lines(Arena *arena, const OpenClInput *input, Str log) {
     Buf out = {0};
     for (Str line; str_next_line(&log, &line);) {
         Str rest = line, digits;
         int64_t number;
-        if (str_skip(&rest, STR("<kernel>:")) && str_cut(rest, ':', &digits, &rest) &&
-            str_to_int(digits, &number) && number > input->lines_before) {
+        if ((str_skip(&rest, STR("<kernel>:")) || str_skip(&rest, STR("input.cl:"))) &&
+            str_cut(rest, ':', &digits, &rest) && str_to_int(digits, &number) &&
+            number > input->lines_before) {
             buf_printf(&out, "%s:%lld:", input->path, (long long)(number - input->lines_before));
             line = rest;
         }

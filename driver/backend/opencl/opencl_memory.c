@@ -182,6 +182,24 @@ Ending opencl_write(Runtime *runtime, RuntimeMemory *memory, size_t offset, cons
     return opencl_check(session_of(runtime), status, "write the buffer");
 }
 
+// Oclgrind takes no note of what is written through a mapping that may also be read.
+Ending opencl_write_poison(Runtime *runtime, RuntimeMemory *memory, const void *from, size_t size) {
+    OpenClState *opencl = session_of(runtime)->state;
+    const OpenClApi *cl = &opencl->cl;
+    cl_command_queue queue;
+    cl_int status = opencl_queue(opencl, COPY_QUEUE, &queue);
+    void *to = status
+                   ? NULL
+                   : cl->EnqueueMapBuffer(queue, memory->whole, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                          memory->padding, size, 0, NULL, NULL, &status);
+    if (to) {
+        memcpy(to, from, size);
+        status = cl->EnqueueUnmapMemObject(queue, memory->whole, to, 0, NULL, NULL);
+    }
+    status = status ? status : cl->Finish(queue);
+    return opencl_check(session_of(runtime), status, "write the buffer");
+}
+
 Ending opencl_read(Runtime *runtime, RuntimeMemory *memory, size_t offset, void *to, size_t size) {
     if (memory->under)
         return opencl_read(runtime, memory->under, memory->under->guard + offset, to, size);

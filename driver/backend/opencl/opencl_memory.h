@@ -9,6 +9,7 @@ Ending opencl_allocate_addressed(Runtime *runtime, size_t size, size_t guard,
                                  RuntimeMemory **memory, uint64_t *address);
 Ending opencl_write(Runtime *runtime, RuntimeMemory *memory, size_t offset, const void *from,
                     size_t size);
+Ending opencl_write_poison(Runtime *runtime, RuntimeMemory *memory, const void *from, size_t size);
 Ending opencl_read(Runtime *runtime, RuntimeMemory *memory, size_t offset, void *to, size_t size);
 
 // Keeps the object, if it is one, until the next reset.

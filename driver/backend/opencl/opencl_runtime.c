@@ -1,5 +1,6 @@
 #include "backend/opencl/opencl_state.h"
 
+#include "backend/opencl/oclgrind_sanitizer.h"
 #include "backend/opencl/opencl_images.h"
 #include "backend/opencl/opencl_limits.h"
 #include "backend/opencl/opencl_memory.h"
@@ -74,6 +75,13 @@ Ending opencl_open_kernel(Session *session, const Program *program, ProgramKerne
                           KernelInfo *info) {
     OpenClState *opencl = session->state;
     const OpenClApi *cl = &opencl->cl;
+    const Task *task = session->task;
+    const char *obstacle =
+        task->sanitize & SANITIZE_INIT
+            ? oclgrind_init_obstacle(task->builds.items[0].source, described->params)
+            : NULL;
+    if (obstacle)
+        return session_lacks(session, "%s", obstacle);
     cl_int status;
     cl_kernel kernel = cl->CreateKernel(program->loaded, described->symbol, &status);
     if (status != CL_SUCCESS)
@@ -198,6 +206,10 @@ static void reset(Runtime *runtime) {
             opencl->cl.ReleaseEvent(*event);
         VEC_EACH (sampler, &opencl->made.samplers)
             opencl->cl.ReleaseSampler(*sampler);
+        if (session_of(runtime)->task->sanitize & SANITIZE_INIT) {
+            VEC_APPEND(session_of(runtime)->libraries.arena, &opencl->kept, &opencl->made.memory);
+            opencl->made.memory.count = 0;
+        }
         while (opencl->made.memory.count)
             opencl->cl.ReleaseMemObject(opencl->made.memory.items[--opencl->made.memory.count]);
         VEC_EACH (svm, &opencl->made.svm)
@@ -212,6 +224,7 @@ const Runtime opencl_runtime = {
     .allocate = opencl_allocate,
     .allocate_addressed = opencl_allocate_addressed,
     .write = opencl_write,
+    .write_poison = opencl_write_poison,
     .read = opencl_read,
     .launch = launch,
     .finish = finish,

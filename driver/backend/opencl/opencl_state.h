@@ -40,6 +40,11 @@ typedef struct OpenClState {
     void *lasting_svm;            // see opencl_expose_addressed
     SubGroupQuery sub_group_info; // NULL if the device has no sub-groups
     VEC(OpenClKernel) kernels;    // of the loaded programs
+    // Oclgrind gives a freed buffer's address to a new one, and with it what it knew of which bytes
+    // were written. So while it checks for that, buffers are kept until the task's programs are
+    // unloaded. The context is then spent, and the next task gets a new one.
+    VEC(cl_mem) kept;
+    bool is_spent;
     // Made since the last reset, in the task's arena.
     struct {
         VEC(cl_mem) memory;

@@ -141,6 +141,7 @@ const Compiler nvrtc_compiler = {
     .suffixes = CONSTANT_LIST(const char *, ".cu", ".cuh"),
     .format = FORMAT_CUBIN,
     .place = COMPILES_IN_WORKER,
+    .line_option = "-lineinfo",
     .state_size = sizeof(NvrtcApi),
     .start = start,
     .compile = compile,

@@ -214,6 +214,12 @@ static bool run(Execution *execution) {
     Spawn spawn = {entry->command.items[0], entry->command,        execution->env,
                    entry->folder,           {0, ends[1], ends[1]}, .die_with_parent = true,
                    .closes_others = true};
+    // A program that cannot be started is reported as such, and not as the wrapper's failure.
+    if (execution->job->wrapper.count && access(spawn.program, X_OK) == 0) {
+        spawn.argv = words_copy(execution->arena, execution->job->wrapper);
+        VEC_APPEND(execution->arena, &spawn.argv, &entry->command);
+        spawn.program = spawn.argv.items[0];
+    }
     pid_t pid = piped ? process_spawn(&spawn) : -1;
     // ctest uses execvp, which hands a file with no `#!` line to the shell.
     if (pid < 0 && errno == ENOEXEC) {

@@ -10,6 +10,7 @@ typedef struct CtestExecution CtestExecution;
 typedef struct CtestJob {
     Devices devices; // the ones that it holds
     Words pin;       // the variables that confine it to them
+    Words wrapper;   // a command that is to start it, or none
     double deadline;
     double timeout;       // what the deadline was set from, for the log
     bool keeps_processes; // if it passes, what it has left running is not ended

@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -153,6 +154,24 @@ static CudaResult nap(const Work *work) {
     return 0;
 }
 
+// The stand-in for compute-sanitizer names its log, and the report that its tool would give.
+static CudaResult suspect(const Work *work) {
+    const char *report = getenv("CUDA_STAND_IN_REPORT"), *log = getenv("CUDA_STAND_IN_TOOL_LOG");
+    FILE *from = report ? fopen(report, "r") : NULL, *to = log ? fopen(log, "a") : NULL;
+    for (int byte; from && to && (byte = fgetc(from)) != EOF;)
+        fputc(byte, to);
+    if (from)
+        fclose(from);
+    if (to)
+        fclose(to);
+    return fill(work);
+}
+
+static CudaResult unseen_copy(const Work *work) {
+    memcpy(buffer(work, 0), buffer(work, 1), (size_t)work->arguments[2][0]);
+    return 0;
+}
+
 static CudaResult poison(const Work *work) {
     (void)work;
     poisoned = true;
@@ -200,6 +219,8 @@ const Kernel stand_in_kernels[] = {
     {"chatter", {0}, chatter},
     {"fail_with", {4}, fail_with},
     {"nap", {4}, nap},
+    {"suspect", {8, 4}, suspect},
+    {"gpulit_unseen_copy", {8, 8, 8}, unseen_copy},
     {"poison", {0}, poison},
     {"damage", {0}, damage},
     {"trap", {0}, trap},
