@@ -94,7 +94,7 @@ static void take_trial(Campaign *campaign, const Trial *trial, const DeviceResul
     const char *file = subject->paths.items[candidate->file];
     reporter_advance_mutants(campaign->status->reporter, ++campaign->ended, campaign->trials.count);
     if (!told.len || result->verdict == VERDICT_SKIPPED) {
-        Str error = outcome_first_error(result);
+        Str error = outcome_first_error(arena, result);
         if (!campaign->trouble)
             campaign->trouble =
                 str_printf(arena, "%s:%d under %s: %.*s", file, candidate->line, subject->name,

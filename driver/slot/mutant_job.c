@@ -78,7 +78,7 @@ static void add_launch(Arena *arena, MutantSurvey *all, Map *known, const Launch
 }
 
 static MutantSurvey refusal(Arena *arena, const JobEnd *end) {
-    Str error = outcome_first_error(&end->result);
+    Str error = outcome_first_error(arena, &end->result);
     return (MutantSurvey){
         .reason =
             str_printf(arena, "it is %s once its loops have a budget of iterations%s%.*s",
