@@ -51,3 +51,9 @@
 #define MAX_HANDLES 65536          // pointers, textures and tensor maps in one buffer
 #define MAX_LOOP_NAMES 1024        // of FOR, EACH and LET numbers in one script
 #define MAX_ARGUMENTS 4096         // of one kernel
+
+// AmberScript. MAX_STRUCTS, MAX_MEMBERS and MAX_BUFFER_BYTES apply too.
+#define MAX_AMBER_NAMES 1024        // each of buffers, samplers, shaders, pipelines, and features
+#define MAX_AMBER_BINDINGS 1024     // descriptors and constants of one pipeline
+#define MAX_AMBER_COMMANDS 65536    // RUN, EXPECT and COPY, with REPEAT unrolled
+#define MAX_AMBER_BYTES (256 * MIB) // of DATA, series, files and shaders in one script

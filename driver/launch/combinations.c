@@ -88,10 +88,12 @@ static bool add_combination(Expansion *expansion) {
     Scope *scope = &expansion->scope;
     Combination combination = {0};
     VEC_APPEND(arena, &combination.bindings, &scope->bindings);
+    for (size_t place = 0; place < expansion->script->builds.count; place++)
+        VEC_PUSH(arena, &combination.builds, place);
     VEC_EACH (section, &expansion->script->sections) {
         VEC_EACH (directive, &section->directives) {
             int grf = 0;
-            if (directive->kind != DIRECTIVE_LAUNCH)
+            if (directive->kind != DIRECTIVE_LAUNCH || directive->launch.pipeline)
                 continue;
             scope->loc = directive->loc;
             if (!registers_of(scope, &directive->launch, &grf))
@@ -262,6 +264,7 @@ Ending combinations_make(Arena *arena, const LaunchScript *script, const Device 
         ending = script->format->admit(arena, script, device, reason, diag);
     if (ending != ENDED_PASSED)
         return ending;
+    VEC_APPEND(arena, &combinations->builds, &script->builds);
     Expansion expansion = {arena,
                            script,
                            {diag, .device = device, .size_of = size_before_build},
@@ -275,6 +278,10 @@ Ending combinations_make(Arena *arena, const LaunchScript *script, const Device 
 bool combinations_find_build(const Combinations *combinations, const Combination *combination,
                              Scope *scope, const LaunchPlan *launch, size_t *build) {
     int grf = 0;
+    if (launch->pipeline) {
+        *build = launch->pipeline->build;
+        return true;
+    }
     if (!registers_of(scope, launch, &grf))
         return false;
     VEC_EACH (place, &combination->builds)

@@ -105,10 +105,22 @@ static bool fill_handles(Execution *execution, Operands handles, const Placement
     return true;
 }
 
+static void repeat_bytes(Str pattern, char *to, size_t size) {
+    size_t done = pattern.len < size ? pattern.len : size;
+    if (!done)
+        return;
+    for (memcpy(to, pattern.ptr, done); done < size; done *= 2)
+        memcpy(to + done, to, done < size - done ? done : size - done);
+}
+
 bool contents_fill(Execution *execution, const Values *values, const Placement *placement,
                    BufferView *view, Contents *contents) {
     if (values->kind == VALUES_HANDLES)
         return fill_handles(execution, values->handles, placement, view->name, &contents->links);
+    if (values->kind == VALUES_BYTES) {
+        repeat_bytes(values->bytes, contents->bytes, view->count * placement->item_size);
+        return true;
+    }
     // A tensor map has no poison.
     if (values->kind == VALUES_KEPT || placement->item_size != scalar_facts[view->type.scalar].size)
         return true;

@@ -19,6 +19,7 @@ typedef struct BufferState {
     char *copy;            // a guard, the contents, and a guard
     unsigned version;      // counts the times that `copy` was read from the device
     bool stale;            // a kernel has had it since then
+    bool is_unsent;        // the host has changed `copy` since it was last written to the device
     bool is_unhashed;      // `contents` is older than the copy
     bool has_new_guards;   // they were read from the device, and have not been checked
     const Directive *user; // the last launch that had it

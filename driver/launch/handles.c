@@ -11,7 +11,7 @@ bool handles_upload(Execution *execution, const LaunchPlan *launch) {
             return false;
     VEC_EACH (taken, &launch->taken) {
         Buffer *buffer = &execution->buffers[*taken];
-        if (buffer->state.user)
+        if (buffer->state.user && !buffer->state.is_unsent)
             continue;
         if (!handles_link(execution, buffer->links, buffer->state.copy + buffer->guard) ||
             !transfer_write(execution, buffer))

@@ -1,4 +1,4 @@
-// A parsed launch script. Launch directives and piglit's files are both read into this.
+// A parsed launch script. Launch directives, piglit's files and AmberScript are read into this.
 #pragma once
 
 #include "formula/formula.h"
@@ -22,6 +22,7 @@ typedef enum ValuesKind {
     VALUES_MEMBERS, // of a struct; the others are zero
     VALUES_HANDLES, // pointers, textures or tensor maps: one for all elements, or one for each
     VALUES_KEPT,    // those that the program gave its variable
+    VALUES_BYTES,   // which repeat; zeros if there are none
 } ValuesKind;
 
 typedef struct Values {
@@ -30,6 +31,7 @@ typedef struct Values {
     const char *file; // its name, as written
     VEC(Initializer) members;
     Operands handles;
+    Str bytes;
 } Values;
 
 struct Initializer {
@@ -145,6 +147,29 @@ typedef enum LocalRule {
     LOCAL_BY_DEVICE,
 } LocalRule;
 
+// An argument of a shader, whose place the script gives.
+typedef struct PipelineArgument {
+    ArgumentKind kind;     // a descriptor, a buffer of push constants, or a constant
+    ResourceKind resource; // of a descriptor
+    ArgumentPlace place;
+    size_t buffer;
+    size_t offset, size; // of a descriptor's range in bytes; a size of 0 is all the rest
+    SamplerShape sampler;
+    uint32_t bits; // of a constant
+} PipelineArgument;
+typedef VEC(PipelineArgument) PipelineArguments;
+
+#define SUB_GROUP_SMALLEST SIZE_MAX
+#define SUB_GROUP_LARGEST (SIZE_MAX - 1)
+
+// A shader with its arguments in place, so that nothing is matched by order or by name.
+typedef struct ShaderPipeline {
+    size_t build; // among the script's own
+    PipelineArguments arguments;
+    size_t sub_group; // a size, one of those two, or 0
+    bool full_sub_groups, varying_sub_groups;
+} ShaderPipeline;
+
 // Each list is empty where its option was left out.
 typedef struct LaunchPlan {
     const char *kernel;
@@ -153,7 +178,8 @@ typedef struct LaunchPlan {
     Formulas global, grid, local, cluster, offset; // one for each dimension
     Formulas shared, sub_group, grf, queue;        // one
     bool is_cooperative;
-    Places taken; // the whole buffers that the kernel can reach, in any way
+    Places taken;                   // the whole buffers that the kernel can reach, in any way
+    const ShaderPipeline *pipeline; // in place of the operands, or NULL
 } LaunchPlan;
 
 // A buffer that values are computed from.
@@ -186,13 +212,20 @@ typedef struct CheckPlan {
     // The launch that writes the whole buffer `result` must leave these as they are.
     InputReads inputs;
     size_t result;
+    const void *details; // for ScriptFormat.check, which then needs only `buffer` besides; or NULL
 } CheckPlan;
+
+// From one whole buffer to another of its size, on the host.
+typedef struct CopyPlan {
+    size_t from, to;
+} CopyPlan;
 
 typedef enum DirectiveKind {
     DIRECTIVE_BUFFER, // also a LET, a SYMBOL or an IMAGE
     DIRECTIVE_LAUNCH,
     DIRECTIVE_EXPECT,
     DIRECTIVE_ASSERT,
+    DIRECTIVE_COPY,
 } DirectiveKind;
 
 // When a directive may be carried out. See stages.h.
@@ -212,6 +245,7 @@ typedef struct Directive {
         BufferPlan *buffer;
         LaunchPlan launch;
         CheckPlan check;
+        CopyPlan copy;
     };
 } Directive;
 
@@ -285,6 +319,7 @@ typedef struct ScriptOptions {
 } ScriptOptions;
 
 typedef struct LaunchScript LaunchScript;
+struct Execution;
 
 // A way of writing launch scripts. Those marked optional may be NULL.
 typedef struct ScriptFormat {
@@ -297,6 +332,8 @@ typedef struct ScriptFormat {
     // Optional.
     void (*adjust_build)(Arena *arena, const LaunchScript *script, const Device *device,
                          KernelBuild *build);
+    // Optional. Carries out an EXPECT whose comparison is the format's own.
+    bool (*check)(struct Execution *execution, const CheckPlan *plan);
     bool may_only_build; // a script with no launch is the test that it compiles
 } ScriptFormat;
 
@@ -306,6 +343,7 @@ struct LaunchScript {
     const void *details; // the format's own
     Str source;          // what is compiled
     const char *source_path;
+    KernelBuilds builds;     // of a script that holds its shaders; they take the place of `source`
     Clause source_name;      // after SOURCE:, as written. Whoever builds it replaces those two
     Clauses earlier_sources; // if it names several, those before that last one
     Clause compiler;         // after COMPILER:

@@ -1,11 +1,12 @@
 #include "launch/registry.h"
 
+#include "launch/amber/amber.h"
 #include "launch/directives/directives.h"
 #include "launch/piglit/piglit.h"
 
 #include <string.h>
 
-static const ScriptFormat *const formats[] = {&directives_format, &piglit_format};
+static const ScriptFormat *const formats[] = {&directives_format, &piglit_format, &amber_format};
 
 const ScriptFormat *script_format_find(const char *name) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)

@@ -8,10 +8,24 @@
 #include "launch/geometry.h"
 #include "launch/handles.h"
 #include "launch/layout.h"
+#include "launch/pipeline.h"
 #include "launch/saving.h"
 #include "launch/shader_arguments.h"
 #include "launch/spoilers.h"
 #include "launch/transfers.h"
+
+// How a launch's arguments find their places.
+typedef struct Passing {
+    bool (*check)(Execution *, const Geometry *);
+    bool (*make)(Execution *, Geometry *);
+} Passing;
+
+static Passing passing_of(const Geometry *geometry) {
+    if (geometry->directive->launch.pipeline)
+        return (Passing){pipeline_check, pipeline_bind};
+    return geometry->info.shader ? (Passing){shader_arguments_check, shader_arguments_make}
+                                 : (Passing){arguments_check, arguments_make};
+}
 
 // Within a queue, order is the queue's own. Across queues, a launch waits for the last one that
 // had each of its buffers, and so for all earlier ones.
@@ -33,8 +47,7 @@ static bool launch(Execution *execution, const Directive *directive) {
     RuntimeEvent *event = NULL;
     if (!geometry_find_kernel(execution, directive, geometry) ||
         !geometry_measure(execution, geometry) || !handles_upload(execution, plan) ||
-        !spoilers_before_launch(execution, plan) ||
-        !(geometry->info.shader ? shader_arguments_make : arguments_make)(execution, geometry))
+        !spoilers_before_launch(execution, plan) || !passing_of(geometry).make(execution, geometry))
         return false;
     order_after_users(execution, plan, &geometry->dispatch);
     if (!execution_call(execution, runtime->launch(runtime, &geometry->dispatch,
@@ -69,14 +82,28 @@ static bool declare(Execution *execution, const BufferPlan *plan) {
     return declared;
 }
 
+static bool perform(Execution *execution, const Directive *directive) {
+    const CheckPlan *check = &directive->check;
+    switch (directive->kind) {
+    case DIRECTIVE_LAUNCH:
+        return launch(execution, directive);
+    case DIRECTIVE_EXPECT:
+        return (check->details ? execution->sweep->script->format->check : expect_check)(execution,
+                                                                                         check);
+    case DIRECTIVE_ASSERT:
+        return assertion_check(execution, check);
+    case DIRECTIVE_COPY:
+        return transfer_copy(execution, &execution->buffers[directive->copy.from],
+                             &execution->buffers[directive->copy.to]);
+    default:
+        return declare(execution, directive->buffer);
+    }
+}
+
 static bool carry_out(Execution *execution, const Directive *directive) {
     execution_enter(execution, directive);
     execution->scope.terms = 0;
-    bool done = directive->kind == DIRECTIVE_LAUNCH   ? launch(execution, directive)
-                : directive->kind == DIRECTIVE_EXPECT ? expect_check(execution, &directive->check)
-                : directive->kind == DIRECTIVE_ASSERT
-                    ? assertion_check(execution, &directive->check)
-                    : declare(execution, directive->buffer);
+    bool done = perform(execution, directive);
     if (!done)
         blame_poison(execution);
     return done;
@@ -182,8 +209,7 @@ Ending section_match(const Execution *blank) {
             continue;
         execution_enter(&execution, directive);
         sound = geometry_find_kernel(&execution, directive, &geometry) &&
-                (geometry.info.shader ? shader_arguments_check : arguments_check)(&execution,
-                                                                                  &geometry);
+                passing_of(&geometry).check(&execution, &geometry);
     }
     arena_release(&execution.arena);
     return sound ? ENDED_PASSED : scope_ending(&execution.scope);

@@ -137,6 +137,7 @@ bool transfer_write(Execution *execution, Buffer *buffer) {
     if (buffer->links.count && buffer->plan->use->is_watched)
         buffer->state.contents = hash_contents(execution, buffer);
     buffer->state.version++;
+    buffer->state.is_unsent = false;
     if (runtime->write_poison && buffer->plan->values.kind == VALUES_POISON &&
         buffer->plan->storage == STORAGE_MEMORY)
         return execution_call(
@@ -205,7 +206,7 @@ static bool check_guards(Execution *execution, Buffer *buffer) {
 
 bool transfer_fetch(Execution *execution, Buffer *buffer) {
     BufferState *state = &buffer->state;
-    if (!state->stale)
+    if (!state->stale || buffer->image.samples)
         return true;
     if (buffer->is_pinned && !transfer_make_copy(execution, buffer))
         return false;
@@ -228,6 +229,18 @@ bool transfer_refresh(Execution *execution, Buffer *buffer) {
         state->is_unhashed = false;
     }
     return check_guards(execution, buffer);
+}
+
+// The destination is read too: its guards need checking, and an earlier write must have ended.
+bool transfer_copy(Execution *execution, Buffer *from, Buffer *to) {
+    if (from->size != to->size)
+        return scope_error(&execution->scope, "%s has %zu bytes, and %s has %zu", from->view.name,
+                           from->size, to->view.name, to->size);
+    if (!transfer_refresh(execution, from) || !transfer_refresh(execution, to))
+        return false;
+    memcpy(to->state.copy + to->guard, from->state.copy + from->guard, from->size);
+    to->state.is_unsent = true;
+    return true;
 }
 
 bool transfers_fetch_guards(Execution *execution) {

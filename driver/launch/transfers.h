@@ -11,10 +11,13 @@ bool transfer_finish_declaring(Execution *execution, Buffer *buffer);
 // Gives it memory on the device, unless it has some. That memory is not written.
 bool transfer_allocate(Execution *execution, Buffer *buffer);
 bool transfer_write(Execution *execution, Buffer *buffer);
-// Reads it back, if a kernel has had it since it was last read.
+// Reads it back, if a kernel has had it since it was last read. An image with several samples to a
+// pixel cannot be read.
 bool transfer_fetch(Execution *execution, Buffer *buffer);
 // The same, and then checks its guards and notes whether it has changed.
 bool transfer_refresh(Execution *execution, Buffer *buffer);
+// Gives one buffer the contents of another. The next launch that takes it sends them to the device.
+bool transfer_copy(Execution *execution, Buffer *from, Buffer *to);
 // These two read and check the guards of all the buffers.
 bool transfers_fetch_guards(Execution *execution);
 bool transfers_check_guards(Execution *execution);

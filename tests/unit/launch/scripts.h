@@ -25,8 +25,8 @@ static void check_example(Fake *fake, Example example, const char *path, const c
     fake_release(fake);
 }
 
-static void check_examples(const Example *examples, size_t count, const char *path,
-                           const char *format) {
+static inline void check_examples(const Example *examples, size_t count, const char *path,
+                                  const char *format) {
     for (size_t i = 0; i < count; i++) {
         Fake fake;
         fake_init(&fake);
