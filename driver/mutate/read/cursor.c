@@ -72,17 +72,20 @@ size_t parser_measure_angles(const Parser *parser, size_t ahead) {
 void parser_pin(Parser *parser, size_t first) {
     Unit *unit = parser->unit;
     for (size_t at = first; at < parser->at; at++) {
-        Str word = syntax_text(unit, at);
+        Str word = ast_text(unit, at);
         if (names_have("sizeof decltype", word)) {
             size_t partner = lexemes_at(&unit->code.lexemes, at + 1)->partner;
             at = partner > at ? partner : at;
         }
         Variable *variable = parser_find(parser, word);
+        Function *function = parser->function;
         if (variable)
             variable->is_pinned = true;
-        else if (parser->function && map_get(&unit->functions_by_name, word) &&
-                 names_have("( <", syntax_text(unit, at + 1)))
-            VEC_PUSH(unit->arena, &parser->function->constant_calls, word);
+        else if (function && map_get(&unit->functions_by_name, word))
+            words_add_once(unit->arena,
+                           names_have("( <", ast_text(unit, at + 1)) ? &function->unread_calls
+                                                                     : &function->passed,
+                           str_dup(unit->arena, word));
     }
 }
 

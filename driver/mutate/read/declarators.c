@@ -100,7 +100,7 @@ Specifiers parse_specifiers(Parser *parser) {
 
 bool specifiers_have(const Parser *parser, const Specifiers *specifiers, const char *names) {
     for (size_t at = specifiers->first; at < specifiers->end; at++)
-        if (names_have(names, syntax_text(parser->unit, at)))
+        if (names_have(names, ast_text(parser->unit, at)))
             return true;
     return false;
 }
@@ -164,7 +164,7 @@ Variable parse_declarator(Parser *parser, const Specifiers *specifiers) {
         parse_stars(parser, &inner);
     }
     if (sees_word(parser, 0))
-        variable.name = syntax_text(parser->unit, parser->at++);
+        variable.name = ast_text(parser->unit, parser->at++);
     if (is_nested) {
         inner.dimensions = parse_dimensions(parser);
         parser_expect(parser, ")");

@@ -57,7 +57,7 @@ static Node *parse_lambda(Parser *parser) {
     // A capture with a value of its own, as in `[n = m + 1]`, is a name that is not followed.
     parser_skip(parser);
     for (size_t at = node->first + 2; at < parser->at; at++)
-        if (str_is(syntax_text(parser->unit, at), "="))
+        if (str_is(ast_text(parser->unit, at), "="))
             parser_pin(parser, at);
     *lambda = (Function){.is_for_device = outer->is_for_device,
                          .is_for_host = outer->is_for_host,
@@ -72,7 +72,7 @@ static Node *parse_lambda(Parser *parser) {
         parse_parameters(parser, lambda);
     parser_skip_to(parser, "{ ;");
     lambda->brace = parser->at;
-    lambda->returns_reference = names_have("& &&", syntax_text(parser->unit, parser->at - 1));
+    lambda->returns_reference = names_have("& &&", ast_text(parser->unit, parser->at - 1));
     lambda->body = parser_sees(parser, 0, "{") ? parse_block(parser) : fail(parser);
     node->last = lambda->last = parser->at - 1;
     parser->function = outer;
@@ -111,7 +111,7 @@ static Node *parse_name(Parser *parser) {
         parser_accept(parser, "template");
         if (parser_peek(parser, 0)->kind != TOKEN_WORD)
             return fail(parser);
-        Str word = syntax_text(parser->unit, node->mark = parser->at++);
+        Str word = ast_text(parser->unit, node->mark = parser->at++);
         node->variable =
             is_qualified ? map_get(&parser->unit->globals, word) : parser_find(parser, word);
         if (!node->variable)
@@ -122,9 +122,9 @@ static Node *parse_name(Parser *parser) {
     node->last = parser->at - 1;
     if (node->variable)
         node->type = node->variable->type;
-    else if (syntax_is(parser->unit, node, "threadIdx blockIdx blockDim gridDim gl_*"))
+    else if (ast_is(parser->unit, node, "threadIdx blockIdx blockDim gridDim gl_*"))
         node->type.base = BASE_VECTOR;
-    else if (syntax_is(parser->unit, node, "this") && parser->function && parser->function->self)
+    else if (ast_is(parser->unit, node, "this") && parser->function && parser->function->self)
         node->type = (node->variable = parser->function->self)->type;
     return node;
 }
@@ -180,7 +180,7 @@ static Node *parse_member(Parser *parser, Node *object) {
     parser_accept(parser, "template");
     if (parser_peek(parser, 0)->kind != TOKEN_WORD)
         return fail(parser);
-    Str name = syntax_text(parser->unit, node->mark = parser->at++);
+    Str name = ast_text(parser->unit, node->mark = parser->at++);
     const ValueType *field = map_get(&parser->unit->fields, name);
     if (object->type.base == BASE_VECTOR)
         node->type.base = name.len == 1 ? BASE_INTEGER : BASE_VECTOR;
@@ -271,14 +271,14 @@ static Node *parse_prefix(Parser *parser) {
     Node *node = parser_node(parser, NODE_PREFIX, parser->at++), *operand = parse_unary(parser);
     parser_add(parser, node, operand);
     node->type = operand->type;
-    if (syntax_is(parser->unit, node, "*"))
+    if (ast_is(parser->unit, node, "*"))
         node->type = element_of(operand->type);
-    else if (syntax_is(parser->unit, node, "&"))
+    else if (ast_is(parser->unit, node, "&"))
         node->type = (ValueType){node->type.dimensions ? BASE_UNKNOWN : node->type.base,
                                  .pointers = node->type.pointers + 1};
-    else if (syntax_is(parser->unit, node, "!"))
+    else if (ast_is(parser->unit, node, "!"))
         node->type = (ValueType){BASE_INTEGER};
-    node->has_effects |= syntax_is(parser->unit, node, "++ --");
+    node->has_effects |= ast_is(parser->unit, node, "++ --");
     return node;
 }
 
@@ -300,7 +300,7 @@ static Node *parse_unary(Parser *parser) {
 }
 
 static ValueType type_of_binary(Str mark, ValueType left, ValueType right) {
-    bool left_points = syntax_is_address(left), right_points = syntax_is_address(right);
+    bool left_points = ast_is_address(left), right_points = ast_is_address(right);
     if (names_have("+ -", mark) && left_points != right_points) {
         ValueType element = element_of(left_points ? left : right);
         return (ValueType){element.dimensions ? BASE_UNKNOWN : element.base,
@@ -334,7 +334,7 @@ static Node *parse_assignment(Parser *parser) {
         parser_expect(parser, ":");
         parser_add(parser, node, parse_value(parser));
         ValueType one = node->parts.items[1]->type, other = node->parts.items[2]->type;
-        if (syntax_is_scalar(one) && syntax_is_scalar(other))
+        if (ast_is_scalar(one) && ast_is_scalar(other))
             node->type.base = one.base;
         return node;
     }

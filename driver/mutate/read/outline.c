@@ -56,9 +56,9 @@ static void read_template_head(Parser *parser) {
     if (parser_sees(parser, 0, "<"))
         skip_angles(parser);
     for (size_t at = first + 1; at < parser->at; at++) {
-        Str word = syntax_text(unit, at), before = syntax_text(unit, at - 1);
+        Str word = ast_text(unit, at), before = ast_text(unit, at - 1);
         if (lexemes_at(&unit->code.lexemes, at)->kind != TOKEN_WORD ||
-            !names_have(", > >> = )", syntax_text(unit, at + 1)))
+            !names_have(", > >> = )", ast_text(unit, at + 1)))
             continue;
         if (names_have("typename class ...", before))
             add_name(unit, &unit->types, word, (ValueType){0});
@@ -131,13 +131,13 @@ static Shape measure(Parser parser) {
 
 // The word before `::name`, past any template's arguments.
 static Str qualifier_of(const Unit *unit, size_t first, size_t name) {
-    size_t at = name - 1 - str_is(syntax_text(unit, name - 1), "~");
-    if (!str_is(syntax_text(unit, at), "::"))
+    size_t at = name - 1 - str_is(ast_text(unit, name - 1), "~");
+    if (!str_is(ast_text(unit, at), "::"))
         return STR("");
-    if (str_is(syntax_text(unit, at - 1), ">"))
-        while (at > first && !str_is(syntax_text(unit, at), "<"))
+    if (str_is(ast_text(unit, at - 1), ">"))
+        while (at > first && !str_is(ast_text(unit, at), "<"))
             at--;
-    return syntax_text(unit, at - 1);
+    return ast_text(unit, at - 1);
 }
 
 static void add_function(Parser *parser, Shape shape, Enclosure enclosure) {
@@ -146,7 +146,7 @@ static void add_function(Parser *parser, Shape shape, Enclosure enclosure) {
     Str qualifier = qualifier_of(unit, parser->at, shape.name);
     Function *function = ARENA_NEW(unit->arena, Function);
     *function = (Function){
-        .name = syntax_text(unit, shape.name),
+        .name = ast_text(unit, shape.name),
         .scope = qualifier.len ? qualifier : enclosure.name,
         .is_member = (enclosure.is_struct || map_get(&unit->types, qualifier)) &&
                      !specifiers_have(parser, &head, "friend"),
@@ -163,7 +163,7 @@ static void add_function(Parser *parser, Shape shape, Enclosure enclosure) {
         const Lexeme *mark = lexemes_at(&unit->code.lexemes, shape.name + 1);
         Str own = mark->kind == TOKEN_MARK ? mark->text : STR("");
         function->name = str_of(str_printf(unit->arena, "operator%.*s", STR_ARG(own)));
-    } else if (str_is(syntax_text(unit, shape.name - 1), "~")) {
+    } else if (str_is(ast_text(unit, shape.name - 1), "~")) {
         function->name = STR("~");
     }
     Functions *namesakes = map_get(&unit->functions_by_name, function->name);
@@ -176,8 +176,8 @@ static void add_function(Parser *parser, Shape shape, Enclosure enclosure) {
 
 static Str binding_of(const Parser *parser, const Specifiers *specifiers) {
     for (size_t at = specifiers->first; at < specifiers->end; at++)
-        if (str_is(syntax_text(parser->unit, at), "binding"))
-            return syntax_text(parser->unit, at + 2);
+        if (str_is(ast_text(parser->unit, at), "binding"))
+            return ast_text(parser->unit, at + 2);
     return STR("");
 }
 
@@ -238,7 +238,7 @@ static void read_record(Parser *parser, Shape shape, Enclosure enclosure) {
     block.home = is_constant_block ? HOME_READABLE : block.home;
     block.binding = binding_of(parser, &specifiers);
     size_t after = lexemes_at(&unit->code.lexemes, shape.brace)->partner + 1;
-    bool is_open = is_block && (is_constant_block || str_is(syntax_text(unit, after), ";"));
+    bool is_open = is_block && (is_constant_block || str_is(ast_text(unit, after), ";"));
     if (specifiers_have(parser, &specifiers, "enum"))
         parser->at = shape.brace, parser_skip(parser);
     else
@@ -303,7 +303,7 @@ static void read_items(Parser *parser, Enclosure enclosure) {
     }
 }
 
-void syntax_outline(Unit *unit) {
+void ast_outline(Unit *unit) {
     Parser parser = {unit, 0, unit->code.lexemes.count};
     read_items(&parser, (Enclosure){0});
 }

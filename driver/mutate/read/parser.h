@@ -1,7 +1,7 @@
 // What the files of the parser share.
 #pragma once
 
-#include "mutate/read/syntax.h"
+#include "mutate/read/ast.h"
 
 // Deeper code is opaque, so that no walk over the tree can overflow the stack.
 enum { PARSER_MOST_DEPTH = 250 };

@@ -47,7 +47,7 @@ static Node *parse_declaration(Parser *parser, const Specifiers *specifiers) {
     node->variable->first_value = value;
     ValueType *type = &node->variable->type;
     if (names_have("auto let var", type->name) && !type->pointers && !type->is_reference &&
-        !value->type.dimensions && syntax_is(parser->unit, node, "="))
+        !value->type.dimensions && ast_is(parser->unit, node, "="))
         *type = value->type, type->is_reference = false;
     return node;
 }
@@ -120,12 +120,12 @@ static Node *parse_branching(Parser *parser) {
 static Node *parse_loop(Parser *parser) {
     Node *node = parser_node(parser, NODE_LOOP, parser->at++);
     Node *parts[] = {nothing(parser), nothing(parser), nothing(parser), NULL};
-    if (syntax_is(parser->unit, node, "do")) {
+    if (ast_is(parser->unit, node, "do")) {
         parts[LOOP_BODY] = parse_statement(parser);
         parser_expect(parser, "while");
         parts[LOOP_CONDITION] = parse_condition(parser);
         parser_expect(parser, ";");
-    } else if (syntax_is(parser->unit, node, "while")) {
+    } else if (ast_is(parser->unit, node, "while")) {
         parts[LOOP_CONDITION] = parse_condition(parser);
     } else {
         size_t closing = open_head(parser);
@@ -155,7 +155,7 @@ static Node *parse_unknown_loop(Parser *parser) {
 
 static Node *parse_jump(Parser *parser) {
     Node *node = parser_node(parser, NODE_JUMP, parser->at++);
-    if (syntax_is(parser->unit, node, "goto")) {
+    if (ast_is(parser->unit, node, "goto")) {
         parser->function->has_goto = true;
         node->is_backward = map_get(&parser->labels, parser_peek(parser, 0)->text);
         parser_skip(parser);
@@ -285,7 +285,7 @@ Node *parse_block(Parser *parser) {
     return node;
 }
 
-void syntax_read_function(Unit *unit, Function *function) {
+void ast_read_function(Unit *unit, Function *function) {
     if (function->body)
         return;
     Parser parser = {unit, function->open, function->last + 1, .function = function};
@@ -302,7 +302,7 @@ void syntax_read_function(Unit *unit, Function *function) {
     function->body = parse_block(&parser);
 }
 
-void syntax_read_values(Unit *unit, Variable *variable) {
+void ast_read_values(Unit *unit, Variable *variable) {
     VEC_EACH (first, &variable->initializers) {
         Parser parser = {unit, *first, unit->code.lexemes.count};
         Node *value = parse_value(&parser);

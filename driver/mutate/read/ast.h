@@ -4,8 +4,8 @@
 
 #include "mutate/read/preprocess.h"
 
-// A point in the flow of values; see flow/graph.h. 0 is none.
-typedef uint32_t Cell;
+// A point in the flow of values; see flow/dependences.h. 0 is none.
+typedef uint32_t Vertex;
 
 typedef struct ValueType {
     BaseType base;
@@ -40,9 +40,9 @@ typedef struct Variable {
     Nodes values;             // and what they are, once it is used
     const Node *first_value;  // of a local one
     bool is_const;
-    bool is_pinned; // a type depends on it, or code that was not read
-    Cell cell, address;
-    size_t depth; // how many frames of control were open where it was declared
+    bool is_pinned;         // a type depends on it, or code that was not read
+    Vertex vertex, address; // set by the analysis of flow, as `depth` is
+    size_t depth;           // how many frames of control were open where it was declared
 } Variable;
 typedef VEC(Variable *) Variables;
 
@@ -90,10 +90,10 @@ struct Node {
     bool has_effects; // it assigns or calls
 
     // Set by the analysis of flow.
-    const struct Builtin *builtin;
-    Cell value;   // what it computes or assigns
-    Cell runs;    // whether it is carried out; for an `if`, its first statement
-    Cell repeats; // how often a loop or a backward goto is
+    const struct Intrinsic *intrinsic;
+    Vertex value;   // what it computes or assigns
+    Vertex runs;    // whether a statement or a condition is carried out
+    Vertex repeats; // how often a loop or a backward goto is
 };
 
 struct Function {
@@ -109,11 +109,12 @@ struct Function {
     Variable *self;
     Node *body;
     bool has_goto;
-    StrList constant_calls; // the functions that types call, as in `float x[size(4)]`
+    Words unread_calls; // by types, as in `float x[size(4)]`, or by opaque code
+    Words passed;       // the functions among the arguments of templates
 
     // Set by the analysis of flow.
     bool is_reached, is_indirect;
-    Cell result, runs, runs_more;
+    Vertex result, runs, runs_more;
     VEC(Function *) callees;
 };
 typedef VEC(Function *) Functions;
@@ -133,32 +134,39 @@ typedef struct Unit {
 } Unit;
 
 // Finds the functions, types and global variables. It leaves bodies and initialisers unread.
-void syntax_outline(Unit *unit);
+void ast_outline(Unit *unit);
 // Reads a function's parameters and body, unless that has been done.
-void syntax_read_function(Unit *unit, Function *function);
+void ast_read_function(Unit *unit, Function *function);
 // Fills a global variable's `values`.
-void syntax_read_values(Unit *unit, Variable *variable);
+void ast_read_values(Unit *unit, Variable *variable);
 
-static inline Str syntax_text(const Unit *unit, size_t lexeme) {
+// Parentheses around either do not count.
+bool ast_have_same_text(const Unit *unit, const Node *one, const Node *other);
+// Whether a word of an `asm` statement's text is in a list, as names_have takes one.
+bool ast_assembly_has(const Unit *unit, const Node *assembly, const char *words);
+// Whether a loop is `do ... while (0)`.
+bool ast_runs_once(const Unit *unit, const Node *loop);
+
+static inline Str ast_text(const Unit *unit, size_t lexeme) {
     return lexemes_at(&unit->code.lexemes, lexeme)->text;
 }
 
 // Whether its operator, keyword or name is in a list, as names_have takes one.
-static inline bool syntax_is(const Unit *unit, const Node *node, const char *marks) {
-    return names_have(marks, syntax_text(unit, node->mark));
+static inline bool ast_is(const Unit *unit, const Node *node, const char *marks) {
+    return names_have(marks, ast_text(unit, node->mark));
 }
 
-static inline const Node *syntax_ungrouped(const Node *node) {
+static inline const Node *ast_ungrouped(const Node *node) {
     while (node->kind == NODE_GROUP)
         node = node->parts.items[0];
     return node;
 }
 
-static inline bool syntax_is_address(ValueType type) {
+static inline bool ast_is_address(ValueType type) {
     return type.dimensions || type.pointers;
 }
 
 // Whether it is surely one number.
-static inline bool syntax_is_scalar(ValueType type) {
-    return !syntax_is_address(type) && (type.base == BASE_INTEGER || type.base == BASE_REAL);
+static inline bool ast_is_scalar(ValueType type) {
+    return !ast_is_address(type) && (type.base == BASE_INTEGER || type.base == BASE_REAL);
 }
