@@ -123,8 +123,12 @@ static void mutate_literal(Mutator *mutator, const Node *node) {
     const char *other = mutator_counterpart(mutator, "true false  false true", lexeme->text);
     if (lexeme->kind == TOKEN_NUMBER && !is_null_pointer(unit, node))
         other = (node->type.base == BASE_REAL ? other_real : other_integer)(unit->arena, text);
-    // As in `threadIdx.x & 31`.
     const Node *outer = outside_of(node);
+    // To a ballot, 2 is as true as 1.
+    if (outer && outer->intrinsic && outer->intrinsic->kind == INTRINSIC_BALLOT &&
+        str_is(lexeme->text, "1"))
+        other = "0";
+    // As in `threadIdx.x & 31`.
     bool is_lane_mask = outer && outer->kind == NODE_BINARY && ast_is(unit, outer, "&") &&
                         names_have("31 31u 0x1f 0x1F 0x1fu 63", lexeme->text);
     mutator_replace_lexeme(mutator, is_lane_mask ? MUTATE_LANE_MASK : MUTATE_CONSTANT,

@@ -39,6 +39,13 @@ static bool is_within_block(const Unit *unit, const Node *group) {
     return value && value->kind == NODE_CALL && ast_is(unit, value->parts.items[0], within);
 }
 
+// Threads that take different branches may still meet, each at the barrier of its own.
+static bool is_in_one_of_two_branches(const Node *node) {
+    while (node && node->kind != NODE_SWITCH && !(node->kind == NODE_IF && node->parts.count > 2))
+        node = node->parent;
+    return node;
+}
+
 static void drop_call(Mutator *mutator, const Node *statement) {
     const Node *call = statement->parts.items[0];
     if (!call->intrinsic)
@@ -48,6 +55,8 @@ static void drop_call(Mutator *mutator, const Node *statement) {
     if (ast_is(mutator->unit, callee, "sync") &&
         !is_within_block(mutator->unit, callee->kind == NODE_MEMBER ? callee->parts.items[0]
                                                                     : *VEC_LAST(&call->parts)))
+        risk = RISK_DEADLOCK;
+    if (call->intrinsic->kind == INTRINSIC_BARRIER && is_in_one_of_two_branches(statement))
         risk = RISK_DEADLOCK;
     if (call->intrinsic->kind == INTRINSIC_BARRIER || call->intrinsic->kind == INTRINSIC_FENCE)
         mutator_drop(mutator,

@@ -1,6 +1,7 @@
 #include "mutate/mutant.h"
 
 #include "mutate/budget.h"
+#include "mutate/flow/analysis.h"
 #include "mutate/flow/intrinsics.h"
 #include "mutate/general.h"
 #include "mutate/kernel_operators.h"

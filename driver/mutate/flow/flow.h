@@ -1,5 +1,4 @@
-// Finds the code that the launched kernels can reach, and what a change to each part of it can do.
-// The answer errs towards the higher risk: what cannot be followed counts as able to deadlock.
+// What the analysis of a unit has found.
 #pragma once
 
 #include "mutate/flow/dependences.h"
@@ -14,7 +13,8 @@ typedef struct Flow {
     bool is_unclear; // nothing can be vouched for
 } Flow;
 
-// Fills the vertices of the unit's nodes. `reached` is empty if the unit has none of the kernels.
-Flow flow_analyse(Unit *unit, Words kernels, const LaunchScript *script);
 // The highest risk of a change to that vertex.
-MutantRisk flow_risk(const Flow *flow, Vertex vertex);
+static inline MutantRisk flow_risk(const Flow *flow, Vertex vertex) {
+    MutantRisk risk = flow->graph.vertices.items[vertex].risk;
+    return flow->is_unclear || (flow->has_waits && risk == RISK_STRAY) ? RISK_DEADLOCK : risk;
+}

@@ -1,4 +1,4 @@
-#include "mutate/flow/flow.h"
+#include "mutate/flow/analysis.h"
 
 #include "mutate/flow/walker.h"
 
@@ -128,9 +128,4 @@ Flow flow_analyse(Unit *unit, Words kernels, const LaunchScript *script) {
                            flow->graph.vertices.items[vertex].risk == RISK_DEADLOCK &&
                            vertex != walker.unknown_memory;
     return *flow;
-}
-
-MutantRisk flow_risk(const Flow *flow, Vertex vertex) {
-    MutantRisk risk = flow->graph.vertices.items[vertex].risk;
-    return flow->is_unclear || (flow->has_waits && risk == RISK_STRAY) ? RISK_DEADLOCK : risk;
 }
