@@ -111,7 +111,8 @@ static Words describe(Arena *arena, const MutationOptions *options) {
 
 static void settle(Arena *arena, MutateRequest *own, RunRequest *request) {
     MutationOptions *options = &own->options;
-    options->most_on_gpu = own->risk == NONE ? default_risk(options) : (MutantRisk)own->risk;
+    options->is_risk_given = own->risk != NONE;
+    options->most_on_gpu = options->is_risk_given ? (MutantRisk)own->risk : default_risk(options);
     options->operators = options->operators ? options->operators : ALL_OPERATORS;
     options->allows_none = request->allow_empty || request->select.shard_count;
     request->run.mutation = options;

@@ -10,6 +10,7 @@
 typedef struct MutationOptions {
     OperatorSet operators;
     MutantRisk most_on_gpu;
+    bool is_risk_given; // by --max-risk
     int seed;
     int max_mutants;    // 0: all
     bool allows_none;   // it is no fault if no mutant counts

@@ -21,7 +21,7 @@ typedef struct MutantResult {
     const char *kind; // its operator
     Str from, to;
     MutantOutcome outcome;
-    const char *cause; // of a kill: "check", "fault" or "timeout"
+    const char *cause; // of a kill: "check", "sanitizer", "fault" or "timeout"
 } MutantResult;
 
 typedef struct MutatedFile {

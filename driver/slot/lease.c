@@ -96,8 +96,7 @@ void lease_release(Lease *lease, Suspicion suspicion) {
         return;
     lease->is_bound = true;
     // Mutants crash and hang by design, and that cannot harm a CPU.
-    if (lease->mutant_run && lease->mutant_run->launches.count &&
-        device_is_cpu(lease->devices.items[0]))
+    if (mutant_run_changes_any(lease->mutant_run) && device_is_cpu(lease->devices.items[0]))
         suspicion = SUSPECT_NOTHING;
     release(lease, (Release){suspicion, .worker = NONE});
 }

@@ -31,7 +31,11 @@ static MutantRun blank_run(const Setting *setting) {
     Arena *arena = setting->lease->arena;
     const MutationOptions *options = setting->options.mutation;
     const char *mirrors = str_printf(arena, "%s/mirrors-%08d", options->folder, (int)getpid());
-    return (MutantRun){arena, {.options = *options, .mirrors = mirrors}};
+    MutantRun run = {arena, {.options = *options, .mirrors = mirrors}};
+    // A sanitizer is what notices a dropped barrier.
+    if (!options->is_risk_given && setting->test.config->suite->sanitize & SANITIZE_RACE)
+        run.mutation.options.most_on_gpu = RISK_RACE;
+    return run;
 }
 
 static JobEnd run_test(Setting *setting, MutantRun *run) {
@@ -146,7 +150,10 @@ static bool has_same_code(const MutantRun *run, const MutantSurvey *survey) {
 }
 
 // NULL if the test ended for a reason that the mutant has no part in.
-static const char *cause_of_death(const MutantRun *run, Ending ending) {
+static const char *cause_of_death(const MutantRun *run, const JobEnd *end) {
+    Ending ending = end->ending;
+    if (end->result.launches.findings.count)
+        return "sanitizer";
     if (ending == ENDED_TIMED_OUT)
         return "timeout";
     VEC_EACH (note, &run->notes)
@@ -157,16 +164,17 @@ static const char *cause_of_death(const MutantRun *run, Ending ending) {
     return NULL;
 }
 
-static void judge(const MutantRun *run, const MutantSurvey *survey, Ending ending, Buf *told) {
+static void judge(const MutantRun *run, const MutantSurvey *survey, const JobEnd *end, Buf *told) {
+    Ending ending = end->ending;
     const char *cause = NULL;
     MutantOutcome outcome = MUTANT_KILLED;
-    if (ending == ENDED_INTERRUPTED)
+    if (ending == ENDED_INTERRUPTED || ending == ENDED_UNCHECKED)
         return;
     if (!is_built(run) || ending == ENDED_SELF_SKIPPED)
         outcome = MUTANT_NOT_BUILT;
     else if (ending == ENDED_PASSED)
         outcome = has_same_code(run, survey) ? MUTANT_IDENTICAL : MUTANT_SURVIVED;
-    else if (!(cause = cause_of_death(run, ending)))
+    else if (!(cause = cause_of_death(run, end)))
         return;
     message_put_int(told, outcome);
     message_put_name(told, cause);
@@ -208,7 +216,7 @@ static JobEnd run_mutant(Setting *setting, const MutantTrial *trial, Buf *told) 
         run.mutation.wants_code = true;
         end = run_test(setting, &run);
     }
-    judge(&run, survey, end.ending, told);
+    judge(&run, survey, &end, told);
     return end;
 }
 

@@ -9,6 +9,10 @@ bool mutant_run_changes(const MutantRun *run, int launch) {
     return false;
 }
 
+bool mutant_run_changes_any(const MutantRun *run) {
+    return run && run->launches.count;
+}
+
 static bool must_pass(const LaunchUse *use) {
     return use->failure_counts && !launch_is_negated(use) && !use->is_hidden;
 }

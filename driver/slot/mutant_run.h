@@ -27,4 +27,6 @@ void mutant_run_prepare(const MutantRun *run, const LaunchUse *use, LaunchUses a
                         LaunchRequest *request);
 void mutant_run_note(MutantRun *run, const LaunchUse *use, LaunchUses all,
                      const LaunchReport *report);
+// Whether any launch has a changed kernel. The run may be NULL.
+bool mutant_run_changes_any(const MutantRun *run);
 bool mutant_run_changes(const MutantRun *run, int launch);

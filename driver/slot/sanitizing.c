@@ -67,7 +67,8 @@ static ShellResult conclude(const Passes *passes, Attempt *attempt, ShellResult 
     return result;
 }
 
-// After wrong results the passes go on, since a later one may find the cause.
+// After wrong results the passes go on, since a later one may find the cause. Nobody asks for
+// the cause of a mutant's.
 static ShellResult run_passes(Passes *passes, Sanitize wanted, Attempt *attempt, AttemptMaker *make,
                               void *context) {
     const Attempt blank = *attempt;
@@ -93,6 +94,8 @@ static ShellResult run_passes(Passes *passes, Sanitize wanted, Attempt *attempt,
         bool used_tool = each.programs_log || launches_any_ran(&each.launches);
         if (!has_run || !used_tool || passes->findings.count || each.cases.len || result.stuck ||
             each.lease->denied)
+            break;
+        if (result.ending == ENDED_FAILED && mutant_run_changes_any(each.lease->mutant_run))
             break;
         passes->made |= each.sanitize;
     }
