@@ -105,11 +105,18 @@ static void finish_switchboard(Walker *walker) {
     walker->flow->has_waits = true;
 }
 
+// GLSL's pointers look like structs.
+static bool has_hidden_pointers(const Unit *unit) {
+    VEC_EACH (lexeme, &unit->code.lexemes)
+        if (unit->dialect->is_shader && str_is(lexeme->text, "buffer_reference"))
+            return true;
+    return false;
+}
+
 Flow flow_analyse(Unit *unit, Words kernels, const LaunchScript *script) {
     Flow *flow = ARENA_NEW(unit->arena, Flow);
     flow->graph.arena = unit->arena;
-    // GLSL's pointers look like structs.
-    flow->is_unclear = unit->code.is_incomplete || str_has(unit->source, STR("buffer_reference"));
+    flow->is_unclear = unit->code.is_incomplete || has_hidden_pointers(unit);
     Walker walker = {unit, flow, &flow->graph};
     start(&walker);
     walker_launch(&walker, kernels, script);

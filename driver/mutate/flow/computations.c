@@ -80,6 +80,9 @@ static Evaluated walk_subscript(Walker *walker, Node *node) {
 static Evaluated walk_member(Walker *walker, Node *node) {
     const Node *object = node->parts.items[0];
     Evaluated base = walk_expression(walker, node->parts.items[0]);
+    // Another struct, which we cannot see, may have an ordinary member of that name.
+    if (node->variable && map_get(&walker->unit->types, object->type.name))
+        return load(walker, node, (Evaluated){.variable = node->variable});
     if (object->type.pointers || str_is(ast_text(walker->unit, object->last + 1), "->"))
         base = walker_follow(walker, base.value, node);
     return load(walker, node, base);
@@ -185,8 +188,9 @@ static Evaluated walk_parts(Walker *walker, Node *node) {
     }
     // The constructor is that of a cast's type, or of the variable that the list is for.
     const Node *parent = node->parent;
-    ValueType type =
-        node->kind == NODE_LIST && parent && parent->variable ? parent->variable->type : node->type;
+    ValueType type = node->kind == NODE_LIST && parent && parent->kind == NODE_DECLARATION
+                         ? parent->variable->type
+                         : node->type;
     if (type.name.len && !ast_is_address(type)) {
         Evaluated object = {.address = graph_vertex(walker->graph)};
         graph_link(walker->graph, object.address, LINK_POINTS, result.value);

@@ -114,7 +114,6 @@ static void walk_jump(Walker *walker, Node *node) {
                    LINK_COPIES, function->result);
     else
         graph_link(walker->graph, walk_copy(walker, value), LINK_COPIES, function->result);
-    graph_link(walker->graph, value->value, LINK_COPIES, function->result);
     walker_guard(walker, FRAME_BODY, function->result);
 }
 

@@ -24,7 +24,8 @@ static const Intrinsic functions[] = {
      "get_work_dim get_global_linear_id get_local_linear_id get_sub_group_* get_num_sub_groups "
      "get_max_sub_group_size get_enqueued_num_sub_groups get_image_* imageSize textureSize "
      "WaveGetLaneIndex WaveGetLaneCount this_thread_block this_grid this_cluster tiled_partition "
-     "__cvta_* to_global to_local to_private move forward NonUniformResourceIndex"},
+     "__cvta_* to_global to_local to_private move forward NonUniformResourceIndex "
+     "__builtin_assume_aligned"},
     {INTRINSIC_PURE, "v",
      "convert_* as_* native_* half_* fast_* make_* abs_diff add_sat sub_sat mad_sat mad_hi mul_hi "
      "hadd rhadd rotate upsample popcount ctz bitselect shuffle shuffle2 maxmag minmag isequal "
@@ -41,7 +42,9 @@ static const Intrinsic functions[] = {
      "__builtin_expect infinity lowest epsilon floatBitsTo* intBitsTo* uintBitsTo* packHalf* "
      "packUnorm* packSnorm* unpackHalf* unpackUnorm* unpackSnorm* pack32 unpack8 unpack16 "
      "bitCount bitfield* findLSB findMSB lessThan* greaterThan* equal notEqual asfloat asint "
-     "asuint countbits firstbithigh firstbitlow reversebits f16tof32 f32tof16"},
+     "asuint countbits firstbithigh firstbitlow reversebits f16tof32 f32tof16 dot_acc_sat* "
+     "dot_4x8packed* "
+     "dotPacked4x8*"},
     {INTRINSIC_PURE, "vw", "fract modf modff frexp frexpf sincos sincosf __sincosf lgamma_r"},
     {INTRINSIC_PURE, "vvw", "remquo uaddCarry usubBorrow umulExtended imulExtended"},
     {INTRINSIC_OUTPUT, "cv", "printf debugPrintfEXT"},
@@ -99,7 +102,8 @@ static const Intrinsic functions[] = {
      "WaveIsFirstLane"},
     {INTRINSIC_COLLECTIVE, "wrxc", "async_work_group_copy"},
     {INTRINSIC_COLLECTIVE, "wrxxc", "async_work_group_strided_copy"},
-    {INTRINSIC_COLLECTIVE, "c", "wait_group_events"},
+    {INTRINSIC_COLLECTIVE, "c",
+     "wait_group_events cudaGridDependencySynchronize cudaTriggerProgrammaticLaunchCompletion"},
     // As `cg::sync(block)` and `cg::reduce(tile, x, cg::plus<float>())`.
     {INTRINSIC_BARRIER, "c", "sync"},
     {INTRINSIC_COLLECTIVE, "cv", "reduce inclusive_scan exclusive_scan"},

@@ -31,6 +31,13 @@ static void link_frames(Walker *walker, Vertex runs, Vertex runs_more) {
     }
 }
 
+// A reference is both an address and what is there. After a subscript the caller reads it.
+static void link_result(Walker *walker, const Function *function, Vertex result) {
+    graph_link(walker->graph, function->result, LINK_COPIES, result);
+    if (function->returns_reference && !str_is(function->name, "operator["))
+        graph_link(walker->graph, function->result, LINK_LOADS, result);
+}
+
 void walker_pass_function(Walker *walker, Function *function) {
     Switchboard *board = &walker->switchboard;
     if (function->is_indirect || function->is_kernel)
@@ -46,7 +53,7 @@ void walker_pass_function(Walker *walker, Function *function) {
     if (function->is_member)
         graph_link(walker->graph, board->self, LINK_COPIES,
                    walker_vertex_of(walker, function->self));
-    graph_link(walker->graph, function->result, LINK_COPIES, board->result);
+    link_result(walker, function, board->result);
     graph_link(walker->graph, board->runs, LINK_AFFECTS, function->runs);
     graph_link(walker->graph, board->runs_more, LINK_AFFECTS, function->runs_more);
 }
@@ -101,7 +108,7 @@ static void link_function(Walker *walker, Function *function, Evaluated object,
     if (function->is_member && (object.value || object.address))
         graph_link(walker->graph, walker_address_of(walker, object), LINK_COPIES,
                    walker_vertex_of(walker, function->self));
-    graph_link(walker->graph, function->result, LINK_COPIES, result);
+    link_result(walker, function, result);
     link_frames(walker, function->runs, function->runs_more);
     if (walker->function)
         VEC_PUSH(walker->unit->arena, &walker->function->callees, function);
@@ -142,6 +149,8 @@ static bool call_own(Walker *walker, const Call *call) {
         Function *function = *item;
         bool fits = call->is_method ? function->is_member
                                     : !function->is_member || self || call->qualifier.len;
+        // An added version of a function such as `__ldcs` calls the built-in one, and not itself.
+        fits &= function != walker->function || !str_starts(call->name, STR("__"));
         if (!fits || function->is_kernel || !may_take(walker, function, call->count - skipped) ||
             (has_scope && !str_eq(function->scope, call->qualifier)))
             continue;

@@ -40,6 +40,7 @@ typedef struct Variable {
     Nodes values;             // and what they are, once it is used
     const Node *first_value;  // of a local one
     bool is_const;
+    bool is_member;         // a static one of a struct
     bool is_pinned;         // a type depends on it, or code that was not read
     Vertex vertex, address; // set by the analysis of flow, as `depth` is
     size_t depth;           // how many frames of control were open where it was declared

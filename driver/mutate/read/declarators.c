@@ -136,6 +136,9 @@ static void parse_stars(Parser *parser, ValueType *type) {
             type->pointers += 1 + type->dimensions, type->dimensions = 0;
         else if (parser_sees(parser, 0, "& &&"))
             type->is_reference = true;
+        else if (type->pointers && sees_word(parser, 0) && sees_word(parser, 1) &&
+                 !dialect_is_attribute(parser_peek(parser, 1)->text))
+            continue; // a macro that we cannot see, as in `float *RESTRICT x`
         else if (!sees_qualifier(parser, 0) && !parser_sees(parser, 0, "..."))
             return;
     }

@@ -96,9 +96,8 @@ static Node *parse_named_cast(Parser *parser) {
 
 static void skip_template_arguments(Parser *parser) {
     size_t first = parser->at, count = parser_measure_angles(parser, 0);
-    const Lexeme *next = parser_peek(parser, count);
-    if (count &&
-        (next->kind != TOKEN_MARK || !names_have("( :: { ) , ; ] ? : * / && || ==", next->text)))
+    if (parser_peek(parser, count)->kind &&
+        !parser_sees(parser, count, "( :: { ) , ; ] ? : * / && || == !="))
         return;
     parser->at += count;
     parser_pin(parser, first);
@@ -114,7 +113,7 @@ static Node *parse_name(Parser *parser) {
         Str word = ast_text(parser->unit, node->mark = parser->at++);
         node->variable =
             is_qualified ? map_get(&parser->unit->globals, word) : parser_find(parser, word);
-        if (!node->variable)
+        if (!node->variable || (!node->variable->owner && node->variable->is_const))
             skip_template_arguments(parser);
         if (!parser_accept(parser, "::"))
             break;
@@ -182,10 +181,13 @@ static Node *parse_member(Parser *parser, Node *object) {
         return fail(parser);
     Str name = ast_text(parser->unit, node->mark = parser->at++);
     const ValueType *field = map_get(&parser->unit->fields, name);
+    Variable *global = map_get(&parser->unit->globals, name);
     if (object->type.base == BASE_VECTOR)
         node->type.base = name.len == 1 ? BASE_INTEGER : BASE_VECTOR;
     else if (field)
         node->type = *field;
+    else if (global && global->is_member)
+        node->type = (node->variable = global)->type;
     else
         skip_template_arguments(parser);
     node->type.is_volatile |= object->type.is_volatile;

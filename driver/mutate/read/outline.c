@@ -195,6 +195,7 @@ static void add_global(Parser *parser, Variable declared, Enclosure enclosure) {
         *(variable = ARENA_NEW(unit->arena, Variable)) = declared;
         map_put(unit->arena, &unit->globals, declared.name, variable);
     }
+    variable->is_member |= enclosure.is_struct;
     variable->is_pinned |=
         variable->type.dimensions != declared.type.dimensions || variable->home != declared.home;
     if (parser_accept(parser, "=") || parser_sees(parser, 0, "{"))
