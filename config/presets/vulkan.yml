@@ -35,6 +35,7 @@ compilers:
     command: >-
       ${glslc:-glslc} -fshader-stage=compute -I%{folder} -D%{macros} %{options} %{source}
       -o %{output}
+    line_info: -g
     defaults: &glslc_defaults
       - {add: "--target-env=%{device.target_env}", unless: [--target-env]}
     advice: &glslc_advice >-
@@ -47,6 +48,7 @@ compilers:
       ${glslc:-glslc} -x hlsl -fshader-stage=compute -fentry-point=%{kernel}
       -fauto-bind-uniforms -fpreserve-bindings -I%{folder} -D%{macros} %{options} %{source}
       -o %{output}
+    line_info: -g
     defaults: *glslc_defaults
     advice: *glslc_advice
   slangc:
@@ -56,6 +58,9 @@ compilers:
     command: >-
       ${slangc:-slangc} %{source} -target spirv -entry %{kernel} -stage compute
       -fvk-use-entrypoint-name -preserve-params -I%{folder} -D%{macros} %{options} -o %{output}
+    line_info: -g1
+    defaults:
+      - {add: -O0, unless: [-O, -O0, -O1, -O2, -O3]}
     advice: put slangc on the PATH, or name the Vulkan SDK's folder with -D vulkan_sdk=FOLDER
   spirv-as:
     suffixes: [.spvasm]

@@ -68,7 +68,7 @@ members: [
 # first row that fits counts, and a final * stands for any ending.
 only:
   - back_ends: [vulkan]
-    names: [vulkan, vulkan-version, lavapipe, VK_*, shader*, subgroup*]
+    names: [vulkan, vulkan-version, lavapipe, validation-layer, VK_*, shader*, subgroup*]
   - back_ends: [opencl]
     names: [opencl, opencl-*, cl_*, __opencl_c_*, pocl, oclgrind, rusticl, spirv, intel-driver-cpu, arch-x86_64]
   - back_ends: [cuda]

@@ -149,7 +149,8 @@ rules:
 # The other names that a device may have. A name that is nowhere on this page is taken for a slip.
 names: [
   opencl, cuda, level_zero, hip, vulkan, native_cpu, offload, cpu, gpu, accelerator,
-  intel, nvidia, amd, pocl, oclgrind, rusticl, lavapipe, spirv, cooperative-launch, tensor-maps,
+  intel, nvidia, amd, pocl, oclgrind, rusticl, lavapipe, validation-layer, spirv,
+  cooperative-launch, tensor-maps,
   sanitize, sanitize-memory, sanitize-race, sanitize-init, sanitize-sync,
   driver, intel-driver-lin, intel-driver-win, intel-driver-cpu,
   arch-x86_64, target-spir_gen, target-spir_x86_64,

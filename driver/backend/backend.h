@@ -35,6 +35,7 @@ typedef struct Backend {
     Layout layout;
     unsigned formats;    // a bit for each Format that it loads
     Compilers compilers; // the built-in ones; the first with a suffix is its default
+    Words suffixes;      // of the sources that only its preset's compilers take
     // A kernel `fill(int *data, int first)` that sets data[i] to first + i, to check a card with.
     const char *health_file, *health_source;
     Str health_program; // in place of the source, where no text can be loaded without a compiler

@@ -28,6 +28,9 @@ const char *sanitizer_obstacle(Arena *arena, const Sanitizer *sanitizer, const D
     if (!sanitizer_is_installed(arena, sanitizer, env))
         return str_printf(arena, "--sanitize needs %s, which was not found; %s", sanitizer->program,
                           sanitizer->advice);
+    if (sanitizer->feature && !features_has(&device->features, str_of(sanitizer->feature)))
+        return str_printf(arena, "--sanitize needs %s, which was not found; %s", sanitizer->name,
+                          sanitizer->advice);
     if (sanitizer->simulates && !device->simulator)
         return str_printf(arena, "--sanitize needs %s, which cannot take the place of this device",
                           sanitizer->name);

@@ -34,6 +34,7 @@ typedef struct Sanitizer {
     const char *name;          // for messages
     const char *program;       // sought on the test's PATH; NULL if `options` is all that it takes
     const char *home_variable; // optional: names a folder whose bin/ is searched first
+    const char *feature;       // optional: a device has it where the tool is installed
     const char *advice;        // what to install
     const char *sign;          // optional: a variable that is set in every process under the tool
     // The sets of checks that it can make together. A test runs once for each that is asked for.

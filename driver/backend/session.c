@@ -125,8 +125,7 @@ static Ending load_all(Session *session) {
     return ending;
 }
 
-// Drivers print for a kernel through this process's standard output.
-static void mute(Session *session, bool on) {
+void session_mute(Session *session, bool on) {
     fflush(NULL);
     if (on)
         session->real_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
@@ -156,7 +155,7 @@ static Ending renew(Runtime *runtime, size_t build) {
 
 static Ending rerun(Runtime *runtime, bool begins) {
     Session *session = session_of(runtime);
-    mute(session, begins);
+    session_mute(session, begins);
     Ending ending = ENDED_PASSED;
     for (size_t i = 0; begins && ending == ENDED_PASSED && i < session->task->builds.count; i++)
         ending = renew(runtime, i);

@@ -53,6 +53,8 @@ static inline Session *session_of(Runtime *runtime) {
 // What a compiler in this session's driver is handed.
 Compilation session_compilation(Session *session, const KernelBuild *build);
 const KernelInfo *session_kernel_info(const Session *session, const RuntimeKernel *kernel);
+// Drops this process's standard output, through which drivers print for a kernel, or restores it.
+void session_mute(Session *session, bool on);
 void session_note_launch(Session *session);
 // Gives ENDED_SELF_SKIPPED, with what the API or the device lacks as the reason.
 Ending session_lacks(Session *session, const char *format, ...) PRINTF_LIKE(2, 3);

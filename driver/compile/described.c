@@ -72,6 +72,7 @@ static void put_recipe(Buf *body, const Recipe *recipe) {
     message_put_words(body, recipe->command);
     message_put_words(body, recipe->check);
     message_put_name(body, recipe->language ? recipe->language->name : NULL);
+    message_put_name(body, recipe->compiler.line_option);
     message_put_name(body, recipe->advice);
     message_put_name(body, recipe->loc.file);
     message_put_int(body, recipe->loc.line);
@@ -90,6 +91,7 @@ static const Recipe *take_recipe(Arena *arena, Message *message) {
     recipe->command = message_take_words(arena, message);
     recipe->check = message_take_words(arena, message);
     recipe->language = described_language(message_take_name(message));
+    recipe->compiler.line_option = message_take_name(message);
     recipe->advice = message_take_name(message);
     recipe->loc.file = message_take_name(message);
     recipe->loc.line = (int)message_take_int(message);

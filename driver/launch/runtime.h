@@ -65,6 +65,9 @@ typedef struct Dispatch {
     size_t sub_group;        // the size that it must run with, or 0
     bool full_sub_groups;    // every sub-group has all its invocations
     bool varying_sub_groups; // their size may be any that the device has
+    // As in Amber, the script has stated its needs. So it is left to the driver to judge the
+    // shader's SPIR-V extensions, and whether its work-group can have full sub-groups.
+    bool is_lax;
     int queue;
     VEC(RuntimeEvent *) after; // ordered on the device, with no wait on the host
 } Dispatch;

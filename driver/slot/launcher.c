@@ -34,12 +34,9 @@ static Ending list_builds(Launch *launch, const LaunchScript *script, Diag *diag
     Ending ending = launch_script_builds(launch->arena, script, task->device, &task->builds,
                                          &launch->report.reason, diag);
     task->options = (Words){0};
-    Words options = launch->request->options;
-    if (task->sanitize && launch->compiler->line_option) {
-        options = words_copy(launch->arena, options);
-        words_add_once(launch->arena, &options, launch->compiler->line_option);
-    }
-    task_set_options(launch->arena, task, options);
+    task_set_options(launch->arena, task, launch->request->options);
+    if (ending == ENDED_PASSED)
+        ending = programs_settle_compiler(launch);
     launch->programs = ARENA_ARRAY(launch->arena, Program, task->builds.count);
     return ending;
 }
@@ -50,8 +47,6 @@ static Ending plan_builds(Launch *launch, LaunchScript *script, const Artifact *
     if (ending != ENDED_PASSED)
         return ending;
     ending = list_builds(launch, script, &launch->diag);
-    if (ending == ENDED_PASSED)
-        ending = programs_settle_compiler(launch);
     if (ending != ENDED_PASSED)
         return ending;
     script->unseen_macros = artifact ? artifact->unseen_macros : macros_survey(launch);

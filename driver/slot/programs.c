@@ -107,6 +107,22 @@ static const Compiler *compiler_of(Launch *launch, const KernelBuild *build) {
     return NULL;
 }
 
+// A bundle knows its builds by their own options, and not by the task's. So where the compilers
+// may differ, a build that goes through a bundle gets no option.
+static void ask_for_lines(Launch *launch) {
+    Task *task = &launch->task;
+    if (!task->builds.items[0].suffix && launch->compiler->line_option) {
+        Words options = words_copy(launch->arena, task->options);
+        words_add_once(launch->arena, &options, launch->compiler->line_option);
+        task_set_options(launch->arena, task, options);
+    }
+    VEC_EACH (build, &task->builds) {
+        const char *option = build->suffix ? compiler_of(launch, build)->line_option : NULL;
+        if (option && launch->request->mode == MODE_FULL)
+            words_add_once(launch->arena, &build->options, option);
+    }
+}
+
 Ending programs_settle_compiler(Launch *launch) {
     Task *task = &launch->task;
     for (size_t i = task->builds.count; i-- > 0;)
@@ -115,6 +131,8 @@ Ending programs_settle_compiler(Launch *launch) {
     task->compiler = launch->compiler->name;
     task->format = launch->compiler->format;
     task->is_prebuilt = launch->compiler->takes_prebuilt && !task->builds.items[0].suffix;
+    if (task->sanitize)
+        ask_for_lines(launch);
     return ENDED_PASSED;
 }
 

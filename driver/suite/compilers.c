@@ -105,13 +105,18 @@ static bool read_advice(Loader *loader, const YamlNode *node, Recipe *recipe) {
     return value_is_null(node) || value_text(loader, node, &recipe->advice);
 }
 
+static bool read_line_info(Loader *loader, const YamlNode *node, Recipe *recipe) {
+    recipe->compiler.line_option = NULL;
+    return value_is_null(node) || value_text(loader, node, &recipe->compiler.line_option);
+}
+
 static const struct {
     const char *name;
     bool (*read)(Loader *, const YamlNode *, Recipe *);
 } fields[] = {
-    {"suffixes", read_suffixes}, {"gives", read_gives},       {"language", read_language},
-    {"command", read_command},   {"defaults", read_defaults}, {"advice", read_advice},
-    {"check", read_check},
+    {"suffixes", read_suffixes}, {"gives", read_gives},         {"language", read_language},
+    {"command", read_command},   {"defaults", read_defaults},   {"advice", read_advice},
+    {"check", read_check},       {"line_info", read_line_info},
 };
 
 static bool read_recipe(Loader *loader, const Entry *entry, Recipe *recipe) {

@@ -9,13 +9,14 @@ Loaded vulkan_api_load(VulkanApi *vk, Diag *diag) {
     return library_load(VULKAN_LIBRARY, symbols, vk, diag);
 }
 
-VkResult vulkan_api_start(const VulkanApi *vk, VkInstanceCreateInfo extras, VkInstance *instance) {
+VkResult vulkan_api_start(const VulkanApi *vk, const char *layer, VkInstance *instance) {
     VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .pApplicationName = "gpulit",
                                      .apiVersion = VK_MAKE_API_VERSION(0, 1, 4, 0)};
-    extras.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO;
-    extras.pApplicationInfo = &application;
-    return vk->CreateInstance(&extras, NULL, instance);
+    VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .pApplicationInfo = &application,
+                                 .enabledLayerCount = layer != NULL, .ppEnabledLayerNames = &layer};
+    return vk->CreateInstance(&info, NULL, instance);
 }
 
 VkResult vulkan_api_devices(Arena *arena, const VulkanApi *vk, VkInstance instance,

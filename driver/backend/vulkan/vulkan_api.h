@@ -10,33 +10,27 @@
 #define VULKAN_LIBRARY "libvulkan.so.1"
 
 // X(name without its `vk`). All are of Vulkan 1.1.
-#define VULKAN_FUNCTIONS(X)                                                                        \
-    X(CreateInstance)                                                                              \
-    X(DestroyInstance) X(GetInstanceProcAddr) X(EnumeratePhysicalDevices) X(                       \
-        EnumerateDeviceExtensionProperties) X(GetPhysicalDeviceProperties)                         \
-        X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceFeatures2) X(                           \
-            GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceQueueFamilyProperties)           \
-            X(GetPhysicalDeviceFormatProperties) X(GetPhysicalDeviceImageFormatProperties) X(      \
-                CreateDevice) X(GetDeviceProcAddr) X(GetDeviceQueue) X(QueueSubmit)                \
-                X(QueueWaitIdle) X(CreateSemaphore) X(CreateCommandPool) X(ResetCommandPool) X(    \
-                    AllocateCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer)              \
-                    X(AllocateMemory) X(FreeMemory) X(MapMemory) X(CreateBuffer) X(DestroyBuffer)  \
-                        X(GetBufferMemoryRequirements) X(BindBufferMemory) X(CreateBufferView)     \
-                            X(DestroyBufferView) X(CreateImage) X(DestroyImage) X(                 \
-                                GetImageMemoryRequirements) X(BindImageMemory) X(CreateImageView)  \
-                                X(DestroyImageView) X(CreateSampler) X(DestroySampler)             \
-                                    X(CreateShaderModule) X(DestroyShaderModule) X(                \
-                                        CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout)   \
-                                        X(CreatePipelineLayout) X(DestroyPipelineLayout) X(        \
-                                            CreateComputePipelines) X(DestroyPipeline)             \
-                                            X(CreateDescriptorPool) X(DestroyDescriptorPool) X(    \
-                                                AllocateDescriptorSets) X(UpdateDescriptorSets)    \
-                                                X(CmdPipelineBarrier) X(CmdCopyBuffer) X(          \
-                                                    CmdCopyBufferToImage) X(CmdCopyImageToBuffer)  \
-                                                    X(CmdClearColorImage) X(CmdBindPipeline)       \
-                                                        X(CmdBindDescriptorSets)                   \
-                                                            X(CmdPushConstants) X(CmdDispatch)     \
-                                                                X(CmdDispatchBase)
+// clang-format off
+#define VULKAN_FUNCTIONS(X) \
+    X(AllocateCommandBuffers) X(AllocateDescriptorSets) X(AllocateMemory) X(BeginCommandBuffer) \
+    X(BindBufferMemory) X(BindImageMemory) X(CmdBindDescriptorSets) X(CmdBindPipeline) \
+    X(CmdClearColorImage) X(CmdCopyBuffer) X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer) \
+    X(CmdDispatch) X(CmdDispatchBase) X(CmdPipelineBarrier) X(CmdPushConstants) X(CreateBuffer) \
+    X(CreateBufferView) X(CreateCommandPool) X(CreateComputePipelines) X(CreateDescriptorPool) \
+    X(CreateDescriptorSetLayout) X(CreateDevice) X(CreateImage) X(CreateImageView) \
+    X(CreateInstance) X(CreatePipelineLayout) X(CreateSampler) X(CreateSemaphore) \
+    X(CreateShaderModule) X(DestroyBuffer) X(DestroyBufferView) X(DestroyDescriptorPool) \
+    X(DestroyDescriptorSetLayout) X(DestroyImage) X(DestroyImageView) X(DestroyInstance) \
+    X(DestroyPipeline) X(DestroyPipelineLayout) X(DestroySampler) X(DestroyShaderModule) \
+    X(EndCommandBuffer) X(EnumerateDeviceExtensionProperties) \
+    X(EnumerateInstanceLayerProperties) X(EnumeratePhysicalDevices) X(FreeMemory) \
+    X(GetBufferMemoryRequirements) X(GetDeviceProcAddr) X(GetDeviceQueue) \
+    X(GetImageMemoryRequirements) X(GetPhysicalDeviceFeatures2) \
+    X(GetPhysicalDeviceFormatProperties) X(GetPhysicalDeviceImageFormatProperties) \
+    X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties) \
+    X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties) X(MapMemory) \
+    X(QueueSubmit) X(QueueWaitIdle) X(ResetCommandPool) X(UpdateDescriptorSets)
+// clang-format on
 
 typedef struct VulkanApi {
 #define X(name) PFN_vk##name name;
@@ -47,8 +41,8 @@ typedef struct VulkanApi {
 typedef VEC(VkPhysicalDevice) PhysicalDevices;
 
 Loaded vulkan_api_load(VulkanApi *vk, Diag *diag);
-// `extras` has the layers, the extensions and the chain that the instance is to have.
-VkResult vulkan_api_start(const VulkanApi *vk, VkInstanceCreateInfo extras, VkInstance *instance);
+// `layer` may be NULL.
+VkResult vulkan_api_start(const VulkanApi *vk, const char *layer, VkInstance *instance);
 VkResult vulkan_api_devices(Arena *arena, const VulkanApi *vk, VkInstance instance,
                             PhysicalDevices *devices);
 // "VK_ERROR_DEVICE_LOST", or "error -9999".

@@ -1,3 +1,4 @@
+#include "backend/vulkan/validation_layer.h"
 #include "backend/vulkan/vulkan_memory.h"
 #include "backend/vulkan/vulkan_pipelines.h"
 #include "backend/vulkan/vulkan_probe.h"
@@ -33,13 +34,26 @@ static VkResult create_device(VulkanState *vulkan) {
     return result;
 }
 
+// The layer says on standard output where its log is.
+static VkResult create_instance(Session *session) {
+    VulkanState *vulkan = vulkan_of(session);
+    if (!session->task->sanitize)
+        return vulkan_api_start(&vulkan->vk, NULL, &vulkan->instance);
+    session_mute(session, true);
+    VkResult result = vulkan_api_start(&vulkan->vk, VALIDATION_LAYER, &vulkan->instance);
+    session_mute(session, false);
+    if (result == VK_ERROR_LAYER_NOT_PRESENT)
+        validation_layer_refuse("the loader cannot load it");
+    return result;
+}
+
 static Ending open_device(Session *session) {
     VulkanState *vulkan = vulkan_of(session);
     if (vulkan->staged)
         return ENDED_PASSED;
     if (vulkan_api_load(&vulkan->vk, session->diag) != LOADED)
         return session_fault(session, true, VULKAN_LIBRARY " cannot be loaded");
-    VkResult result = vulkan_api_start(&vulkan->vk, (VkInstanceCreateInfo){0}, &vulkan->instance);
+    VkResult result = create_instance(session);
     if (!result && !vulkan_find_card(session->libraries.arena, &vulkan->vk, vulkan->instance,
                                      session->task->device, &vulkan->card))
         return session_fault(session, true, "Vulkan no longer lists it");
@@ -63,7 +77,7 @@ static Ending load(Session *session, const KernelBuild *build, Program *program,
     VEC_EACH (module, &loaded->modules) {
         const char *lack =
             module->is_for_opencl || !build->kernels.count
-                ? vulkan_card_find_lack(session->arena, &vulkan_of(session)->card, module)
+                ? vulkan_card_find_lack(session->arena, &vulkan_of(session)->card, module, false)
                 : NULL;
         if (lack)
             return session_lacks(session, "%s", lack);
@@ -189,10 +203,13 @@ const Backend vulkan_backend = {
     .lists = CONSTANT_LIST(PinList, {MESA_CHOICE, ","}),
     .pin_together = vulkan_pin_together,
     .list_features = vulkan_card_list_features,
+    .sanitizer = &validation_layer,
     .runtime = &vulkan_runtime,
     // That of std430. A buffer that a shader's block describes has the block's layout instead.
     .layout = {.pads_triples = true, .largest_alignment = 32, .pointer_size = 8},
     .formats = 1U << FORMAT_SPIRV,
+    // It has no compiler of its own. A .spv file that no recipe takes is loaded as it is.
+    .suffixes = CONSTANT_LIST(const char *, ".comp", ".glsl", ".hlsl", ".slang", ".spvasm", ".spv"),
     .health_file = "card-check.spv",
     .health_program = {(const char *)health_program, sizeof(health_program)},
     .state_size = sizeof(VulkanState),

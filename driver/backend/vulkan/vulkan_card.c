@@ -212,7 +212,8 @@ static const char *check_extension(Arena *arena, const VulkanCard *card, const c
     return str_printf(arena, "the shader needs the extension %s, which gpulit does not know", name);
 }
 
-const char *vulkan_card_find_lack(Arena *arena, const VulkanCard *card, const SpirvModule *module) {
+const char *vulkan_card_find_lack(Arena *arena, const VulkanCard *card, const SpirvModule *module,
+                                  bool is_lax) {
     if (module->is_for_opencl)
         return "the SPIR-V is an OpenCL kernel, and no shader";
     unsigned major = module->version >> 16, minor = module->version >> 8 & 0xff;
@@ -227,7 +228,7 @@ const char *vulkan_card_find_lack(Arena *arena, const VulkanCard *card, const Sp
     VEC_EACH (capability, &module->capabilities)
         lack = lack ? lack : check_capability(arena, card, *capability);
     VEC_EACH (extension, &module->extensions)
-        lack = lack ? lack : check_extension(arena, card, *extension);
+        lack = lack || is_lax ? lack : check_extension(arena, card, *extension);
     return lack;
 }
 

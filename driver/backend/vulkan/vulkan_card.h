@@ -28,7 +28,8 @@ typedef struct VulkanCard {
 // False for a device from before Vulkan 1.1, or with no queue for compute.
 bool vulkan_card_read(Arena *arena, const VulkanApi *vk, VkPhysicalDevice handle, VulkanCard *card);
 bool vulkan_card_enables(const VulkanCard *card, const char *feature);
-// What the module needs and the device lacks, as a reason; or NULL.
-const char *vulkan_card_find_lack(Arena *arena, const VulkanCard *card, const SpirvModule *module);
+// What the module needs and the device lacks, as a reason; or NULL. See Dispatch.is_lax.
+const char *vulkan_card_find_lack(Arena *arena, const VulkanCard *card, const SpirvModule *module,
+                                  bool is_lax);
 // Adds the names of all the feature bits and properties that a device can have.
 void vulkan_card_list_features(Arena *arena, Words *names);

@@ -79,12 +79,13 @@ RuntimeMemory *vulkan_new_memory(Session *session) {
     return memory;
 }
 
-// All of a script's buffers have the same usage, and so can have the same type of memory.
-static VkResult place_buffer(VulkanState *vulkan, VkMemoryRequirements needs,
-                             RuntimeMemory *memory) {
+// All of a script's buffers have the same usage, and so can have the same type of memory. To a
+// sanitizer, an address just past one buffer must not be that of the next.
+static VkResult place_buffer(Session *session, VkMemoryRequirements needs, RuntimeMemory *memory) {
+    VulkanState *vulkan = vulkan_of(session);
     size_t start = divide_up(vulkan->slab_used, needs.alignment) * needs.alignment;
     VkResult result = VK_SUCCESS;
-    if (start + needs.size > SLAB_BYTES) {
+    if (start + needs.size > SLAB_BYTES || session->task->sanitize) {
         result = vulkan_allocate_own(vulkan, needs, memory);
         start = 0;
     } else {
@@ -112,7 +113,7 @@ Ending vulkan_allocate(Runtime *runtime, size_t size, size_t guard, RuntimeMemor
     (*memory)->size = size;
     (*memory)->guard = guard;
     VkResult result = make_buffer(vulkan, size + 2 * guard, usage, *memory, &needs);
-    result = result ? result : place_buffer(vulkan, needs, *memory);
+    result = result ? result : place_buffer(session, needs, *memory);
     return vulkan_check(session, result,
                         result ? str_printf(session->arena, "allocate %zu bytes", size) : "");
 }

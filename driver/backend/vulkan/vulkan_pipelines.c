@@ -94,7 +94,7 @@ static Ending choose_sub_group(Session *session, const Dispatch *dispatch, Shade
         return ENDED_PASSED;
     if (!vulkan_card_enables(card, "computeFullSubgroups"))
         return session_lacks(session, "the device lacks computeFullSubgroups");
-    if (dispatch->local[0] % (varies ? most : size))
+    if (!dispatch->is_lax && dispatch->local[0] % (varies ? most : size))
         return session_lacks(session, "a work-group of %zu along x has no full sub-groups of %zu",
                              dispatch->local[0], varies ? most : size);
     stage->flags |= VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
@@ -107,7 +107,8 @@ Ending vulkan_plan_stage(Session *session, Arena *arena, const Dispatch *dispatc
     *stage = (ShaderStage){dispatch->kernel, dispatch->kernel->shader,
                            .has_base =
                                dispatch->offset[0] || dispatch->offset[1] || dispatch->offset[2]};
-    const char *lack = vulkan_card_find_lack(session->arena, card, stage->kernel->module);
+    const char *lack =
+        vulkan_card_find_lack(session->arena, card, stage->kernel->module, dispatch->is_lax);
     if (lack)
         return session_lacks(session, "%s", lack);
     Ending ending = choose_constants(session, arena, dispatch, stage);

@@ -2,6 +2,7 @@
 
 #include "backend/inference.h"
 #include "backend/masks.h"
+#include "backend/vulkan/validation_layer.h"
 
 typedef VEC(VulkanCard) VulkanCards;
 
@@ -72,7 +73,8 @@ void vulkan_pin_together(Arena *arena, Env *pins, size_t count) {
         env_unset(arena, pins, MESA_CHOICE);
 }
 
-static void add_device(Arena *arena, const VulkanCard *card, int ordinal, Devices *devices) {
+static void add_device(Arena *arena, const VulkanCard *card, int ordinal, bool has_layer,
+                       Devices *devices) {
     const VkPhysicalDevicePCIBusInfoPropertiesEXT *pci = &card->pci;
     Facts facts =
         facts_begin(arena, "vulkan", ordinal, type_of(card), str_of(card->properties.deviceName));
@@ -83,6 +85,7 @@ static void add_device(Arena *arena, const VulkanCard *card, int ordinal, Device
             facts_pci_text(arena, pci->pciDomain, pci->pciBus, pci->pciDevice, pci->pciFunction);
     facts_set_vendor(facts, card->properties.vendorID);
     facts_add_if(facts, card->driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE, "lavapipe");
+    facts_add_if(facts, has_layer, validation_layer.feature);
     features_add_all(arena, &facts.device->features, &card->features);
     facts_set(facts, "vulkan_version", str_printf(arena, "1.%u", card->version % 10));
     // 1.4 has no newer SPIR-V than 1.3, and older compilers do not know its name.
@@ -100,7 +103,7 @@ void vulkan_probe(Arena *arena, Devices *devices, Diag *diag) {
     VulkanCards cards = {0};
     if (vulkan_api_load(&vk, diag) != LOADED)
         return;
-    VkResult result = vulkan_api_start(&vk, (VkInstanceCreateInfo){0}, &instance);
+    VkResult result = vulkan_api_start(&vk, NULL, &instance);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
         return;
     if (!result) {
@@ -112,8 +115,9 @@ void vulkan_probe(Arena *arena, Devices *devices, Diag *diag) {
     if (result)
         diag_warning(diag, NOWHERE, "%s cannot list its devices: %s", VULKAN_LIBRARY,
                      vulkan_api_error(arena, result));
+    bool has_layer = cards.count && validation_layer_is_installed(arena, &vk);
     for (size_t i = 0; i < cards.count; i++)
-        add_device(arena, &cards.items[i], (int)i, devices);
+        add_device(arena, &cards.items[i], (int)i, has_layer, devices);
 }
 
 bool vulkan_find_card(Arena *arena, const VulkanApi *vk, VkInstance instance, const Device *device,

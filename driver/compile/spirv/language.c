@@ -46,12 +46,39 @@ static void add_log(const Invoker *invoker, Program *program, Str log, const cha
         program->log = str_of(str_printf(arena, "%.*s%.*s", STR_ARG(program->log), STR_ARG(log)));
 }
 
+// Debug information names the source, as a sanitizer's reports then do.
+static void add_binary(const Invoker *invoker, Buf *joined, Str binary, const char *copy) {
+    SpirvModules modules;
+    if (!str_has(binary, str_of(copy)) ||
+        spirv_read(invoker->compilation->arena, binary, &modules)) {
+        buf_add(joined, binary);
+        return;
+    }
+    VEC_EACH (module, &modules)
+        spirv_write_renamed(joined, module, copy, invoker->compilation->build->path);
+}
+
+// A directive goes on in the next comment after a backslash, of which a compiler would warn.
+static Str without_continued_comments(Arena *arena, Str source) {
+    char *text = str_dup(arena, source), *backslash = NULL;
+    for (Str rest = source, line; str_next_line(&rest, &line);) {
+        bool is_comment = str_starts(str_trim(line), STR("//"));
+        if (backslash && is_comment)
+            *backslash = ' ';
+        backslash = is_comment && str_ends(line, STR("\\"))
+                        ? text + (line.ptr - source.ptr) + line.len - 1
+                        : NULL;
+    }
+    return (Str){text, source.len};
+}
+
 // A command with %{kernel} runs once for each, and the modules are joined.
 static Ending translate(Invoker *invoker, Program *program) {
     Arena *arena = invoker->compilation->arena;
     const KernelBuild *build = invoker->compilation->build;
     const char *suffix = str_printf(arena, ".%s", invoker->recipe->language->name);
-    const char *copy = invoker_write(invoker, build->source, suffix);
+    const char *copy =
+        invoker_write(invoker, without_continued_comments(arena, build->source), suffix);
     Words kernels = WORDS("main");
     if (build->kernels.count && recipe_has_place(arena, invoker->recipe, PLACE_KERNEL))
         kernels = build->kernels;
@@ -61,7 +88,7 @@ static Ending translate(Invoker *invoker, Program *program) {
         Program made;
         invoker->kernel = kernels.items[i];
         ending = invoker_run(invoker, copy, build->options, &made);
-        buf_add(&binary, made.binary);
+        add_binary(invoker, &binary, made.binary, copy);
         add_log(invoker, program, made.log, copy);
     }
     program->binary = buf_finish(&binary, arena);

@@ -87,3 +87,22 @@ const EntryPoint *spirv_find_entry(SpirvModules modules, const char *name,
     }
     return NULL;
 }
+
+static void write_words(Buf *out, const uint32_t *words, size_t count) {
+    buf_add(out, (Str){(const char *)words, count * sizeof(uint32_t)});
+}
+
+void spirv_write_renamed(Buf *out, const SpirvModule *module, const char *from, const char *to) {
+    size_t length = strlen(to), padded = length / sizeof(uint32_t) + 1;
+    write_words(out, module->words, HEADER_WORDS);
+    VEC_EACH (each, &module->instructions) {
+        if (each->opcode != SpvOpString || strcmp(instruction_string(each, 1), from) != 0) {
+            write_words(out, each->operands - 1, each->count + 1);
+            continue;
+        }
+        uint32_t first = (uint32_t)(2 + padded) << SpvWordCountShift | SpvOpString;
+        write_words(out, (uint32_t[]){first, instruction_operand(each, 0)}, 2);
+        buf_puts(out, to);
+        buf_add(out, (Str){"\0\0\0", padded * sizeof(uint32_t) - length});
+    }
+}

@@ -2,6 +2,7 @@
 // the rest of this folder trusts them.
 #pragma once
 
+#include "base/buf.h"
 #include "base/words.h"
 
 #include <spirv/unified1/spirv.h>
@@ -45,3 +46,5 @@ const char *spirv_read(Arena *arena, Str binary, SpirvModules *modules);
 const EntryPoint *spirv_find_entry(SpirvModules modules, const char *name,
                                    const SpirvModule **module);
 bool spirv_is_compute(const EntryPoint *entry);
+// Appends the module, with another file's name in its debug information.
+void spirv_write_renamed(Buf *out, const SpirvModule *module, const char *from, const char *to);
