@@ -239,6 +239,23 @@ static void fit_jobs(Invocation *invocation) {
                      "-j is lowered to %d, to fit the limit of %zu open files", *jobs, allowed);
 }
 
+// A suite without back ends has no launch and no %{run}, and must not seem to have been checked.
+static bool can_sanitize(Invocation *invocation) {
+    bool any = false;
+    VEC_EACH (suite, &invocation->discovery.suites) {
+        any |= !(*suite)->sanitize || (*suite)->backends.count;
+        if ((*suite)->sanitize && !(*suite)->backends.count)
+            diag_warning(&invocation->diag, (Loc){(*suite)->file, 0},
+                         "this suite uses no devices, so the sanitizer checks nothing in it");
+    }
+    if (any)
+        return true;
+    diag_report_error(&invocation->diag, NOWHERE, "there is nothing to sanitize");
+    diag_hint(&invocation->diag, "lit.yml names its back ends as in `use: [cuda]`, and tests start "
+                                 "kernels with %%{launch} or %%{run}");
+    return false;
+}
+
 static int run_selection(Invocation *invocation) {
     const RunRequest *request = &invocation->request;
     Diag *diag = &invocation->diag;
@@ -286,6 +303,8 @@ static int find_and_run(Invocation *invocation) {
         show_discovery(&invocation->discovery, &invocation->diag.text);
     if (run_args_only_show(request))
         return list_discovered(invocation);
+    if (!can_sanitize(invocation))
+        return EXIT_USAGE;
     if (!inventory_check_selection(&invocation->inventory, &invocation->diag))
         return EXIT_INCOMPLETE;
     if (!select_args_read_files(invocation->arena, &invocation->request.select, request->name,

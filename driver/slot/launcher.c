@@ -209,13 +209,19 @@ static Ending run_script(Launch *launch, const LaunchScript *script, Remote *rem
     return loaded == ENDED_PASSED ? ending : loaded;
 }
 
+// Guards would hide from a sanitizer where a buffer ends. A simulator loses track of which bytes
+// were written, too, where a buffer starts within its allocation.
+static bool is_unguarded(const Launch *launch) {
+    Sanitize blinded = SANITIZE_MEMORY | (launch->task.device->simulator ? SANITIZE_INIT : 0);
+    return launch->request->unguarded || launch->task.sanitize & blinded;
+}
+
 static Ending run_in_worker(Launch *launch, const LaunchScript *script, Loan *loan) {
     LaunchReport *report = &launch->report;
     loan_prepare(launch->arena, loan);
     Remote remote;
     remote_open(&remote, loan, &launch->task, launch->programs);
-    remote.runtime.unguarded =
-        launch->request->unguarded || launch->task.sanitize & SANITIZE_MEMORY;
+    remote.runtime.unguarded = is_unguarded(launch);
     remote.runtime.is_strict = launch->request->is_strict;
     Ending ending = run_script(launch, script, &remote);
     bool is_tainted = mutating_taints_worker(launch);

@@ -119,9 +119,44 @@ static size_t size_from(const RuntimeMemory *buffer, size_t offset) {
     return offset < buffer->size ? buffer->size - offset : buffer->guard != 0;
 }
 
+// Maps the whole buffer, copies `from` there unless that is NULL, and unmaps it.
+static Ending touch(Session *session, RuntimeMemory *buffer, cl_map_flags flags, const void *from) {
+    OpenClState *opencl = session->state;
+    const OpenClApi *cl = &opencl->cl;
+    size_t size = buffer->size + 2 * buffer->guard;
+    cl_command_queue queue;
+    cl_int status = opencl_queue(opencl, COPY_QUEUE, &queue);
+    void *to = status ? NULL
+                      : cl->EnqueueMapBuffer(queue, buffer->whole, CL_TRUE, flags, buffer->padding,
+                                             size, 0, NULL, NULL, &status);
+    if (to && from)
+        memcpy(to, from, size);
+    if (to)
+        status = cl->EnqueueUnmapMemObject(queue, buffer->whole, to, 0, NULL, NULL);
+    status = status ? status : cl->Finish(queue);
+    return opencl_check(session, status, "write the buffer");
+}
+
+// Oclgrind takes no note of what is written through a mapping that may also be read.
+Ending opencl_write_poison(Runtime *runtime, RuntimeMemory *memory, const void *from, size_t size) {
+    (void)size;
+    memory->is_unseen = true;
+    return touch(session_of(runtime), memory, CL_MAP_READ | CL_MAP_WRITE, from);
+}
+
+// Oclgrind's record of a buffer is arbitrary if it first meets it through a pointer to its middle.
+static Ending count_as_written(Session *session, RuntimeMemory *buffer) {
+    Ending ending = session->runtime.finish(&session->runtime);
+    buffer->is_unseen = false;
+    return ending == ENDED_PASSED ? touch(session, buffer, CL_MAP_WRITE, NULL) : ending;
+}
+
 Ending opencl_prepare_pointer(Session *session, RuntimeMemory *buffer, size_t offset) {
     const OpenClState *opencl = session->state;
     bool is_aligned = offset % opencl->alignment == 0;
+    Ending ending = offset && buffer->is_unseen ? count_as_written(session, buffer) : ENDED_PASSED;
+    if (ending != ENDED_PASSED)
+        return ending;
     if (!offset || buffer->svm || (is_aligned && size_from(buffer, offset)))
         return ENDED_PASSED;
     const char *obstacle = obstacle_to_svm(session);
@@ -179,24 +214,6 @@ Ending opencl_write(Runtime *runtime, RuntimeMemory *memory, size_t offset, cons
         status = opencl->cl.EnqueueWriteBuffer(queue, memory->whole, CL_TRUE,
                                                memory->padding + offset, size, from, 0, NULL, NULL);
     status = status ? status : opencl->cl.Finish(queue);
-    return opencl_check(session_of(runtime), status, "write the buffer");
-}
-
-// Oclgrind takes no note of what is written through a mapping that may also be read.
-Ending opencl_write_poison(Runtime *runtime, RuntimeMemory *memory, const void *from, size_t size) {
-    OpenClState *opencl = session_of(runtime)->state;
-    const OpenClApi *cl = &opencl->cl;
-    cl_command_queue queue;
-    cl_int status = opencl_queue(opencl, COPY_QUEUE, &queue);
-    void *to = status
-                   ? NULL
-                   : cl->EnqueueMapBuffer(queue, memory->whole, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                                          memory->padding, size, 0, NULL, NULL, &status);
-    if (to) {
-        memcpy(to, from, size);
-        status = cl->EnqueueUnmapMemObject(queue, memory->whole, to, 0, NULL, NULL);
-    }
-    status = status ? status : cl->Finish(queue);
     return opencl_check(session_of(runtime), status, "write the buffer");
 }
 

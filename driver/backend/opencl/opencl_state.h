@@ -18,6 +18,7 @@ struct RuntimeMemory {
     size_t size, guard;
     size_t padding; // before the front guard, so that the data is aligned
     char *svm;      // the shared virtual memory that `whole` lies in, or NULL
+    bool is_unseen; // it holds poison that the sanitizer has not seen being written
     ImageShape shape;
     size_t region[3];     // of an image; zeros for a buffer
     RuntimeMemory *under; // the buffer that holds an image's pixels, or NULL

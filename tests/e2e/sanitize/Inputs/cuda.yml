@@ -1,0 +1,5 @@
+name: s
+backends: [cuda]
+suffixes: [.ptx, .test]
+pass_environment: [CUDA_*]
+run: ["%{launch}"]
