@@ -3,6 +3,7 @@
 #include "backend/registry.h"
 #include "cache/evidence.h"
 #include "os/clock.h"
+#include "os/file.h"
 #include "os/signals.h"
 
 #include <signal.h>
@@ -105,6 +106,18 @@ static Answer await(Loan *loan, Arena *arena, Diag *reported) {
     }
 }
 
+// A compiler may name a file from the worker's current folder, or through one of its descriptors.
+static void resolve_in_worker(const Loan *loan, Loc *loc) {
+    Str file = str_of(loc->file);
+    bool is_relative = file.len && *file.ptr != '/';
+    if (!is_relative && !str_skip(&file, STR("/proc/self/")))
+        return;
+    const char *real =
+        file_real_path(loan->arena, str_printf(loan->arena, "/proc/%d/%s%s", (int)loan->worker.pid,
+                                               is_relative ? "cwd/" : "", file.ptr));
+    loc->file = real ? real : loc->file;
+}
+
 // What the sanitizer says comes before what the worker does, whose fault is then only a symptom.
 static bool heed_sanitizer(Loan *loan, Answer *answer) {
     const Sanitizer *sanitizer = loan->watch.sanitizer;
@@ -120,6 +133,10 @@ static bool heed_sanitizer(Loan *loan, Answer *answer) {
             return false;
         else
             log->refusal = "it ended before the kernel was loaded";
+    }
+    VEC_EACH (finding, &log->findings) {
+        resolve_in_worker(loan, &finding->loc);
+        resolve_in_worker(loan, &finding->other);
     }
     if (log->findings.count) {
         answer->ending = ENDED_FAILED;

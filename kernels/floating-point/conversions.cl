@@ -1,5 +1,7 @@
 // Each rounding mode of a conversion, at the ties and between them, and saturation.
 //
+// Oclgrind 21.10 rounds convert_int_rtp down.
+// UNSUPPORTED: oclgrind
 // RUN: %{launch}
 //
 // BUFFER: in float[4096] = (i - 2048) * 0.25
