@@ -45,7 +45,8 @@ enum { NO_CONSTANT = -1 };
 
 typedef struct Shader {
     VEC(Resource) resources; // in order of set and binding
-    // A placed struct, or NULL. A member that is a buffer's address has TYPE_POINTER.
+    // A placed struct, or NULL. A member that is a buffer's address has TYPE_POINTER, and
+    // what it points to may hold the same pointer again.
     const Type *push_constants;
     VEC(ShaderConstant) constants; // in order of id
     size_t local[3];               // the work-group, while the constants have their default values

@@ -143,6 +143,14 @@ static const Type *struct_type(Definitions *definitions, Definition *definition)
     return type;
 }
 
+// Structs may already have the type that a forward declaration made, so that one is completed.
+static const Type *pointer_type(Arena *arena, Definition *definition, const Type *element) {
+    if (!definition->pointer)
+        definition->pointer = type_new(arena, (Type){TYPE_POINTER, .size = sizeof(uint64_t)});
+    definition->pointer->element = element;
+    return definition->pointer;
+}
+
 static const Type *composite_type(Definitions *definitions, Definition *definition) {
     Arena *arena = definitions->arena;
     const Instruction *instruction = definition->instruction;
@@ -164,8 +172,8 @@ static const Type *composite_type(Definitions *definitions, Definition *definiti
     case SpvOpTypeRuntimeArray:
         return new_array(arena, part->type, 0, stride);
     default:
-        return type_new(arena, (Type){TYPE_POINTER, .size = sizeof(uint64_t),
-                                      .element = part->type == &opaque ? NULL : part->type});
+        definition->depth = 0;
+        return pointer_type(arena, definition, part->type == &opaque ? NULL : part->type);
     }
 }
 
@@ -181,7 +189,7 @@ static const Type *make_type(Definitions *definitions, Definition *definition) {
     case SpvOpTypeStruct:
         return struct_type(definitions, definition);
     case SpvOpTypeForwardPointer:
-        return type_new(arena, (Type){TYPE_POINTER, .size = sizeof(uint64_t)});
+        return pointer_type(arena, definition, NULL);
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
     case SpvOpTypeArray:

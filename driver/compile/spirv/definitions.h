@@ -20,6 +20,7 @@ typedef struct Definition {
     const char *name;               // or NULL
     Instructions notes;             // its decorations, and its members' decorations and names
     const Type *type;               // that it is; opaque for anything but data
+    Type *pointer;                  // the same, if it is a pointer
     int depth;                      // of that type
     uint64_t value;                 // of a scalar constant; 0 if it cannot be worked out
     // For whoever follows the code.
