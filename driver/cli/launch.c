@@ -34,15 +34,18 @@ static const Arg launch_args[] = {
     {0},
 };
 
-// Those whose built-in compilers take the suffix; if none does, all that can launch.
+// Those whose compilers take the suffix; if none does, all that can launch.
 static Words backends_for(Arena *arena, const char *suffix) {
     Words names = backend_names(arena), fitting = {0}, able = {0};
     VEC_EACH (name, &names) {
-        VEC_EACH (compiler, &backend_find(*name)->compilers) {
-            words_add_once(arena, &able, *name);
-            if (words_has((*compiler)->suffixes, suffix))
-                words_add_once(arena, &fitting, *name);
-        }
+        const Backend *backend = backend_find(*name);
+        bool fits = words_has(backend->suffixes, suffix);
+        VEC_EACH (compiler, &backend->compilers)
+            fits |= words_has((*compiler)->suffixes, suffix);
+        if (backend->runtime)
+            VEC_PUSH(arena, &able, *name);
+        if (fits)
+            VEC_PUSH(arena, &fitting, *name);
     }
     return fitting.count ? fitting : able;
 }
@@ -74,11 +77,13 @@ static bool needs_suite(Arena *arena, const LaunchRequest *request, const Launch
     VEC_EACH (file, &files)
         if (str_has(file->text, STR("%")))
             return true;
-    return script->source_name.text.len || script->compiler.text.len;
+    return script->source_name.text.len || script->compiler.text.len ||
+           (request->device && !backend_find(request->device->backend)->compilers.count);
 }
 
 // SOURCE:, COMPILER: and file() use the substitutions and compilers of the file's suite. A file
-// that is in none has those of the back ends' presets. Any other script runs whatever lit.yml says.
+// that is in none has those of the back ends' presets. So does a back end with no built-in
+// compiler. Any other script runs whatever lit.yml says.
 static bool load_source(Arena *arena, const LaunchRequest *request, Source *source, Diag *diag) {
     Diag unheard = {0};
     const LaunchScript *script =
@@ -145,6 +150,8 @@ static int launch_file(Arena *arena, const LaunchOptions *options, Words words, 
     request.device = choose_device(arena, request.path, source.suffix, options->selector, diag);
     if (!request.device)
         return EXIT_INCOMPLETE;
+    if (!source.test && !load_source(arena, &request, &source, diag))
+        return EXIT_USAGE;
     if (source.test && !use_suite(arena, &source, &request, diag))
         return EXIT_USAGE;
     LaunchReport report = launcher_run(arena, &request, NULL);
