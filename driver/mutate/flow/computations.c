@@ -59,7 +59,14 @@ static Evaluated walk_subscript(Walker *walker, Node *node) {
     bool is_in_place = array->type.dimensions || array->type.base == BASE_VECTOR ||
                        walker->unit->dialect->is_shader;
     is_in_place &= array->type.dimensions || !array->type.pointers;
-    if (is_in_place && !base.address) {
+    bool is_own = !ast_is_address(array->type) &&
+                  map_get(&walker->unit->scopes, array->type.name) &&
+                  map_get(&walker->unit->functions_by_name, STR("operator["));
+    if (is_own) {
+        Vertex address = walker_join(walker, 0, LINK_AFFECTS, index->value);
+        call_operator(walker, node, operands, address);
+        place = walker_follow(walker, address, node);
+    } else if (is_in_place && !base.address) {
         place = base;
         place.index = walker_join(walker, base.index, LINK_AFFECTS, index->value);
         if (index->kind != NODE_LITERAL)

@@ -119,8 +119,11 @@ static Node *parse_name(Parser *parser) {
             break;
     }
     node->last = parser->at - 1;
+    const ValueType *field = map_get(&parser->unit->fields, ast_text(parser->unit, node->mark));
     if (node->variable)
         node->type = node->variable->type;
+    else if (field && parser->function && parser->function->self)
+        node->type = *field;
     else if (ast_is(parser->unit, node, "threadIdx blockIdx blockDim gridDim gl_*"))
         node->type.base = BASE_VECTOR;
     else if (ast_is(parser->unit, node, "this") && parser->function && parser->function->self)
