@@ -44,7 +44,7 @@ static bool read_one(Arena *arena, LaunchScript *script, Clause written, const c
 
 static void add_part(Arena *arena, const LaunchScript *script, size_t offset, SourceParts *parts) {
     VEC_PUSH(arena, parts,
-             (SourcePart){script->source_path, script->source, 0, offset, script->source.len});
+             (SourcePart){script->source_path, script->source, offset, script->source.len});
 }
 
 // So that a compiler's messages name the file and the line.

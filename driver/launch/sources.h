@@ -3,12 +3,11 @@
 
 #include "launch/model.h"
 
-// A stretch of what is compiled, and the file that it comes from.
+// A stretch of what is compiled, and the file whose lines it has.
 typedef struct SourcePart {
     const char *path;
     Str text;            // all of that file
-    size_t from;         // where the stretch begins in the file
-    size_t offset, size; // and where it lies in the source
+    size_t offset, size; // where it lies in the source
 } SourcePart;
 typedef VEC(SourcePart) SourceParts;
 

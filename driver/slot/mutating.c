@@ -14,54 +14,64 @@ typedef struct Mutating {
     Lender keeping; // one that does not give the card back
 } Mutating;
 
-// Where the source is not from SOURCE:, it is the test's file or a piece of that.
-static SourceParts parts_of(Launch *launch, Str source) {
-    SourcePart own = {launch->request->path, .size = source.len};
+// A source that is not from SOURCE: is a file, or a shader within one that keeps its line numbers.
+static SourceParts parts_of(Launch *launch, const KernelBuild *build) {
+    SourcePart own = {build->path, .size = build->source.len};
     SourceParts parts = launch->source_parts;
-    if (parts.count || !file_read_text(launch->arena, own.path, MAX_SOURCE_BYTES, &own.text, NULL))
-        return parts;
-    own.from = str_find(own.text, source);
-    if (own.from != STR_NONE)
+    if (!parts.count && file_read_text(launch->arena, own.path, MAX_SOURCE_BYTES, &own.text, NULL))
         VEC_PUSH(launch->arena, &parts, own);
     return parts;
 }
 
-static void add_candidates(Arena *arena, MutantSurvey *survey, const Mutants *mutants, Hash source,
+// One line of a part, in the source and in the file alike.
+typedef struct Cursor {
+    Str source, file; // from the start of that line
+    int line;
+} Cursor;
+
+static void move_to(Cursor *cursor, const char *at) {
+    Str line, rest;
+    while (str_cut(cursor->source, '\n', &line, &rest) && rest.ptr <= at) {
+        cursor->source = rest;
+        str_cut(cursor->file, '\n', &line, &cursor->file);
+        cursor->line++;
+    }
+}
+
+static void add_candidates(Arena *arena, MutantSurvey *survey, const Mutants *mutants, Str source,
                            const SourcePart *part) {
-    size_t passed = 0, line_start = 0, before = survey->candidates.count;
-    int line = 1;
+    size_t before = survey->candidates.count;
+    Hash hash = hash_of(source);
+    Cursor cursor = {str_from(source, part->offset), part->text, 1};
     VEC_EACH (mutant, &mutants->all) {
         if (mutant->offset < part->offset || mutant->offset >= part->offset + part->size)
             continue;
-        size_t at = mutant->offset - part->offset + part->from;
-        for (; passed < at; passed++) {
-            line += part->text.ptr[passed] == '\n';
-            line_start = part->text.ptr[passed] == '\n' ? passed + 1 : line_start;
-        }
-        VEC_PUSH(arena, &survey->candidates,
-                 (Candidate){{source, mutant->offset, mutant->from, mutant->to},
-                             mutant->kind,
-                             survey->files.count,
-                             line,
-                             (int)(at - line_start) + 1});
+        move_to(&cursor, source.ptr + mutant->offset);
+        size_t column = (size_t)(source.ptr + mutant->offset - cursor.source.ptr);
+        if (str_starts(str_from(cursor.file, column), mutant->from))
+            VEC_PUSH(arena, &survey->candidates,
+                     (Candidate){{hash, mutant->offset, mutant->from, mutant->to},
+                                 mutant->kind,
+                                 survey->files.count,
+                                 cursor.line,
+                                 (int)column + 1});
     }
     const char *path = file_real_path(arena, part->path);
     if (survey->candidates.count > before)
         VEC_PUSH(arena, &survey->files, (CandidateFile){path ? path : part->path, part->text});
 }
 
-static void survey_mutants(Launch *launch, Str source, const Mutants *mutants) {
+static void survey_mutants(Launch *launch, const KernelBuild *build, const Mutants *mutants) {
     Arena *arena = launch->arena;
     MutantSurvey *survey = &launch->mutating->survey;
     const char *run_folder = launch->request->mutation.options.folder;
-    SourceParts parts = parts_of(launch, source);
+    SourceParts parts = parts_of(launch, build);
     VEC_EACH (part, &parts)
         if (!path_below(path_clean(arena, part->path), run_folder))
-            add_candidates(arena, survey, mutants, hash_of(source), part);
+            add_candidates(arena, survey, mutants, build->source, part);
     survey->withheld += mutants->withheld;
-    survey->reason = mutants->reason ? mutants->reason
-                     : parts.count   ? "its source is a file that the test itself makes"
-                                     : "its kernel's source is not a piece of any one file";
+    survey->reason =
+        mutants->reason ? mutants->reason : "its kernel's source is made while the test runs";
 }
 
 static Words values_of_first_build(Arena *arena, KernelBuilds builds) {
@@ -111,7 +121,7 @@ static bool change_build(Launch *launch, const LaunchScript *script, KernelBuild
     Mutants mutants = find_mutants(launch, script, build);
     const Mutant *mutant = NULL;
     if (mutation->is_survey)
-        survey_mutants(launch, build->source, &mutants);
+        survey_mutants(launch, build, &mutants);
     else
         mutant = find_change(&mutants, build->source, &mutation->change);
     if (mutant)

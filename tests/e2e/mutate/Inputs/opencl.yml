@@ -1,0 +1,4 @@
+name: inner
+use: [opencl]
+suffixes: [.cl, .test]
+excludes: [src]
