@@ -1,0 +1,3 @@
+requires: [lavapipe-26]
+substitutions:
+  "%{on-vulkan}": "%{lavapipe} %{run-lexical}"
