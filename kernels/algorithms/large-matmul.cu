@@ -1,6 +1,8 @@
 // A 2048x2048x2048 product, with a 4x4 piece of the result in each thread's registers. A plain
 // kernel in double is the reference, and the host checks some rows of that in turn.
 //
+// The race check takes minutes at this size; tiled-matmul.cu has the same barriers.
+// UNSUPPORTED: sanitize-race
 // RUN: %{launch}
 //
 // LET: N = 2048
