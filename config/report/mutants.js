@@ -44,7 +44,7 @@ function buildMutants() {
   const { files, unmutated = [], withheld, unchosen } = data.mutation;
   const view = byId("mutants");
   const hint = (text) => view.append(element("p", "hint", text));
-  if (withheld) hint(`Not run on a GPU: ${counted(withheld, "mutant")} that could race or leave a buffer.`);
+  if (withheld) hint(`Not run on a GPU: ${counted(withheld, "mutant")} that could race, leave a buffer or hang.`);
   if (unchosen) hint(`Left out by --max-mutants: ${number(unchosen)}.`);
   if (unmutated.length)
     view.append(foldedList("Tests with no mutants", number(unmutated.length), unmutated, (line) => [line]));

@@ -5,6 +5,7 @@
 #include "os/file.h"
 
 #include <fcntl.h>
+#include <sys/statvfs.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -89,8 +90,14 @@ static bool fetch(Scope *scope, const char *path, char *out, size_t size) {
     return is_whole;
 }
 
-// Where that fails, as on a full disk, later runs compute the values themselves.
+// It never fills the disk. Later runs compute what it could not keep.
 static void keep(Reference *reference, const char *path, Str values) {
+    enum { LEAST_ROOM = 16 }; // times the values' size
+    const char *folder = path_folder(&reference->arena, path);
+    struct statvfs disk;
+    if (!folder_make(folder, NULL) || statvfs(folder, &disk) != 0 ||
+        disk.f_bavail * disk.f_frsize / LEAST_ROOM < values.len)
+        return;
     Draft draft = draft_open(&reference->arena, path);
     draft_add(&draft, values);
     draft_add(&draft, (Str){&(char){(char)reference->scope->read_given_nan}, 1});

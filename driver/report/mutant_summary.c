@@ -85,8 +85,8 @@ void mutant_summary_print(Screen *screen, const ReportOptions *options,
     buf_putc(out, '\n');
     if (results->withheld)
         buf_printf(out,
-                   "Not run on a GPU: %zu mutant%s that could race or leave a buffer. "
-                   "--max-risk allows more.\n",
+                   "Not run on a GPU: %zu mutant%s that could race, leave a buffer or hang. "
+                   "--max-risk allows some.\n",
                    results->withheld, text_plural(results->withheld));
     if (results->unchosen)
         buf_printf(out, "Left out by --max-mutants: %zu.\n", results->unchosen);

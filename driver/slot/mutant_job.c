@@ -191,7 +191,7 @@ static MutantRun run_of_trial(const Setting *setting, const MutantTrial *trial) 
 // A run of some combinations says nothing, unless a launch has failed as it would among all.
 static bool is_decisive(const MutantRun *run, Ending ending) {
     VEC_EACH (note, &run->notes)
-        if (note->fails_test && mutant_run_changes(run, note->launch))
+        if (ending == ENDED_FAILED && note->fails_test && mutant_run_changes(run, note->launch))
             return true;
     return ending == ENDED_TIMED_OUT || ending == ENDED_INTERRUPTED;
 }

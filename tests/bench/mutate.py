@@ -111,7 +111,9 @@ class Bench:
             write_suite(suite, self.api, {name: edited(self.files[name], mutant)})
             command = [GPULIT, "-q", "--device", f"{self.api.name}:0", str(suite)]
             passes = mutant["outcome"] in ("survived", "identical")
-            done = subprocess.run(command, env=os.environ | caches, capture_output=True, check=False)
+            done = subprocess.run(
+                command, env=os.environ | caches, capture_output=True, check=False
+            )
             return done.returncode == (0 if passes else 1)
 
         start = time.perf_counter()
