@@ -79,13 +79,12 @@ $(BUILD)/embedded_files.c: driver/base/embed.sh $(CONFIG) $(shell find config -t
 $(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c
 	$(call say,embed,config/)$(CC) $(ALL_CFLAGS) -c -o $@ $<
 
-# tests/unit/X/Y_test.c is a cmocka program, and tests/tools/Y.c a program that tests call.
+# tests/unit/X/Y_test.c is a cmocka program.
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*/*_test.c))
-TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
-test-programs: $(BUILD)/gpulit $(UNIT_TESTS) $(TEST_TOOLS)
+test-programs: $(BUILD)/gpulit $(UNIT_TESTS)
 
 $(UNIT_TESTS): EXTRA_LIBS = -lcmocka
-$(UNIT_TESTS) $(TEST_TOOLS): $(BUILD)/%: %.c $(LIBRARY)
+$(UNIT_TESTS): $(BUILD)/%: %.c $(LIBRARY)
 	@mkdir -p $(@D)
 	$(call say,compile,$<)$(CC) $(ALL_CFLAGS) -Itests -MMD -MP $(LDFLAGS) -o $@ $< $(LIBRARY) \
 	    $(ALL_LIBS) $(EXTRA_LIBS)
@@ -94,4 +93,4 @@ clean:
 	rm -rf $(BUILD)
 
 include driver/packaging/rules.mk $(wildcard tests/*/rules.mk)
--include $(OBJECTS:.o=.d) $(BUILD)/driver/cli/main.d $(UNIT_TESTS:=.d) $(TEST_TOOLS:=.d)
+-include $(OBJECTS:.o=.d) $(BUILD)/driver/cli/main.d $(UNIT_TESTS:=.d)

@@ -1,7 +1,7 @@
 # gpulit's own end-to-end tests. `make test` runs them, after a check that a failure is seen.
 name: driver
 suffixes: [.test]
-excludes: [Inputs, bench, fuzz, hardware, samples, stand-in, tools, unit]
+excludes: [Inputs, bench, fuzz, hardware, samples, stand-in, unit]
 strict: true
 timeout: 300
 params:
