@@ -142,6 +142,7 @@ static bool replace(Definitions *definitions, Definition *definition, Lexeme nam
             return false;
         name.end = stack->items[stack->count - count].lexeme.end;
         arguments = take_arguments(definitions, definition, stack, count);
+        definitions->work += 3 * count; // they are copied, stacked and read again
     }
     Lexemes body = {0};
     substitute(definitions, definition, &arguments, &body);
