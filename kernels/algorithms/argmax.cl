@@ -30,5 +30,5 @@ kernel void find(global int *places, global const int *x, int columns, int sign)
             best[self] = better(row, sign, best[self], best[self + width]);
     }
     if (self == 0)
-        places[get_group_id(0)] = best[0];
+        places[get_group_id(0)] = best[self];
 }

@@ -27,7 +27,7 @@ __global__ void normalise(float *y, float *sums, const float *x, int count) {
             tree[self] += tree[self + width];
     }
     if (self == 0)
-        sums[blockIdx.x] = tree[0];
+        sums[blockIdx.x] = tree[self];
     grid.sync();
 
     float total = 0;

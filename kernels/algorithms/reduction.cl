@@ -20,5 +20,5 @@ kernel void reduce(global const int *in, uint count, global int *out, local int 
             tree[self] += tree[self + width];
     }
     if (self == 0)
-        out[get_group_id(0)] = tree[0];
+        out[get_group_id(0)] = tree[self];
 }

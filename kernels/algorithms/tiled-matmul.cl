@@ -1,10 +1,11 @@
 // A product through tiles in local memory, at sizes that fill the tiles and sizes that do not.
+// A row of NaN follows each input, and spoils the result if a tile takes it in.
 //
 // RUN: %{launch}
 //
 // EACH: (M, K, N) in (1, 1, 1), (37, 29, 43), (64, 64, 64)
-// BUFFER: a float[M][K] = random(-1, 1)
-// BUFFER: b float[K][N] = random(-1, 1)
+// BUFFER: a float[M + 1][K] = i0 < M ? random(-1, 1) : nan
+// BUFFER: b float[K + 1][N] = i0 < K ? random(-1, 1) : nan
 // BUFFER: c float[M][N]
 // LAUNCH: matmul(a, b, c, M, K, N) grid=ceil_div(N, 8),ceil_div(M, 8) block=8,8
 // EXPECT: c == sum(k, 0, K, a[i0][k] * b[k][i1]) close

@@ -4,11 +4,11 @@
 //
 // BUFFER: total float[1] = 0
 // LAUNCH: accumulate(total) global=1024 local=32
-// EXPECT: total == sum(k, 0, 1024, k % 8 * 0.25)
+// EXPECT: total == sum(k, 0, 1024, k % 7 * 0.25)
 
 kernel void accumulate(global float *total) {
     volatile global uint *bits = (volatile global uint *)total;
-    float term = get_global_id(0) % 8 * 0.25f;
+    float term = get_global_id(0) % 7 * 0.25f;
     uint seen = atomic_add(bits, 0), expected;
     do {
         expected = seen;

@@ -4,18 +4,18 @@
 //
 // BUFFER: out int[4][32]
 // LAUNCH: maybe_swap(out) global=32*4 local=32
-// EXPECT: out == i0 % 2 ? i ^ 1 : i
+// EXPECT: out == i0 % 2 ? i ^ 31 : i
 
-int swap_with_neighbour(local int *tile, int value) {
+int swap_with_opposite(local int *tile, int value) {
     tile[get_local_id(0)] = value;
     barrier(CLK_LOCAL_MEM_FENCE);
-    return tile[get_local_id(0) ^ 1];
+    return tile[get_local_id(0) ^ 31];
 }
 
 kernel void maybe_swap(global int *out) {
     local int tile[32];
     int value = get_global_id(0);
     if (get_group_id(0) % 2 == 1)
-        value = swap_with_neighbour(tile, value);
+        value = swap_with_opposite(tile, value);
     out[get_global_id(0)] = value;
 }

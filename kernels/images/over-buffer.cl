@@ -8,7 +8,7 @@
 // IMAGE: pixels rgba16f over w
 // BUFFER: x float[512] = normal(0, 1)
 // BUFFER: y float[256]
-// LAUNCH: multiply(y, pixels, x, 512 / 4) global=256
+// LAUNCH: multiply(y, pixels, x, 512 / 4) global=256 local=64
 // EXPECT: y == sum(k, 0, 512, w[i][k] * x[k]) nmse=1e-10
 
 kernel void multiply(global float *y, read_only image1d_buffer_t w, global const float *x,

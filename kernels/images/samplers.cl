@@ -10,19 +10,19 @@
 // BUFFER: out float4[H][W]
 //
 // SAMPLER: clamped address=clamp
-// LAUNCH: shift(out, picture, clamped, 3, {1, 1}) global=W,H
+// LAUNCH: shift(out, picture, clamped, 3, {1, 1}) global=W,H local=16,4
 // EXPECT: out == picture[i0][min(i1 + 3, W - 1)][i2]
 //
 // SAMPLER: bordered address=border
-// LAUNCH: shift(out, picture, bordered, 3, {1, 1}) global=W,H
+// LAUNCH: shift(out, picture, bordered, 3, {1, 1}) global=W,H local=16,4
 // EXPECT: out == (i1 + 3 < W ? picture[i0][i1 + 3][i2] : 0)
 //
 // SAMPLER: tiled address=repeat normalized
-// LAUNCH: shift(out, picture, tiled, 3, {1.0 / W, 1.0 / H}) global=W,H
+// LAUNCH: shift(out, picture, tiled, 3, {1.0 / W, 1.0 / H}) global=W,H local=16,4
 // EXPECT: out == picture[i0][(i1 + 3) % W][i2]
 //
 // SAMPLER: smooth filter=linear
-// LAUNCH: shift(out, picture, smooth, 0.25, {1, 1}) global=W,H
+// LAUNCH: shift(out, picture, smooth, 0.25, {1, 1}) global=W,H local=16,4
 // EXPECT: out == 0.75 * picture + 0.25 * picture[i0][min(i1 + 1, W - 1)][i2] atol=4e-3
 
 kernel void shift(global float4 *out, read_only image2d_t picture, sampler_t sampler, float by,

@@ -3,7 +3,7 @@
 // REQUIRES: images
 // RUN: %{launch}
 //
-// EACH: (D, H, W) in (2, 1, 1), (5, 33, 65), (64, 64, 64)
+// EACH: (D, H, W) in (2, 1, 1), (5, 33, 65), (3, 65, 33), (64, 64, 64)
 // IMAGE: volume r32f[D][H][W] = random(0, 1)
 // IMAGE: view r32f[H][W]
 // LAUNCH: project(view, volume) grid=ceil_div(W, 8),ceil_div(H, 8) block=8,8

@@ -5,7 +5,7 @@
 // BUFFER: in float[4 * 64 + 1] = random(-1, 1)
 // BUFFER: reversed float[64][4]
 // BUFFER: triples float[64][3]
-// LAUNCH: move(in, reversed, triples) global=64
+// LAUNCH: move(in, reversed, triples) global=64 local=16
 // EXPECT: reversed == in[1 + 4 * i0 + 3 - i1]
 // EXPECT: triples == in[1 + i]
 

@@ -31,8 +31,10 @@ kernel void layer_norm(global float *y, global const float *x, global const floa
     mean /= columns;
 
     squares[self] = 0;
-    for (int k = self; k < columns; k += GROUP)
-        squares[self] += (x[k] - mean) * (x[k] - mean);
+    for (int k = self; k < columns; k += GROUP) {
+        float off = x[k] - mean;
+        squares[self] += off * off;
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
     float variance = 0;
     for (int k = 0; k < GROUP; k++)

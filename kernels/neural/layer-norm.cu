@@ -33,8 +33,10 @@ __global__ void layer_norm(T *y, const T *x, const T *weight, const T *bias, int
     float mean = warp_sum(total) / columns;
 
     float squares = 0;
-    for (int k = threadIdx.x; k < columns; k += 32)
-        squares += (float(x[k]) - mean) * (float(x[k]) - mean);
+    for (int k = threadIdx.x; k < columns; k += 32) {
+        float off = float(x[k]) - mean;
+        squares += off * off;
+    }
     float scale = rsqrtf(warp_sum(squares) / columns + epsilon);
 
     for (int k = threadIdx.x; k < columns; k += 32)

@@ -9,7 +9,7 @@
 // BUFFER: x float[300][500] = normal(0, 1)
 // BUFFER: y float[200][256]
 // LAUNCH: crop(y, x, Window{.mirrored = MIRRORED, .stride = 500, .corner = {7, 33}, \
-//                           .line.slope = 1.5, .line.bias = -2}) global=256,200
+//                           .line.slope = 1.5, .line.bias = -2}) global=256,200 local=16,4
 // EXPECT: y == 1.5 * x[7 + i0][33 + (MIRRORED ? 255 - i1 : i1)] - 2 close
 
 typedef struct {

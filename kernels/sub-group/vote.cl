@@ -7,20 +7,22 @@
 // RUN: %{launch}
 //
 // FOR: SIZE in device.sub_group_sizes
-// FOR: GROUP in 80, 12, 256
+// FOR: GROUP in 80, 12, 13, 256
+// BUFFER: x int[3 * GROUP] = random(0, 40)
 // BUFFER: lanes int[3 * GROUP]
 // BUFFER: any int2[3 * GROUP]
 // BUFFER: all int2[3 * GROUP]
-// LAUNCH: vote(lanes, any, all) global=3*GROUP local=GROUP sub_group=SIZE
+// LAUNCH: vote(x, lanes, any, all) global=3*GROUP local=GROUP sub_group=SIZE
 // EXPECT: lanes == min(SIZE, GROUP - i % GROUP / SIZE * SIZE)
-// EXPECT: any == i1 ? lanes[i0] > 15 : 1
-// EXPECT: all == i1 ? lanes[i0] <= 12 : 0
+// LET: top[3 * GROUP] = max(k, 0, lanes[i], x[i - i % GROUP % SIZE + k])
+// EXPECT: any == i1 ? lanes[i0] > 15 : top[i0] > 38
+// EXPECT: all == i1 ? lanes[i0] <= 12 : top[i0] < 38
 
 __attribute__((intel_reqd_sub_group_size(SIZE)))
-kernel void vote(global int *lanes, global int2 *any, global int2 *all) {
+kernel void vote(global const int *x, global int *lanes, global int2 *any, global int2 *all) {
     size_t i = get_global_id(0);
     uint lane = get_sub_group_local_id();
     lanes[i] = get_sub_group_size();
-    any[i] = (int2)(sub_group_any(lane % 3 == 1) != 0, sub_group_any(lane == 15) != 0);
-    all[i] = (int2)(sub_group_all(lane % 3 < 1) != 0, sub_group_all(lane < 12) != 0);
+    any[i] = (int2)(sub_group_any(x[i] > 38) != 0, sub_group_any(lane == 15) != 0);
+    all[i] = (int2)(sub_group_all(x[i] < 38) != 0, sub_group_all(lane < 12) != 0);
 }
