@@ -25,7 +25,7 @@ pass_environment:
   - __EGL_*
 toolchains:
   - backend: vulkan
-    suffixes: [.comp, .hlsl, .slang, .spvasm]
+    suffixes: [.comp, .glsl, .hlsl, .slang, .spvasm]
 compilers:
   glslc:
     suffixes: [.comp, .glsl]

@@ -41,6 +41,9 @@ typedef struct Sanitizer {
     VEC(Sanitize) passes;
     // It is a device of its own, which takes the place of all of the back end's.
     bool simulates;
+    // It keeps a kernel's stray accesses from being made, so a crash under it says nothing of the
+    // kernel.
+    bool prevents_faults;
     // Optional. A variable that adds options to the toolchain's compiler, and the option that gives
     // programs line information.
     const char *build_variable, *line_option;

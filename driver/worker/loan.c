@@ -129,6 +129,8 @@ static bool heed_sanitizer(Loan *loan, Answer *answer) {
         // A simulator reports what a kernel does wrong, so a crash is its own.
         if (has_died && sanitizer->simulates)
             log->unsupported = "it crashed";
+        else if (has_died && sanitizer->prevents_faults)
+            log->refusal = "the driver crashed under it";
         else if (!has_died || loan->served_others || loan->has_answered)
             return false;
         else

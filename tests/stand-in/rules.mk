@@ -11,6 +11,7 @@ endef
 
 $(eval $(call stand_in,cuda,libcuda.so.1))
 $(eval $(call stand_in,opencl-as-gpu,libas-gpu.so))
+$(eval $(call stand_in,vulkan-as-gpu,libas-gpu.so))
 $(eval $(call stand_in,hip,libamdhip64.so.7))
 $(eval $(call stand_in,hip,libamdocl64.so))
 $(eval $(call stand_in,hip,libhsa-runtime64.so.1))

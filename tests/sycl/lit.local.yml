@@ -14,3 +14,5 @@ substitutions:
   "%{sycl-root}": {path: "${sycl_root}"}
   "%{reference}": "rm -rf %t && mkdir %t && cp %S/Inputs/reference.yml %t/lit.yml"
   "%{reference-files}": -Dfiles=%{shared}/reference-tests/sycl
+tools:
+  spirv-as: {else_in: "${env.GPULIT_TOOLS}/vulkan/bin", feature: true}

@@ -140,6 +140,7 @@ const Sanitizer validation_layer = {
     .feature = "validation-layer",
     .advice = "install Khronos's, " OLDEST_LAYER_TEXT " or later, as the Vulkan SDK has it",
     .passes = CONSTANT_LIST(Sanitize, SANITIZE_MEMORY | SANITIZE_SYNC),
+    .prevents_faults = true,
     .options = options,
     .read_log = read_log,
 };

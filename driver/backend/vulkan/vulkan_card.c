@@ -239,5 +239,8 @@ void vulkan_card_list_features(Arena *arena, Words *names) {
         Words bits = row->until ? (Words){0} : names_in(arena, row->names);
         VEC_APPEND(arena, &all, &bits);
     }
-    VEC_APPEND(arena, names, &all);
+    // A plain word, such as `events`, is more likely to be a suite's own feature.
+    VEC_EACH (name, &all)
+        if ((*name)[strspn(*name, "abcdefghijklmnopqrstuvwxyz")])
+            VEC_PUSH(arena, names, *name);
 }
