@@ -1,5 +1,8 @@
 #include "plan/mutation.h"
 
+#include "base/bounds.h"
+#include "os/file.h"
+
 void change_put(Buf *body, const Change *change) {
     message_put_hash(body, change->source);
     message_put_int(body, (int64_t)change->offset);
@@ -45,6 +48,16 @@ LaunchMutation launch_mutation_take(Message *message) {
     return mutation;
 }
 
+MutantInput mutant_input_read(const char *path) {
+    Arena scratch = {0};
+    Str text;
+    MutantInput input = {path};
+    if (file_read(&scratch, path, MAX_SOURCE_BYTES, &text, NULL))
+        input.text = hash_of(text);
+    arena_release(&scratch);
+    return input;
+}
+
 void mutant_survey_put(Buf *body, const MutantSurvey *survey) {
     message_put_int(body, (int64_t)survey->candidates.count);
     VEC_EACH (candidate, &survey->candidates) {
@@ -58,6 +71,11 @@ void mutant_survey_put(Buf *body, const MutantSurvey *survey) {
     VEC_EACH (file, &survey->files) {
         message_put_name(body, file->path);
         message_put_str(body, file->text);
+    }
+    message_put_int(body, (int64_t)survey->inputs.count);
+    VEC_EACH (input, &survey->inputs) {
+        message_put_name(body, input->path);
+        message_put_hash(body, input->text);
     }
     message_put_int(body, (int64_t)survey->codes.count);
     VEC_EACH (code, &survey->codes)
@@ -90,6 +108,11 @@ MutantSurvey mutant_survey_take(Arena *arena, Message *message) {
         CandidateFile file = {message_take_name(message)};
         file.text = message_take_str(message);
         VEC_PUSH(arena, &survey.files, file);
+    }
+    for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {
+        MutantInput input = {message_take_name(message)};
+        input.text = message_take_hash(message);
+        VEC_PUSH(arena, &survey.inputs, input);
     }
     for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--)
         VEC_PUSH(arena, &survey.codes, message_take_hash(message));

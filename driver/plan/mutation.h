@@ -47,11 +47,18 @@ typedef struct CandidateFile {
     Str text;
 } CandidateFile;
 
+// A file that the mutants rest on: the test, a source or a header.
+typedef struct MutantInput {
+    const char *path;
+    Hash text;
+} MutantInput;
+
 // What a test, or one of its launches, has shown of its kernel with no change but the loops'
 // budgets.
 typedef struct MutantSurvey {
     VEC(Candidate) candidates;
     VEC(CandidateFile) files;
+    VEC(MutantInput) inputs;
     size_t withheld;    // see Mutants
     const char *reason; // why it has no candidate
     bool is_faulty;     // that reason makes the run incomplete
@@ -75,6 +82,9 @@ bool change_equals(const Change *a, const Change *b);
 
 void launch_mutation_put(Buf *body, const LaunchMutation *mutation);
 LaunchMutation launch_mutation_take(Message *message);
+
+// The file as it is now.
+MutantInput mutant_input_read(const char *path);
 
 void mutant_survey_put(Buf *body, const MutantSurvey *survey);
 // Its text stays in the message.

@@ -67,6 +67,7 @@ static void add_launch(Arena *arena, MutantSurvey *all, Map *known, const Launch
         return;
     all->first_build = all->launches.count ? all->first_build : own->first_build;
     VEC_PUSH(arena, &all->launches, note->launch);
+    VEC_APPEND(arena, &all->inputs, &own->inputs);
     VEC_APPEND(arena, &all->codes, &own->codes);
     VEC_EACH (each, &own->candidates) {
         Buf key = {0};
@@ -196,6 +197,14 @@ static bool is_decisive(const MutantRun *run, Ending ending) {
     return ending == ENDED_TIMED_OUT || ending == ENDED_INTERRUPTED;
 }
 
+// After an edit the launches would not find the change, or the test might fail for the edit.
+static const char *find_edited(const MutantSurvey *survey) {
+    VEC_EACH (input, &survey->inputs)
+        if (!hash_eq(input->text, mutant_input_read(input->path).text))
+            return input->path;
+    return NULL;
+}
+
 // Most mutants fail in any build, so one build is tried before all are compiled.
 static JobEnd run_mutant(Setting *setting, const MutantTrial *trial, Buf *told) {
     const MutantSurvey *survey = trial->survey;
@@ -216,7 +225,12 @@ static JobEnd run_mutant(Setting *setting, const MutantTrial *trial, Buf *told) 
         run.mutation.wants_code = true;
         end = run_test(setting, &run);
     }
-    judge(&run, survey, &end, told);
+    const char *edited = find_edited(survey);
+    if (edited)
+        end.result.output =
+            str_of(str_printf(setting->lease->arena, "%s was edited during the run", edited));
+    else
+        judge(&run, survey, &end, told);
     return end;
 }
 

@@ -61,14 +61,24 @@ static void add_candidates(Arena *arena, MutantSurvey *survey, const Mutants *mu
         VEC_PUSH(arena, &survey->files, (CandidateFile){path ? path : part->path, part->text});
 }
 
+static bool is_made_by_test(const Launch *launch, const char *path) {
+    return path_below(path_clean(launch->arena, path), launch->request->mutation.options.folder);
+}
+
+static void note_input(Launch *launch, const char *path) {
+    if (launch->request->mutation.is_survey && !is_made_by_test(launch, path))
+        VEC_PUSH(launch->arena, &launch->mutating->survey.inputs, mutant_input_read(path));
+}
+
 static void survey_mutants(Launch *launch, const KernelBuild *build, const Mutants *mutants) {
     Arena *arena = launch->arena;
     MutantSurvey *survey = &launch->mutating->survey;
-    const char *run_folder = launch->request->mutation.options.folder;
     SourceParts parts = parts_of(launch, build);
-    VEC_EACH (part, &parts)
-        if (!path_below(path_clean(arena, part->path), run_folder))
+    VEC_EACH (part, &parts) {
+        note_input(launch, part->path);
+        if (!is_made_by_test(launch, part->path))
             add_candidates(arena, survey, mutants, build->source, part);
+    }
     survey->withheld += mutants->withheld;
     survey->reason =
         mutants->reason ? mutants->reason : "its kernel's source is made while the test runs";
@@ -91,6 +101,8 @@ static Mutants find_mutants(Launch *launch, const LaunchScript *script, const Ke
     bool is_gpu = !device_is_cpu(uncached.device);
     Includes includes =
         uncached.is_prebuilt ? (Includes){0} : includes_trace(arena, &uncached, first, (Words){0});
+    VEC_EACH (header, &includes.headers)
+        note_input(launch, header->path);
     MutantRequest request = {
         .source = first->source,
         .path = first->suffix ? str_printf(arena, "%s%s", first->path, first->suffix) : first->path,
@@ -157,6 +169,7 @@ bool mutating_apply(Launch *launch, const LaunchScript *script) {
         return true;
     Mutating *mutating = launch->mutating = ARENA_NEW(launch->arena, Mutating);
     mutating->survey.first_build = values_of_first_build(launch->arena, launch->task.builds);
+    note_input(launch, launch->request->path);
     if (!change_builds(launch, script))
         return false;
     // Of all that the cache holds, only precompiled headers are of use to a mutant.
