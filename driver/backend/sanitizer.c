@@ -75,7 +75,7 @@ Ending sanitizer_gave_up(Arena *arena, const Sanitizer *sanitizer, const Sanitiz
     if (log->refusal)
         *reason = str_printf(arena, "%s could not check it: %s", sanitizer->name, log->refusal);
     else if (log->unsupported)
-        *reason = str_printf(arena, "%s cannot run it: %s", sanitizer->name, log->unsupported);
+        *reason = str_printf(arena, "%s cannot judge it: %s", sanitizer->name, log->unsupported);
     return log->refusal ? ENDED_UNCHECKED : log->unsupported ? ENDED_SELF_SKIPPED : ENDED_PASSED;
 }
 

@@ -36,11 +36,15 @@ typedef struct Sanitizer {
     const char *home_variable; // optional: names a folder whose bin/ is searched first
     const char *feature;       // optional: a device has it where the tool is installed
     const char *advice;        // what to install
-    const char *sign;          // optional: a variable that is set in every process under the tool
+    const char *sign; // if it cannot run under itself: a variable that it sets for its children
     // The sets of checks that it can make together. A test runs once for each that is asked for.
     VEC(Sanitize) passes;
     // It is a device of its own, which takes the place of all of the back end's.
     bool simulates;
+    // The checks that give false alarms in a test's own program, where gpulit cannot avoid their
+    // causes; and a clause that names those.
+    Sanitize unsure_in_programs;
+    const char *doubt;
     // It keeps a kernel's stray accesses from being made, so a crash under it says nothing of the
     // kernel.
     bool prevents_faults;

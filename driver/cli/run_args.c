@@ -56,7 +56,7 @@ static const char *sanitize_option(Arena *arena, const SuiteOptions *suite) {
 }
 
 const Arg running_args[] = {
-    {"--sanitize", ARG_CALL_OR_BARE, .meta = "CHECKS",
+    {"--sanitize", ARG_CALL_OR_BARE, .meta = "[=CHECKS]",
      "run kernels under the back end's sanitizer: memory,race,init,sync (default: all)",
      .apply = take_sanitize},
     {"-j --threads --workers", ARG_COUNT, FIELD(run.jobs), "N",

@@ -38,6 +38,10 @@ Words sanitize_names(Arena *arena, Sanitize checks) {
     return words;
 }
 
+const char *sanitize_feature(Arena *arena, const char *name) {
+    return str_printf(arena, "sanitize-%s", name);
+}
+
 static bool same_text(const char *a, const char *b) {
     return str_eq(str_of(a), str_of(b));
 }
@@ -87,14 +91,16 @@ void sanitizer_findings_add_all(Arena *arena, SanitizerFindings *findings, Sanit
 
 const char *sanitizer_finding_text(Arena *arena, const SanitizerFinding *finding) {
     Buf text = {0};
-    buf_printf(&text, "sanitize-%s: %s", finding->check, finding->kind);
+    buf_printf(&text, "%s: %s", sanitize_feature(arena, finding->check), finding->kind);
     Loc other = finding->other;
-    if (other.file && same_text(other.file, finding->loc.file))
+    if (other.line && same_text(other.file, finding->loc.file))
         buf_printf(&text, ", with line %d", other.line);
     else if (other.file)
         buf_printf(&text, ", with %s:%d", other.file, other.line);
     if (!finding->loc.file && finding->kernel)
         buf_printf(&text, ", in %s", finding->kernel);
+    if (!finding->loc.file && finding->loc.line)
+        buf_printf(&text, " at line %d of its source", finding->loc.line);
     buf_printf(&text, " (%zu time%s%s)", finding->count, finding->count == 1 ? "" : "s",
                finding->may_be_more ? " or more" : "");
     return buf_finish(&text, arena).ptr;

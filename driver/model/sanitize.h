@@ -18,13 +18,15 @@ enum {
 bool sanitize_parse(Clause text, Sanitize *checks, Diag *diag);
 // "memory", "race" and so on, for the bits that are set.
 Words sanitize_names(Arena *arena, Sanitize checks);
+// The feature that a run has while it makes the check of this name.
+const char *sanitize_feature(Arena *arena, const char *name);
 
 // One mistake in a kernel. Reports of the same kind at the same places are counted together.
 typedef struct SanitizerFinding {
     const char *check; // one of sanitize_names
     const char *kind;  // in the tool's words: "Invalid __global__ read of size 4 bytes"
-    Loc loc;           // no file if the program has no line information
-    Loc other;         // the second access of a race; else no file
+    Loc loc;           // no file without line information, or if the source was a string
+    Loc other;         // the second access of a race; else NOWHERE
     const char *kernel;
     size_t count;
     bool may_be_more;    // the tool stopped reporting, or stopped the kernel

@@ -44,7 +44,7 @@ static void add_expect(Buf *out, const FailedExpect *expect) {
 
 static void add_place(Buf *out, const char *file_key, const char *line_key, Loc loc) {
     fields_add_name(out, file_key, loc.file);
-    if (loc.file)
+    if (loc.line)
         fields_add_count(out, line_key, (size_t)loc.line);
 }
 

@@ -43,7 +43,7 @@ static const char *compare_options(Arena *arena, const char *prefix, Words one, 
     if (!first && !second)
         return NULL;
     return str_printf(arena, "tested different things: %s against %s. Give every shard the same%s",
-                      first ? first : "nothing", second ? second : "nothing", advice);
+                      first ? first : "the default", second ? second : "the default", advice);
 }
 
 const char *part_compare_options(Arena *arena, const Part *one, const Part *other) {

@@ -37,7 +37,10 @@ static double job_timeout(const Run *run, const Test *test) {
     const CtestEntry *entry = test_entry(test);
     if (entry && entry->timeout >= 0)
         return entry->timeout;
-    return run->options->timeout >= 0 ? run->options->timeout : test->config->timeout;
+    // A suite's limit is meant for kernels at full speed.
+    enum { SANITIZER_SLOWDOWN = 10 };
+    int factor = test->config->suite->sanitize ? SANITIZER_SLOWDOWN : 1;
+    return run->options->timeout >= 0 ? run->options->timeout : factor * test->config->timeout;
 }
 
 double job_longest_attempt(const Run *run, const Test *test) {
@@ -309,6 +312,8 @@ static JobEnd run_with_retries(Runner *runner) {
         const Launches *launches = &attempt.launches;
         bool launch_failed = launches->failed_line && launches->last_run_line == shell.line;
         Verdict verdict = judge(runner, &shell, retry > 0 || launches->retried);
+        if (verdict == VERDICT_XFAIL && sanitizing_is_surprise(&attempt))
+            verdict = verdict_of((Judgement){ENDED_FAILED});
         if (attempt.failed_as_tagged && shell.ending == ENDED_PASSED)
             verdict = verdict_of((Judgement){ENDED_FAILED, .expected_to_fail = true});
         return (JobEnd){.result = {.verdict = verdict,

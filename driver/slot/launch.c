@@ -9,12 +9,23 @@ Loan launch_loan(Launch *launch, WorkerRole role, bool fresh, Diag *diag) {
     return (Loan){launch->lender, wish, request->deadline, launch->task.path, diag};
 }
 
+// A bundle's copy of a header lies under a temporary folder, by the path that it had when built.
+static void name_as_built(const Launch *launch, Loc *loc) {
+    Str file = str_of(loc->file);
+    if (launch->header_root && str_skip(&file, str_of(launch->header_root)))
+        loc->file = file.ptr;
+}
+
 void launch_note_breakage(Launch *launch, const Loan *loan) {
     LaunchReport *report = &launch->report;
     if (!loan->is_broken)
         return;
     if (loan->was_stopped) {
         report->sanitized = loan->watch.log.findings;
+        VEC_EACH (finding, &report->sanitized) {
+            name_as_built(launch, &finding->loc);
+            name_as_built(launch, &finding->other);
+        }
         report->reason = report->sanitized.count ? NULL : loan->cause;
         return;
     }

@@ -23,6 +23,7 @@ typedef struct Launch {
     Program *programs; // one for each build
     Maker **makers;    // likewise
     Clashes clashes;
+    const char *header_root;   // the folder under which a bundle's headers lie, or NULL
     SourceParts source_parts;  // the files that SOURCE: names
     struct Mutating *mutating; // see slot/mutating.h; NULL if it has no mutation
     Str loading_noise;         // what the device's worker printed while it built and loaded them

@@ -66,6 +66,7 @@ static bool use_artifact(Launch *launch, const Artifact *artifact) {
     char *scratch = str_printf(launch->arena, "%s/gpulit-headers-%d-%.6f", temp ? temp : "/tmp",
                                (int)getpid(), clock_now());
     arena_defer(launch->arena, remove_folder, scratch);
+    launch->header_root = scratch;
     if (!artifact_apply(launch->arena, artifact, scratch, &launch->task, launch->programs,
                         &launch->diag))
         return false;

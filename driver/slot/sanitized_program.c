@@ -92,8 +92,11 @@ int sanitized_program_main(Arena *arena, Words args) {
     Env env = env_of_process();
     // The test itself runs the tool, which cannot watch another of its kind.
     if (sanitizer_is_watching(sanitizer, env) ||
-        str_is(str_of(sanitizer->program), path_base(command.items[0])))
+        (sanitizer->sign && str_is(str_of(sanitizer->program), path_base(command.items[0]))))
         become(arena, command, env);
+    // For a program that is, or runs, `gpulit launch`.
+    if (use.checks & SANITIZE_MEMORY)
+        env_set(arena, &env, "GPULIT_NO_GUARDS", "1");
     int log = open(log_path, O_WRONLY | O_APPEND | O_CLOEXEC), reports[2], ending[2];
     if (log < 0 || pipe2(reports, O_CLOEXEC | O_NONBLOCK) || pipe2(ending, O_CLOEXEC | O_NONBLOCK))
         return report_failure(arena, log_path,

@@ -2,7 +2,9 @@
 
 #include "backend/registry.h"
 #include "base/bounds.h"
+#include "model/ties.h"
 #include "os/file.h"
+#include "script/gate.h"
 #include "slot/sanitized_program.h"
 
 #include <unistd.h>
@@ -12,7 +14,7 @@ typedef struct Passes {
     Arena *arena;
     const Sanitizer *sanitizer;
     SanitizerFindings findings;
-    Sanitize made; // the checks of those that ran to their end
+    Sanitize made; // the checks of those that have passed, before any that has not
 } Passes;
 
 // What the tool said about the programs that %{run} started.
@@ -28,6 +30,12 @@ static void read_programs_log(Passes *passes, const Attempt *attempt, ShellResul
         log.refusal = text.ptr;
     unlink(failure);
     unlink(attempt->programs_log);
+    if (log.findings.count && attempt->sanitize & passes->sanitizer->unsure_in_programs) {
+        log.unsupported = str_printf(passes->arena, "it reports \"%s\", but %s",
+                                     sanitizer_finding_text(passes->arena, log.findings.items),
+                                     passes->sanitizer->doubt);
+        log.findings.count = 0;
+    }
     sanitizer_findings_add_all(passes->arena, &passes->findings, log.findings);
     if (result->ending == ENDED_INTERRUPTED || log.findings.count)
         return;
@@ -53,6 +61,7 @@ static Str log_with_findings(const Passes *passes, const Attempt *attempt, Str l
 
 static ShellResult conclude(const Passes *passes, Attempt *attempt, ShellResult result) {
     Arena *arena = passes->arena;
+    const char *passed = words_join(arena, sanitize_names(arena, passes->made), ",");
     if (passes->findings.count && result.ending != ENDED_INTERRUPTED) {
         result.ending = ENDED_FAILED;
         result.reason = NULL;
@@ -61,8 +70,13 @@ static ShellResult conclude(const Passes *passes, Attempt *attempt, ShellResult 
         attempt->cases = (Str){0};
     } else if (passes->made &&
                (result.ending == ENDED_SELF_SKIPPED || result.ending == ENDED_UNCHECKED)) {
-        result.reason = str_printf(arena, "%s (it passed --sanitize=%s)", result.reason,
-                                   words_join(arena, sanitize_names(arena, passes->made), ","));
+        result.reason = str_printf(arena, "%s (it passed --sanitize=%s)", result.reason, passed);
+    } else if (passes->made && result.ending != ENDED_PASSED) {
+        result.log =
+            str_of(str_printf(arena,
+                              "%.*s\nThe commands had passed under --sanitize=%s, and were "
+                              "run again for the next check.\n",
+                              STR_ARG(result.log), passed));
     }
     return result;
 }
@@ -72,6 +86,9 @@ static ShellResult conclude(const Passes *passes, Attempt *attempt, ShellResult 
 static ShellResult run_passes(Passes *passes, Sanitize wanted, Attempt *attempt, AttemptMaker *make,
                               void *context) {
     const Attempt blank = *attempt;
+    // A fixture's set-up or clean-up seldom works twice.
+    const Ties *ties = attempt->source->test->ties;
+    bool is_fixture = ties && ties->is_fixture;
     ShellResult kept = {ENDED_PASSED};
     VEC_EACH (pass, &passes->sanitizer->passes) {
         if (!(*pass & wanted))
@@ -92,12 +109,12 @@ static ShellResult run_passes(Passes *passes, Sanitize wanted, Attempt *attempt,
         }
         bool has_run = result.ending == ENDED_PASSED || result.ending == ENDED_FAILED;
         bool used_tool = each.programs_log || launches_any_ran(&each.launches);
-        if (!has_run || !used_tool || passes->findings.count || each.cases.len || result.stuck ||
-            each.lease->denied)
+        if (!has_run || !used_tool || is_fixture || passes->findings.count || each.cases.len ||
+            result.stuck || each.lease->denied)
             break;
         if (result.ending == ENDED_FAILED && mutant_run_changes_any(each.lease->mutant_run))
             break;
-        passes->made |= each.sanitize;
+        passes->made |= kept.ending == ENDED_PASSED ? each.sanitize : 0;
     }
     return conclude(passes, attempt, kept);
 }
@@ -122,4 +139,35 @@ ShellResult sanitizing_run(Attempt *attempt, AttemptMaker *make, void *context) 
             .reason = str_printf(passes.arena, "%s makes none of the checks that --sanitize names",
                                  passes.sanitizer->name)};
     return run_passes(&passes, wanted, attempt, make, context);
+}
+
+// Whether the test's XFAIL lines hold where, of the sanitizer's checks, only `check` is on.
+static bool is_expected_under(const Attempt *attempt, const char *check) {
+    Arena *arena = attempt->lease->arena;
+    const Source *source = attempt->source;
+    Features host = source->test->config->features;
+    Words names = sanitize_names(arena, SANITIZE_ALL);
+    VEC_EACH (name, &names)
+        if (!str_is(str_of(check), *name))
+            features_remove(arena, &host, sanitize_feature(arena, *name));
+    Script script = source->script;
+    script.required = script.unsupported = (Clauses){0};
+    FeatureView view = {
+        .host = &host, .test = &source->built_with, .device = &attempt->device->features};
+    Gate gate;
+    Diag said_before = {0};
+    bool decided = gate_decide(arena, &script, view, &gate, &said_before);
+    diag_release(&said_before);
+    return decided && gate.expected_to_fail;
+}
+
+bool sanitizing_is_surprise(const Attempt *attempt) {
+    const Test *test = attempt->source->test;
+    const SanitizerFindings *findings = &attempt->launches.details.findings;
+    if (!attempt->sanitize || test->xfail)
+        return false;
+    VEC_EACH (finding, findings)
+        if (!is_expected_under(attempt, finding->check))
+            return true;
+    return false;
 }

@@ -10,3 +10,6 @@ typedef ShellResult AttemptMaker(void *context, Attempt *attempt);
 // decides. Without --sanitize that is one call. Findings fail the attempt whatever its commands
 // made of them, and are in its launches' details.
 ShellResult sanitizing_run(Attempt *attempt, AttemptMaker *make, void *context);
+// For a test that is expected to fail: whether it has a finding that its XFAIL does not speak of,
+// as `XFAIL: sanitize-init` does not of a race.
+bool sanitizing_is_surprise(const Attempt *attempt);

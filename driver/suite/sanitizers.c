@@ -8,8 +8,8 @@ void loader_set_sanitize(Loader *loader, Sanitize checks) {
     config->suite->sanitize = checks;
     Words all = sanitize_names(arena, SANITIZE_ALL), chosen = sanitize_names(arena, checks);
     VEC_EACH (name, &all)
-        (words_has(chosen, *name) ? features_add : features_remove)(
-            arena, &config->features, str_printf(arena, "sanitize-%s", *name));
+        (words_has(chosen, *name) ? features_add : features_remove)(arena, &config->features,
+                                                                    sanitize_feature(arena, *name));
     (checks ? features_add : features_remove)(arena, &config->features, "sanitize");
 }
 

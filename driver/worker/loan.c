@@ -62,6 +62,8 @@ bool loan_may_give_card(const Loan *loan) {
 }
 
 bool loan_give_card(Loan *loan, Parting parting) {
+    // A worker whose sanitizer has said anything must not serve another test; loan_end ends it.
+    parting.keeps_worker |= loan->watch.log.has_false_reports;
     loan->has_card = false;
     loan->has_worker = parting.keeps_worker;
     return loan->lender->give_card(loan->lender->context, &loan->worker, parting);

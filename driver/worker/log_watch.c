@@ -22,12 +22,14 @@ void log_watch_begin(LogWatch *watch, const Sanitizer *sanitizer, const char *pa
 
 bool log_watch_update(Arena *arena, LogWatch *watch) {
     size_t end = watch->sanitizer ? size_of(watch->fd) : 0;
-    if (end > watch->start + watch->size) {
-        watch->size = end - watch->start;
-        char *text = must_realloc(NULL, watch->size);
-        ssize_t got = pread(watch->fd, text, watch->size, (off_t)watch->start);
+    // All of it is read each time, since Oclgrind starts it anew with each context.
+    if (end > watch->start) {
+        bool had_false_reports = watch->log.has_false_reports;
+        char *text = must_realloc(NULL, end - watch->start);
+        ssize_t got = pread(watch->fd, text, end - watch->start, (off_t)watch->start);
         watch->log = got < 0 ? (SanitizerLog){.refusal = "its log cannot be read"}
                              : sanitizer_read(arena, watch->sanitizer, (Str){text, (size_t)got});
+        watch->log.has_false_reports |= had_false_reports;
         free(text);
     }
     return watch->log.findings.count || watch->log.refusal || watch->log.unsupported;

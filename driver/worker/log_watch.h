@@ -7,12 +7,12 @@
 typedef struct LogWatch {
     const Sanitizer *sanitizer;
     int fd;
-    size_t start, size; // of the part that was written during this loan, as far as it is read
-    SanitizerLog log;   // what that part says
+    size_t start;     // of the part that was written during this loan
+    SanitizerLog log; // what that part says
 } LogWatch;
 
 // `is_new`: the worker has served nobody, so all of its log belongs to this loan.
 void log_watch_begin(LogWatch *watch, const Sanitizer *sanitizer, const char *path, bool is_new);
-// Reads what has been added. True if the log has a finding, or says that the tool has given up.
+// Reads it again. True if the log has a finding, or says that the tool has given up.
 bool log_watch_update(Arena *arena, LogWatch *watch);
 void log_watch_end(LogWatch *watch);

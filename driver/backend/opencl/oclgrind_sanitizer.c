@@ -18,9 +18,11 @@ enum { MOST_ERRORS = 20 * SANITIZER_MOST_REPORTS };
 static Words options(Arena *arena, SanitizerUse use, Env *env) {
     // With it, only the first and the last work-group would run.
     env_unset(arena, env, "OCLGRIND_QUICK");
+    // Optimising would remove some mistakes, and bring in functions of LLVM that Oclgrind lacks.
     // Clang would name files from the current folder.
     const char *own = env_get(*env, "OCLGRIND_BUILD_OPTIONS");
-    const char *build = str_printf(arena, "%s -fdebug-compilation-dir=/", own ? own : "");
+    const char *build =
+        str_printf(arena, "%s -cl-opt-disable -fdebug-compilation-dir=/", own ? own : "");
     // Its own sizes are below those of today's GPUs: 128 MiB of memory, and 32 KiB of local memory.
     Words words =
         words_copy(arena, WORDS("--log", use.log, "--max-errors",
@@ -33,7 +35,8 @@ static Words options(Arena *arena, SanitizerUse use, Env *env) {
     return words;
 }
 
-// "At line 3 (column 46) of /src/over.cl:". A program that was built from a string has no file.
+// "At line 3 (column 46) of /src/over.cl:". A source that was given as a string has a line and no
+// file.
 static Loc read_place(Arena *arena, Str text) {
     Str digits, rest;
     int64_t line;
@@ -44,7 +47,8 @@ static Loc read_place(Arena *arena, Str text) {
     if (of == STR_NONE)
         return NOWHERE;
     Str file = str_slice(rest, of + strlen("of "), rest.len - 1);
-    return (Loc){path_clean(arena, str_dup(arena, file)), (int)line};
+    return (Loc){str_is(file, "input.cl") ? NULL : path_clean(arena, str_dup(arena, file)),
+                 (int)line};
 }
 
 static const char *check_of(Str heading) {
@@ -73,9 +77,9 @@ static void read_details(Arena *arena, Str details, SanitizerFinding *finding, B
         Loc place = read_place(arena, line);
         if (str_skip(&line, STR("Kernel:")))
             finding->kernel = str_dup(arena, str_trim(line));
-        if (!place.file)
+        if (!place.line)
             continue;
-        *(finding->loc.file ? &finding->other : &finding->loc) = place;
+        *(finding->loc.line ? &finding->other : &finding->loc) = place;
         // The text that it quotes next is found without regard to #line, and so is another line's.
         str_next_line(&details, &line);
     }
@@ -137,6 +141,8 @@ const Sanitizer oclgrind_sanitizer = {
     .passes =
         CONSTANT_LIST(Sanitize, SANITIZE_MEMORY | SANITIZE_RACE | SANITIZE_SYNC, SANITIZE_INIT),
     .simulates = true,
+    .unsure_in_programs = SANITIZE_INIT,
+    .doubt = "it also says so of a buffer from clEnqueueFillBuffer or CL_MEM_USE_HOST_PTR",
     .options = options,
     .read_log = read_log,
 };

@@ -60,12 +60,16 @@ static const Type *describe_param(Arena *arena, const OpenClApi *cl, cl_kernel k
     return named;
 }
 
-static const char *list_kernels(Arena *arena, const OpenClApi *cl, cl_program handle) {
+static Words kernel_names(Arena *arena, const OpenClApi *cl, cl_program handle) {
     size_t size = 0;
     cl->GetProgramInfo(handle, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
     char *names = arena_alloc(arena, size + 1);
     cl->GetProgramInfo(handle, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
-    Words known = words_split(arena, str_of(names), ";");
+    return words_split(arena, str_of(names), ";");
+}
+
+static const char *list_kernels(Arena *arena, const OpenClApi *cl, cl_program handle) {
+    Words known = kernel_names(arena, cl, handle);
     return known.count ? str_printf(arena, "the program has %s", words_join(arena, known, ", "))
                        : NULL;
 }
@@ -128,6 +132,20 @@ static cl_program rebuild(void *context, Str added) {
     return status == CL_SUCCESS ? probed.loaded : NULL;
 }
 
+// Oclgrind lists a kernel, and then will not make it, if it calls a function that Oclgrind lacks.
+static bool is_runnable(Compilation *compilation, const Program *program) {
+    const OpenClState *opencl = compilation->driver->state;
+    if (!compilation->task->device->simulator)
+        return true;
+    Words listed = kernel_names(compilation->arena, &opencl->cl, program->loaded);
+    VEC_EACH (kernel, &program->kernels)
+        if (!kernel->symbol && words_has(listed, kernel->name))
+            compilation->reason = str_printf(
+                compilation->arena, "%s cannot load %s, which calls a function that it lacks",
+                compilation->task->device->simulator, kernel->name);
+    return !compilation->reason;
+}
+
 static Ending compile(const Compiler *compiler, Compilation *compilation, Program *program) {
     (void)compiler;
     Session *session = compilation->driver;
@@ -158,6 +176,8 @@ static Ending compile(const Compiler *compiler, Compilation *compilation, Progra
     VEC_EACH (name, &build->kernels)
         if (!program_kernel(program, *name))
             VEC_PUSH(arena, &program->kernels, describe_kernel(arena, cl, program->loaded, *name));
+    if (!is_runnable(compilation, program))
+        return ENDED_SELF_SKIPPED;
     opencl_types_resolve(compilation, rebuild, &(Built){session, input}, program);
     return ENDED_PASSED;
 }
