@@ -24,7 +24,8 @@ static Hash hash_common(const ProgramCache *programs, const Compiler *compiler,
     hash_add_int(&key, INPUTS_FORMAT);
     hash_add_words(&key, task->options);
     hash_add_words(&key, WORDS(GPULIT_VERSION, compiler->name, first->path, task->cwd, task->folder,
-                               device->kind, device->driver, device_property(device, "arch")));
+                               device->kind, device->driver, device_property(device, "arch"),
+                               device->simulator));
     hash_add_words(&key, programs->compiler_words);
     if (programs->compiler_words.count)
         hash_add(&key, str_of(process_find(programs->arena, programs->compiler_words.items[0], env,

@@ -132,7 +132,7 @@ static cl_program rebuild(void *context, Str added) {
     return status == CL_SUCCESS ? probed.loaded : NULL;
 }
 
-// Oclgrind lists a kernel, and then will not make it, if it calls a function that Oclgrind lacks.
+// Oclgrind lists a kernel, and then will not make it, if it has a function or a type that it lacks.
 static bool is_runnable(Compilation *compilation, const Program *program) {
     const OpenClState *opencl = compilation->driver->state;
     if (!compilation->task->device->simulator)
@@ -141,7 +141,7 @@ static bool is_runnable(Compilation *compilation, const Program *program) {
     VEC_EACH (kernel, &program->kernels)
         if (!kernel->symbol && words_has(listed, kernel->name))
             compilation->reason = str_printf(
-                compilation->arena, "%s cannot load %s, which calls a function that it lacks",
+                compilation->arena, "%s cannot load %s, which uses something that it lacks",
                 compilation->task->device->simulator, kernel->name);
     return !compilation->reason;
 }
