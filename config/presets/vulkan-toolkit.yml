@@ -35,7 +35,7 @@ compilers:
       ${glslc:-glslc} -fshader-stage=compute -I%{folder} -D%{macros} %{options} %{source}
       -o %{output}
     line_info: -g
-    defaults: &glslc_defaults
+    defaults:
       - {add: "--target-env=%{device.target_env}", unless: [--target-env]}
     advice: &glslc_advice >-
       install glslc (apt install glslc), or name the Vulkan SDK's folder with -D vulkan_sdk=FOLDER
@@ -45,10 +45,11 @@ compilers:
     gives: spv
     command: >-
       ${glslc:-glslc} -x hlsl -fshader-stage=compute -fentry-point=%{kernel}
-      -fauto-bind-uniforms -fpreserve-bindings -I%{folder} -D%{macros} %{options} %{source}
-      -o %{output}
+      -fauto-bind-uniforms -I%{folder} -D%{macros} %{options} %{source} -o %{output}
     line_info: -g
-    defaults: *glslc_defaults
+    # From HLSL, older versions make invalid modules for later targets.
+    defaults:
+      - {add: --target-env=vulkan1.1, unless: [--target-env]}
     advice: *glslc_advice
   slangc:
     suffixes: [.slang]

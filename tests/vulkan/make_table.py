@@ -21,18 +21,30 @@ UNUSED = re.compile(
     r"|EXT_buffer_device_address|NV_cooperative_matrix$|device_group"
 )
 # And those that no shader names.
-FURTHER = """
-    VK_EXT_scalar_block_layout VK_EXT_subgroup_size_control VK_KHR_maintenance4 VK_KHR_maintenance8
-    VK_KHR_maintenance9 VK_KHR_shader_subgroup_extended_types VK_KHR_spirv_1_4
-    VK_KHR_timeline_semaphore VK_KHR_uniform_buffer_standard_layout
-    VK_KHR_zero_initialize_workgroup_memory VK_KHR_portability_subset
-    VK_KHR_shader_atomic_int64 VK_KHR_shader_float16_int8
-""".split()
+FURTHER = [
+    "VK_EXT_scalar_block_layout",
+    "VK_EXT_subgroup_size_control",
+    "VK_KHR_maintenance4",
+    "VK_KHR_maintenance8",
+    "VK_KHR_maintenance9",
+    "VK_KHR_portability_subset",
+    "VK_KHR_shader_atomic_int64",
+    "VK_KHR_shader_float16_int8",
+    "VK_KHR_shader_subgroup_extended_types",
+    "VK_KHR_spirv_1_4",
+    "VK_KHR_timeline_semaphore",
+    "VK_KHR_uniform_buffer_standard_layout",
+    "VK_KHR_zero_initialize_workgroup_memory",
+]
 FIRST_EXTENSION_TYPE = 1_000_000_000
 
 
 def text(words: list[str]) -> str:
     return '"' + " ".join(dict.fromkeys(words)) + '"'
+
+
+def row(kind: object, since: int, until: int, extensions: list[str], names: list[str]) -> str:
+    return f"{{{kind}, {since}, {until}, {text(extensions)}, {text(names)}}},"
 
 
 def version_of(name: str) -> int:
@@ -65,28 +77,29 @@ def feature_structs(registry: ET.Element, extensions: list[str]) -> list[str]:
         for used in registry.findall(f"extensions/extension[@name='{name}']/require/type"):
             if (struct := types.get(used.attrib["name"])) is not None:
                 givers.setdefault(struct.get("alias") or struct.attrib["name"], []).append(name)
-    rows = []
+    rows: list[str] = []
     for name, struct in types.items():
         members = [member.findtext("name", "") for member in struct.findall("member")]
         core = cores.get(name, 0)
         if name == "VkPhysicalDeviceFeatures":
-            rows.insert(0, f'{{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, 11, 0, "", {text(members)}}},')
+            rows.insert(0, row("VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2", 11, 0, [], members))
         if "VkPhysicalDeviceFeatures2" not in struct.get("structextends", ""):
             continue
         number = numbers.get(struct.findall("member")[0].get("values", ""))
         if re.fullmatch(r"VkPhysicalDeviceVulkan1\dFeatures", name):
-            rows.append(f'{{{number}, {core}, 0, "", {text(members[2:])}}},')
+            rows.append(row(number, core, 0, [], members[2:]))
         elif name in givers:
             # The struct for all of 1.1 came only with 1.2.
             since, until = (core, 12) if core == 11 else (0, core)
-            rows.append(f"{{{number}, {since}, {until}, {text(givers[name])}, {text(members[2:])}}},")
+            rows.append(row(number, since, until, givers[name], members[2:]))
     return rows
 
 
 def enabler(enable: ET.Element) -> str:
     if bit := re.fullmatch(r"VK_SUBGROUP_FEATURE_(\w+?)_BIT\w*", enable.get("value", "")):
         return "subgroup" + bit[1].title().replace("_", "")
-    return next(enable.attrib[k] for k in ("feature", "member", "extension", "version") if k in enable.attrib)
+    keys = ("feature", "member", "extension", "version")
+    return next(enable.attrib[key] for key in keys if key in enable.attrib)
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ static const char *find_lack(Session *session, const SpirvModule *module) {
         opencl_api_device_info(arena, &opencl->cl, opencl->device.id, CL_DEVICE_IL_VERSION).ptr));
     const char *version =
         str_printf(arena, "SPIR-V_%u.%u", module->version >> 16, module->version >> 8 & 0xff);
-    if (!module->is_for_opencl)
+    if (!module->has_kernels)
         return "the SPIR-V is a shader, and no OpenCL kernel";
     if (!opencl->cl.CreateProgramWithIL || !str_has(taken, STR("SPIR-V")))
         return "the device takes no SPIR-V";

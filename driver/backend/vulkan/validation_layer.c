@@ -62,7 +62,11 @@ static Words options(Arena *arena, SanitizerUse use, Env *env) {
         env_set(arena, env, str_printf(arena, "VK_KHRONOS_VALIDATION_%s", settings[i][0]),
                 settings[i][1]);
     const char *others = env_get(*env, "VK_INSTANCE_LAYERS");
-    if (!use.is_worker)
+    // A worker turns on all that the driver has, some of which may be newer than the layer.
+    if (use.is_worker)
+        env_set(arena, env, "VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER",
+                "VUID-VkDeviceCreateInfo-pNext-pNext");
+    else
         env_set(
             arena, env, "VK_INSTANCE_LAYERS",
             str_printf(arena, VALIDATION_LAYER "%s%s", others ? ":" : "", others ? others : ""));
@@ -102,8 +106,10 @@ static void add_report(Arena *arena, Str report, SanitizerLog *log) {
         log->refusal = str_dup(arena, heading);
         return;
     }
-    // It could not add its checks to a shader, or has given them up.
-    if (str_has(heading, STR("GPU-Assisted-Validation"))) {
+    // It could not add its checks to a shader, or has given them up. Older versions use the same
+    // heading to say that they turn a feature on, or leave out a check of graphics.
+    if (str_has(heading, STR("GPU-Assisted-Validation")) &&
+        !words_occur_in(WORDS("Forcing", "Ray ", "Mesh "), cause)) {
         log->refusal = str_dup(arena, str_trim(str_slice(report, heading.len, STR_NONE)));
         return;
     }

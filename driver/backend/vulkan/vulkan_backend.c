@@ -76,7 +76,7 @@ static Ending load(Session *session, const KernelBuild *build, Program *program,
     }
     VEC_EACH (module, &loaded->modules) {
         const char *lack =
-            module->is_for_opencl || !build->kernels.count
+            module->has_kernels || !build->kernels.count
                 ? vulkan_card_find_lack(session->arena, &vulkan_of(session)->card, module, false)
                 : NULL;
         if (lack)
@@ -148,7 +148,7 @@ enum {
 };
 #define OP(name, ...)                                                                              \
     (sizeof((uint32_t[]){0, __VA_ARGS__}) / 4) << SpvWordCountShift | SpvOp##name, __VA_ARGS__
-#define BARE_OP(name) 1 << SpvWordCountShift | SpvOp##name
+#define BARE_OP(name) (1 << SpvWordCountShift | SpvOp##name)
 static const uint32_t health_program[] = {
     // clang-format off
     SpvMagicNumber, 0x10300, 0, ID_COUNT, 0,

@@ -214,7 +214,7 @@ static const char *check_extension(Arena *arena, const VulkanCard *card, const c
 
 const char *vulkan_card_find_lack(Arena *arena, const VulkanCard *card, const SpirvModule *module,
                                   bool is_lax) {
-    if (module->is_for_opencl)
+    if (module->has_kernels)
         return "the SPIR-V is an OpenCL kernel, and no shader";
     unsigned major = module->version >> 16, minor = module->version >> 8 & 0xff;
     unsigned newest = card->version >= 13                             ? 6

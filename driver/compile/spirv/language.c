@@ -28,7 +28,7 @@ Ending spirv_describe_program(Compilation *compilation, Program *program) {
         const SpirvModule *module = NULL;
         const EntryPoint *entry = spirv_find_entry(modules, *name, &module);
         ProgramKernel kernel = {*name, entry ? *name : NULL,
-                                .params_known = entry && module->is_for_opencl};
+                                .params_known = entry && module->has_kernels};
         if (!entry)
             kernel.problem = list_entries(arena, modules);
         if (kernel.params_known)
@@ -102,7 +102,7 @@ static Ending validate(Invoker *invoker, Program *program) {
     spirv_read(invoker->compilation->arena, program->binary, &modules);
     Ending ending = ENDED_PASSED;
     VEC_EACH (module, &modules) {
-        if (ending != ENDED_PASSED || module->is_for_opencl || !invoker->recipe->check.count)
+        if (ending != ENDED_PASSED || module->has_kernels || !invoker->recipe->check.count)
             continue;
         Str log = {0}, bytes = {(const char *)module->words, module->word_count * sizeof(uint32_t)};
         const char *copy = invoker_write(invoker, bytes, ".spv");

@@ -16,7 +16,7 @@ static void add_instruction(Arena *arena, SpirvModule *module, Instruction instr
     VEC_PUSH(arena, &module->instructions, instruction);
     if (instruction.opcode == SpvOpCapability) {
         VEC_PUSH(arena, &module->capabilities, first);
-        module->is_for_opencl |= first == SpvCapabilityKernel;
+        module->has_kernels |= first == SpvCapabilityKernel;
     } else if (instruction.opcode == SpvOpExtension) {
         VEC_PUSH(arena, &module->extensions, instruction_string(&instruction, 0));
     } else if (instruction.opcode == SpvOpEntryPoint) {

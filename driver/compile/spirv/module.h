@@ -34,7 +34,7 @@ typedef struct SpirvModule {
     VEC(uint32_t) capabilities;
     Words extensions;
     VEC(EntryPoint) entry_points;
-    bool is_for_opencl;
+    bool has_kernels; // for OpenCL, in place of shaders
 } SpirvModule;
 
 // A program is one module or several in a row, since some compilers take one entry point at a time.

@@ -279,6 +279,5 @@ const Shader *spirv_find_shader(Arena *arena, Str binary, const char *name) {
     const SpirvModule *module = NULL;
     const EntryPoint *entry =
         spirv_read(arena, binary, &modules) ? NULL : spirv_find_entry(modules, name, &module);
-    return entry && !module->is_for_opencl ? spirv_reflect_shader(arena, module, entry, NULL)
-                                           : NULL;
+    return entry && !module->has_kernels ? spirv_reflect_shader(arena, module, entry, NULL) : NULL;
 }
