@@ -104,6 +104,11 @@ static Ending describe(Matching *matching, const Argument *argument, size_t elem
     Binding *binding = &matching->binding;
     RuntimeMemory *memory = argument->memory;
     ResourceKind kind = matching->resource.kind;
+    if ((memory->image || memory->texels) && !vulkan_image_suits(memory, &matching->resource))
+        return session_malformed(
+            matching->session,
+            "%s is given an image of the format %s, and the shader declares another",
+            matching->label, image_format_name(matching->arena, &memory->shape));
     if (memory->buffer && kind <= RESOURCE_UNIFORM_BUFFER)
         return describe_buffer(matching, argument, &binding->buffers[element]);
     if (memory->image && kinds[kind].ability)

@@ -7,29 +7,44 @@
 static const VkImageSubresourceRange whole_image = {VK_IMAGE_ASPECT_COLOR_BIT, .levelCount = 1,
                                                     .layerCount = 1};
 
-static VkFormat format_of(const ImageShape *shape) {
-#define FORMATS(bits, kind)                                                                        \
+typedef struct Formats {
+    VkFormat vulkan;
+    SpvImageFormat spirv;
+} Formats;
+
+static Formats formats_of(const ImageShape *shape) {
+#define FORMATS(bits, kind, suffix)                                                                \
     {                                                                                              \
-        VK_FORMAT_R##bits##_##kind, VK_FORMAT_R##bits##G##bits##_##kind,                           \
-            VK_FORMAT_R##bits##G##bits##B##bits##A##bits##_##kind                                  \
+        {VK_FORMAT_R##bits##_##kind, SpvImageFormatR##bits##suffix},                               \
+            {VK_FORMAT_R##bits##G##bits##_##kind, SpvImageFormatRg##bits##suffix},                 \
+            {VK_FORMAT_R##bits##G##bits##B##bits##A##bits##_##kind,                                \
+             SpvImageFormatRgba##bits##suffix},                                                    \
     }
     static const struct {
         unsigned channel_type;
-        VkFormat formats[3]; // of one, two and four channels
+        Formats formats[3]; // of one, two and four channels
     } rows[] = {
-        {CHANNEL_UNORM8, FORMATS(8, UNORM)}, {CHANNEL_UNORM16, FORMATS(16, UNORM)},
-        {CHANNEL_SNORM8, FORMATS(8, SNORM)}, {CHANNEL_SNORM16, FORMATS(16, SNORM)},
-        {CHANNEL_UINT8, FORMATS(8, UINT)},   {CHANNEL_UINT16, FORMATS(16, UINT)},
-        {CHANNEL_UINT32, FORMATS(32, UINT)}, {CHANNEL_INT8, FORMATS(8, SINT)},
-        {CHANNEL_INT16, FORMATS(16, SINT)},  {CHANNEL_INT32, FORMATS(32, SINT)},
-        {CHANNEL_HALF, FORMATS(16, SFLOAT)}, {CHANNEL_FLOAT, FORMATS(32, SFLOAT)},
+        {CHANNEL_UNORM8, FORMATS(8, UNORM, )},      {CHANNEL_UNORM16, FORMATS(16, UNORM, )},
+        {CHANNEL_SNORM8, FORMATS(8, SNORM, Snorm)}, {CHANNEL_SNORM16, FORMATS(16, SNORM, Snorm)},
+        {CHANNEL_UINT8, FORMATS(8, UINT, ui)},      {CHANNEL_UINT16, FORMATS(16, UINT, ui)},
+        {CHANNEL_UINT32, FORMATS(32, UINT, ui)},    {CHANNEL_INT8, FORMATS(8, SINT, i)},
+        {CHANNEL_INT16, FORMATS(16, SINT, i)},      {CHANNEL_INT32, FORMATS(32, SINT, i)},
+        {CHANNEL_HALF, FORMATS(16, SFLOAT, f)},     {CHANNEL_FLOAT, FORMATS(32, SFLOAT, f)},
     };
 #undef FORMATS
     unsigned channels = image_format(shape).channels;
     for (size_t i = 0; channels && i < COUNT_OF(rows); i++)
         if (rows[i].channel_type == shape->channel_type)
             return rows[i].formats[channels / 2];
-    return VK_FORMAT_UNDEFINED;
+    return (Formats){VK_FORMAT_UNDEFINED};
+}
+
+static VkFormat format_of(const ImageShape *shape) {
+    return formats_of(shape).vulkan;
+}
+
+bool vulkan_image_suits(const RuntimeMemory *image, const Resource *resource) {
+    return !resource->image_format || resource->image_format == formats_of(&image->shape).spirv;
 }
 
 static VkFormatProperties abilities_of(const VulkanState *vulkan, VkFormat format) {

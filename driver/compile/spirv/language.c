@@ -72,13 +72,21 @@ static Str without_continued_comments(Arena *arena, Str source) {
     return (Str){text, source.len};
 }
 
+// Joined files each begin with a #line, and GLSL allows nothing before its #version.
+static Str without_first_line_mark(Str source) {
+    Str line;
+    if (str_starts(source, STR("#line ")))
+        str_next_line(&source, &line);
+    return source;
+}
+
 // A command with %{kernel} runs once for each, and the modules are joined.
 static Ending translate(Invoker *invoker, Program *program) {
     Arena *arena = invoker->compilation->arena;
     const KernelBuild *build = invoker->compilation->build;
     const char *suffix = str_printf(arena, ".%s", invoker->recipe->language->name);
-    const char *copy =
-        invoker_write(invoker, without_continued_comments(arena, build->source), suffix);
+    Str source = without_continued_comments(arena, without_first_line_mark(build->source));
+    const char *copy = invoker_write(invoker, source, suffix);
     Words kernels = WORDS("main");
     if (build->kernels.count && recipe_has_place(arena, invoker->recipe, PLACE_KERNEL))
         kernels = build->kernels;
