@@ -107,7 +107,7 @@ static Ending describe(Matching *matching, const Argument *argument, size_t elem
     if ((memory->image || memory->texels) && !vulkan_image_suits(memory, &matching->resource))
         return session_malformed(
             matching->session,
-            "%s is given an image of the format %s, and the shader declares another",
+            "%s is given an image of the format %s, which does not suit the shader's",
             matching->label, image_format_name(matching->arena, &memory->shape));
     if (memory->buffer && kind <= RESOURCE_UNIFORM_BUFFER)
         return describe_buffer(matching, argument, &binding->buffers[element]);

@@ -44,7 +44,15 @@ static VkFormat format_of(const ImageShape *shape) {
 }
 
 bool vulkan_image_suits(const RuntimeMemory *image, const Resource *resource) {
-    return !resource->image_format || resource->image_format == formats_of(&image->shape).spirv;
+    if (resource->image_format)
+        return resource->image_format == formats_of(&image->shape).spirv;
+    if (resource->type->kind != TYPE_SCALAR)
+        return true;
+    ChannelKind kind = image_format(&image->shape).kind;
+    Scalar scalar = resource->type->scalar;
+    if (scalar_is_real(scalar))
+        return kind != CHANNEL_KIND_SIGNED && kind != CHANNEL_KIND_UNSIGNED;
+    return kind == (scalar_facts[scalar].is_signed ? CHANNEL_KIND_SIGNED : CHANNEL_KIND_UNSIGNED);
 }
 
 static VkFormatProperties abilities_of(const VulkanState *vulkan, VkFormat format) {
