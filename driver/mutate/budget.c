@@ -36,6 +36,10 @@ static Counting counting_of(const Unit *unit, const Function *function, const No
     return is_in_code ? COUNTING_IN_FUNCTION : COUNTING_IN_PLACE;
 }
 
+bool budget_covers(const Unit *unit, const Function *function, const Node *loop) {
+    return counting_of(unit, function, loop) != COUNTING_NONE;
+}
+
 // Code that the host may run too, or that is evaluated while compiling, cannot call a trap.
 static const char *trap_in(const Unit *unit, const Function *function, const Node *loop) {
     bool is_for_device =

@@ -25,6 +25,8 @@ typedef struct Budget {
     VEC(Insertion) insertions;
 } Budget;
 
+// Whether a loop or a backward goto can have a budget. One in a header cannot.
+bool budget_covers(const Unit *unit, const Function *function, const Node *loop);
 // Whether a loop or a backward goto that a change has made endless ends soon, also on a GPU.
 bool budget_is_firm(const Unit *unit, const Function *function, const Node *loop);
 // Gives a loop or a backward goto its budget, if it is written in the source.

@@ -17,6 +17,7 @@ typedef struct Search {
     // argument several times, and each build sees the code once more.
     uint32_t *uses;
     bool has_kernel, has_own_code;
+    const char *obstacle;
 } Search;
 
 static bool is_left_alone(const Node *node, size_t part) {
@@ -77,10 +78,14 @@ static void search_build(Search *search, const KernelBuild *build) {
         search->has_kernel = true;
         search->has_own_code |=
             lexemes_at(&unit.code.lexemes, function->brace)->origin == ORIGIN_CODE;
+        mutator.least_risk = function->is_implicit ? RISK_DEADLOCK : RISK_VALUE;
         kernel_operators_mutate_head(&mutator, function);
         mutate_tree(&mutator, function->body);
         add_budgets(search->budget, &mutator, function, function->body);
     }
+    mutator.least_risk = RISK_VALUE;
+    if (flow.obstacle && !search->obstacle)
+        search->obstacle = str_dup(search->arena, str_of(flow.obstacle));
     // A global integer may be a size that the host knows too, just as a #define is.
     VEC_EACH (variable, &flow.globals)
         if ((*variable)->type.dimensions || (*variable)->type.base == BASE_REAL)
@@ -134,7 +139,7 @@ static void choose(Search *search, Mutants *mutants) {
         if (!(request->operators & OPERATOR_BIT(mutant.kind)))
             continue;
         if (mutant.risk > most)
-            mutants->withheld++;
+            VEC_PUSH(search->arena, &mutants->withheld, mutant);
         else
             VEC_PUSH(search->arena, &mutants->all, mutant);
     }
@@ -145,7 +150,11 @@ static const char *why_none(const Search *search, const Mutants *mutants) {
         return "no launched kernel was found in it";
     if (!search->has_own_code)
         return "its kernels are in headers or macros, which are not mutated";
-    if (mutants->withheld)
+    if (mutants->withheld.count && search->obstacle)
+        return str_printf(search->arena,
+                          "no change is known to be safe on a GPU, since gpulit cannot follow %s",
+                          search->obstacle);
+    if (mutants->withheld.count)
         return "every change to it could alter an address, a loop or synchronisation";
     return "no operator applies to its kernels";
 }

@@ -14,9 +14,9 @@ typedef struct Mutant {
 } Mutant;
 
 typedef struct Mutants {
-    VEC(Mutant) all;    // by offset
-    size_t withheld;    // how many more there are whose risk is above the request's
-    const char *reason; // why `all` is empty, as a sentence without a full stop; or NULL
+    VEC(Mutant) all;      // by offset
+    VEC(Mutant) withheld; // those whose risk is above the request's
+    const char *reason;   // why `all` is empty, as a sentence without a full stop; or NULL
     const struct Budget *budget;
 } Mutants;
 

@@ -4,7 +4,8 @@ static void add(Mutator *mutator, MutationOperator kind, MutantRisk risk, Str fr
                 const char *to) {
     if (from.len && to && !str_is(from, to))
         VEC_PUSH(mutator->arena, mutator->sites,
-                 (Site){kind, risk, from, str_copy(mutator->arena, str_of(to))});
+                 (Site){kind, risk > mutator->least_risk ? risk : mutator->least_risk, from,
+                        str_copy(mutator->arena, str_of(to))});
 }
 
 void mutator_replace_lexeme(Mutator *mutator, MutationOperator kind, MutantRisk risk, size_t lexeme,

@@ -15,6 +15,7 @@ typedef struct Mutator {
     const Unit *unit;
     const Flow *flow;
     Sites *sites;
+    MutantRisk least_risk;
 } Mutator;
 
 // Each of these does nothing if the code is not written in the source, outside its directives.

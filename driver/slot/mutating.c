@@ -79,7 +79,7 @@ static void survey_mutants(Launch *launch, const KernelBuild *build, const Mutan
         if (!is_made_by_test(launch, part->path))
             add_candidates(arena, survey, mutants, build->source, part);
     }
-    survey->withheld += mutants->withheld;
+    survey->withheld += mutants->withheld.count;
     survey->reason =
         mutants->reason ? mutants->reason : "its kernel's source is made while the test runs";
 }

@@ -35,8 +35,7 @@ static void reach_unread(Walker *walker, const char *name) {
 }
 
 static void visit_function(Walker *walker, Function *function) {
-    for (size_t at = function->first; !function->outer && at < function->last; at++)
-        walker_mention(walker, ast_text(walker->unit, at));
+
     VEC_EACH (name, &function->unread_calls)
         reach_unread(walker, *name);
     VEC_EACH (name, &function->passed)
@@ -50,11 +49,18 @@ static void visit_global(Walker *walker, Variable *variable) {
         graph_link(walker->graph, walk_copy(walker, *value), LINK_COPIES, variable->vertex);
 }
 
-// Each visit may add to both lists.
+static void visit_extent(Walker *walker, Extent extent) {
+    for (size_t at = extent.first; at <= extent.last; at++)
+        walker_mention(walker, ast_text(walker->unit, at));
+}
+
+// Each visit may add to all the lists.
 static void visit_all(Walker *walker) {
     Flow *flow = walker->flow;
-    for (size_t functions = 0, globals = 0;;) {
-        if (functions < flow->reached.count)
+    for (size_t extents = 0, functions = 0, globals = 0;;) {
+        if (extents < walker->extents.count)
+            visit_extent(walker, walker->extents.items[extents++]);
+        else if (functions < flow->reached.count)
             visit_function(walker, flow->reached.items[functions++]);
         else if (globals < flow->globals.count)
             visit_global(walker, flow->globals.items[globals++]);
@@ -105,18 +111,9 @@ static void finish_switchboard(Walker *walker) {
     walker->flow->has_waits = true;
 }
 
-// GLSL's pointers look like structs.
-static bool has_hidden_pointers(const Unit *unit) {
-    VEC_EACH (lexeme, &unit->code.lexemes)
-        if (unit->dialect->is_shader && str_is(lexeme->text, "buffer_reference"))
-            return true;
-    return false;
-}
-
 Flow flow_analyse(Unit *unit, Words kernels, const LaunchScript *script) {
     Flow *flow = ARENA_NEW(unit->arena, Flow);
     flow->graph.arena = unit->arena;
-    flow->is_unclear = unit->code.is_incomplete || has_hidden_pointers(unit);
     Walker walker = {unit, flow, &flow->graph};
     start(&walker);
     walker_launch(&walker, kernels, script);
@@ -127,8 +124,12 @@ Flow flow_analyse(Unit *unit, Words kernels, const LaunchScript *script) {
         expose_if_pinned(&walker, entry->value);
     warn_of_recursion(&walker);
     finish_switchboard(&walker);
-    flow->is_unclear |= !graph_solve(&flow->graph);
-    flow->has_waits |= flow->graph.has_spin_loop;
+    walker_check_extents(&walker);
+    if (!graph_solve(&flow->graph))
+        walker_obstruct(&walker, "so many pointers");
+    // What other threads may rely on after such a loop is not in the graph.
+    if (flow->graph.has_spin_loop)
+        walker_obstruct(&walker, "a loop that may wait for another thread");
     // A stray write may hit any memory, and so one that a barrier depends on.
     for (Vertex vertex = 1; vertex < flow->graph.vertices.count; vertex++)
         flow->has_waits |= flow->graph.vertices.items[vertex].is_memory &&

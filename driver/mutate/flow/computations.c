@@ -30,7 +30,8 @@ static Evaluated load(Walker *walker, const Node *node, Evaluated place) {
     Vertex value = walker_read(walker, place);
     if (may_be_array)
         graph_link(walker->graph, walker_address_of(walker, place), LINK_COPIES, value);
-    walker->graph->vertices.items[value].is_polled = node->type.is_volatile && !node->type.pointers;
+    if (node->type.is_volatile && !node->type.pointers)
+        graph_mark(walker->graph, value, PROVENANCE_THREADS);
     place.value = value;
     return place;
 }
@@ -48,7 +49,11 @@ static Evaluated walk_name(Walker *walker, Node *node) {
     if (self && map_get(&walker->unit->fields, name))
         return load(walker, node, (Evaluated){.address = walker_vertex_of(walker, self)});
     walker_pass(walker, name);
-    return (Evaluated){graph_vertex(walker->graph)};
+    Vertex value = graph_vertex(walker->graph);
+    // It may be a variable that we cannot see, and be bound to a reference.
+    if (!node->type.base && !map_get(&walker->unit->template_values, name))
+        graph_link(walker->graph, value, LINK_POINTS, walker->unknown_memory);
+    return (Evaluated){value};
 }
 
 static Evaluated walk_subscript(Walker *walker, Node *node) {
@@ -95,6 +100,12 @@ static Evaluated walk_member(Walker *walker, Node *node) {
     return load(walker, node, base);
 }
 
+// In C++, `a = b`, `++a` and `(b, a)` can be assigned to, or bound to a reference, as `a` can.
+static Evaluated in_place_of(Evaluated place, Vertex value) {
+    place.value = value;
+    return place;
+}
+
 static Evaluated walk_unary(Walker *walker, Node *node) {
     Node *inner = node->parts.items[0];
     Evaluated operand = walk_expression(walker, inner);
@@ -110,7 +121,9 @@ static Evaluated walk_unary(Walker *walker, Node *node) {
         walker_write(walker, operand, result);
     if (ast_is(walker->unit, node, "++ --") && inner->type.pointers)
         graph_warn(walker->graph, result, RISK_STRAY);
-    return (Evaluated){result};
+    return node->kind == NODE_PREFIX && ast_is(walker->unit, node, "++ --")
+               ? in_place_of(operand, result)
+               : (Evaluated){result};
 }
 
 // The result of arithmetic points where its operands do, but for what is added to a pointer.
@@ -144,7 +157,7 @@ static Evaluated walk_binary(Walker *walker, Node *node) {
                       : walk_expression(walker, node->parts.items[1]);
     Vertex result = combine(walker, node);
     call_operator(walker, node, operands, result);
-    return (Evaluated){result};
+    return ast_is(walker->unit, node, ",") ? in_place_of(operands[1], result) : (Evaluated){result};
 }
 
 static Vertex copy_of(Walker *walker, const Node *node, Evaluated term) {
@@ -162,9 +175,12 @@ static Evaluated walk_assignment(Walker *walker, Node *node) {
                         : combine(walker, node);
     call_operator(walker, node, operands, result);
     walker_write(walker, operands[0], result);
-    if (ast_ungrouped(left)->kind == NODE_CHOICE)
-        graph_warn(walker->graph, result, RISK_DEADLOCK);
-    return (Evaluated){result};
+    return in_place_of(operands[0], result);
+}
+
+static bool is_place(const Node *node) {
+    NodeKind kind = ast_ungrouped(node)->kind;
+    return kind != NODE_LITERAL && kind != NODE_POSTFIX && kind != NODE_LIST;
 }
 
 static Evaluated walk_choice(Walker *walker, Node *node) {
@@ -172,12 +188,19 @@ static Evaluated walk_choice(Walker *walker, Node *node) {
     condition->runs = walker_open(walker, condition).runs;
     Vertex result = walker_join(walker, 0, LINK_AFFECTS, walk_expression(walker, condition).value);
     walker_close(walker);
+    // In C++ it is a place if both sides are.
+    Evaluated whole = {result};
+    if (walker->unit->dialect->has_host_code && is_place(node->parts.items[1]) &&
+        is_place(node->parts.items[2]))
+        whole.address = walker_join(walker, 0, LINK_AFFECTS, condition->value);
     for (size_t at = 1; at < node->parts.count; at++) {
         Node *part = node->parts.items[at];
         Evaluated term = walk_guarded(walker, node, condition->value, part);
         graph_link(walker->graph, copy_of(walker, part, term), LINK_COPIES, result);
+        if (whole.address)
+            graph_link(walker->graph, walker_address_of(walker, term), LINK_COPIES, whole.address);
     }
-    return (Evaluated){result};
+    return whole;
 }
 
 // A cast, a construction or a list.
@@ -202,10 +225,6 @@ static Evaluated walk_parts(Walker *walker, Node *node) {
         Evaluated object = {.address = graph_vertex(walker->graph)};
         graph_link(walker->graph, object.address, LINK_POINTS, result.value);
         walker_call_named(walker, type.name, object, terms, node->parts.count, 0);
-        if (!map_get(&walker->unit->types, type.name) && node->parts.count) {
-            walker_expose(walker, result.value);
-            walker_lose_track(walker);
-        }
     }
     return result;
 }
@@ -254,6 +273,7 @@ static Evaluated walk_by_kind(Walker *walker, Node *node) {
 Evaluated walk_expression(Walker *walker, Node *node) {
     Evaluated term = walk_by_kind(walker, node);
     node->value = term.value;
+    walker_check_type(walker, node->type);
     if (walker->doubts)
         walker_expose(walker, term.value);
     return term;

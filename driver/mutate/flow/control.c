@@ -2,11 +2,6 @@
 #include "mutate/budget.h"
 #include "mutate/flow/walker.h"
 
-// PTX that does more than compute its outputs from its inputs.
-static const char UNSAFE_ASSEMBLY[] =
-    "bar barrier mbarrier bra brx call ret exit trap wgmma tcgen05 setmaxnreg griddepcontrol cp "
-    "ld ldu st atom red ldmatrix stmatrix tex suld sust shfl vote match redux elect activemask";
-
 static void walk_statement(Walker *walker, Node *node);
 
 static Vertex walk_declaration(Walker *walker, Node *node) {
@@ -31,10 +26,8 @@ static Vertex walk_declaration(Walker *walker, Node *node) {
         walker_call_named(walker, variable->type.name, object, &object, 0, 0);
     }
     // The range of a `for` may be a struct whose functions decide when the loop ends.
-    if (value && is_ranged && !value->type.dimensions) {
-        walker_expose(walker, value->value);
-        walker_lose_track(walker);
-    }
+    if (value && is_ranged && !value->type.dimensions)
+        walker_obstruct(walker, "a `for` over a range that is no array");
     return vertex;
 }
 
@@ -64,7 +57,10 @@ static void note_loop(Walker *walker, Node *node, Vertex repeats) {
     MutantRisk risk =
         budget_is_firm(walker->unit, walker->function, node) ? RISK_STRAY : RISK_DEADLOCK;
     node->repeats = repeats;
-    walker->graph->vertices.items[repeats].is_loop = true;
+    // Without a budget, waiting for memory could last for ever even where no other thread is meant.
+    walker->graph->vertices.items[repeats].waits_at =
+        budget_covers(walker->unit, walker->function, node) ? PROVENANCE_THREADS
+                                                            : PROVENANCE_MEMORY;
     graph_warn(walker->graph, repeats, risk);
     walker_warn_more(walker, risk, NULL);
 }
@@ -126,12 +122,12 @@ static void walk_assembly(Walker *walker, Node *node) {
         if (words_occur_in(WORDS("=", "+"), constraint))
             walker_write(walker, term, result);
     }
-    if (ast_assembly_has(walker->unit, node, UNSAFE_ASSEMBLY) ||
-        ast_assembly_has(walker->unit, node, "[* s_*")) {
+    if (!walker_check_assembly(walker, node)) {
         walker_expose(walker, result);
         // It can reach shared memory by an address that is just a number.
         walker_expose(walker, walker->memories[HOME_DYNAMIC]);
         graph_link(walker->graph, walker->exposed, LINK_COPIES, result);
+        graph_mark(walker->graph, result, PROVENANCE_THREADS);
         walker_lose_track(walker);
     } else if (ast_assembly_has(walker->unit, node, "sync membar fence")) {
         walker_warn_runs(walker, RISK_DEADLOCK);

@@ -32,6 +32,11 @@ void graph_warn(FlowGraph *graph, Vertex vertex, MutantRisk risk) {
         graph->vertices.items[vertex].risk = risk;
 }
 
+void graph_mark(FlowGraph *graph, Vertex vertex, Provenance provenance) {
+    if (graph->vertices.items[vertex].provenance < provenance)
+        graph->vertices.items[vertex].provenance = provenance;
+}
+
 static uint64_t *set_of(const Targets *targets, Vertex vertex) {
     return targets->sets + vertex * targets->width;
 }
@@ -133,7 +138,7 @@ static Neighbours find_neighbours(const FlowGraph *graph, bool is_backward) {
     return neighbours;
 }
 
-// Risks go back to what a vertex depends on, and `is_polled` goes the other way.
+// Risks go back to what a vertex depends on, and a provenance goes the other way.
 static void spread_facts(FlowGraph *graph, bool is_backward) {
     Neighbours neighbours = find_neighbours(graph, is_backward);
     VEC(Vertex) pending = {0};
@@ -146,8 +151,8 @@ static void spread_facts(FlowGraph *graph, bool is_backward) {
             VertexFacts *other = &graph->vertices.items[neighbours.vertices[at]];
             if (is_backward && other->risk < facts.risk)
                 other->risk = facts.risk;
-            else if (!is_backward && facts.is_polled && !other->is_polled)
-                other->is_polled = true;
+            else if (!is_backward && other->provenance < facts.provenance)
+                other->provenance = facts.provenance;
             else
                 continue;
             VEC_PUSH(graph->arena, &pending, neighbours.vertices[at]);
@@ -164,12 +169,8 @@ bool graph_solve(FlowGraph *graph) {
             return false;
     link_accesses(graph, &targets, any_memory);
     spread_facts(graph, false);
-    VEC_EACH (vertex, &graph->vertices) {
-        if (vertex->is_loop && vertex->is_polled) {
-            vertex->risk = RISK_DEADLOCK;
-            graph->has_spin_loop = true;
-        }
-    }
+    VEC_EACH (vertex, &graph->vertices)
+        graph->has_spin_loop |= vertex->waits_at && vertex->provenance >= vertex->waits_at;
     spread_facts(graph, true);
     return true;
 }

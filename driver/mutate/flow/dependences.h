@@ -18,11 +18,18 @@ typedef struct Link {
     Vertex from, to;
 } Link;
 
+// The least predictable thing that a value depends on.
+typedef enum Provenance {
+    PROVENANCE_OWN,
+    PROVENANCE_MEMORY,
+    PROVENANCE_THREADS, // an atomic or a volatile read, and so what other threads do
+} Provenance;
+
 typedef struct VertexFacts {
     MutantRisk risk;
-    bool is_polled; // it depends on an atomic or a volatile read, so on what other threads do
-    bool is_loop;   // it says whether a loop goes on
-    bool is_memory; // a pointer may lead to it
+    Provenance provenance;
+    Provenance waits_at; // if it says whether a loop goes on: what would make that a spin loop
+    bool is_memory;      // a pointer may lead to it
 } VertexFacts;
 
 typedef struct FlowGraph {
@@ -37,6 +44,7 @@ Vertex graph_vertex(FlowGraph *graph);
 void graph_link(FlowGraph *graph, Vertex from, LinkKind kind, Vertex to);
 // A change to this vertex is at least so risky.
 void graph_warn(FlowGraph *graph, Vertex vertex, MutantRisk risk);
+void graph_mark(FlowGraph *graph, Vertex vertex, Provenance provenance);
 // Follows the pointers, and gives each vertex the highest risk of all that depend on it. False if
 // the graph is too tangled for that.
 bool graph_solve(FlowGraph *graph);

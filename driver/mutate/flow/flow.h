@@ -10,11 +10,11 @@ typedef struct Flow {
     Vertex race;       // whatever one thread writes and another may read
     // Threads may wait for each other in a way that a stray write or a race could upset.
     bool has_waits;
-    bool is_unclear; // nothing can be vouched for
+    const char *obstacle; // what cannot be followed, so that nothing is vouched for; or NULL
 } Flow;
 
 // The highest risk of a change to that vertex.
 static inline MutantRisk flow_risk(const Flow *flow, Vertex vertex) {
     MutantRisk risk = flow->graph.vertices.items[vertex].risk;
-    return flow->is_unclear || (flow->has_waits && risk == RISK_STRAY) ? RISK_DEADLOCK : risk;
+    return flow->obstacle || (flow->has_waits && risk == RISK_STRAY) ? RISK_DEADLOCK : risk;
 }

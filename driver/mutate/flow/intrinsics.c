@@ -27,7 +27,8 @@ static const Intrinsic functions[] = {
      "__cvta_* to_global to_local to_private move forward NonUniformResourceIndex "
      "__builtin_assume_aligned"},
     {INTRINSIC_PURE, "v",
-     "convert_* as_* native_* half_* fast_* make_* abs_diff add_sat sub_sat mad_sat mad_hi mul_hi "
+     "native_* half_* fast_length fast_distance fast_normalize abs_diff add_sat sub_sat mad_sat "
+     "mad_hi mul_hi "
      "hadd rhadd rotate upsample popcount ctz bitselect shuffle shuffle2 maxmag minmag isequal "
      "isnotequal isgreater* isless* isordered isunordered sub_group_ballot_* "
      "sub_group_inverse_ballot subgroupBallotBit* subgroupBallotFind* __float2* __float22* "
@@ -135,11 +136,20 @@ static bool is_mathematics(Str name) {
             names_have(mathematics.names, str_slice(name, 0, name.len - 1)));
 }
 
+// As `make_float4`, `as_int` and `convert_uchar4_sat`.
+static bool is_conversion(Str name) {
+    Str verb, type, rest;
+    str_cut(name, '_', &verb, &rest);
+    str_cut(rest, '_', &type, &rest);
+    return names_have("make as convert", verb) &&
+           (dialect_base_type(type) || str_is(type, "bfloat162"));
+}
+
 const Intrinsic *intrinsic_find(Str name, bool is_method) {
     for (const Intrinsic *row = is_method ? methods : functions; row->names; row++)
         if (names_have(row->names, name))
             return row;
-    return !is_method && is_mathematics(name) ? &mathematics : NULL;
+    return !is_method && (is_mathematics(name) || is_conversion(name)) ? &mathematics : NULL;
 }
 
 Role intrinsic_role(const Intrinsic *intrinsic, size_t argument) {

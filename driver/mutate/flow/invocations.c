@@ -22,6 +22,8 @@ void walker_reach(Walker *walker, Function *function) {
     function->runs = graph_vertex(walker->graph);
     function->runs_more = graph_vertex(walker->graph);
     VEC_PUSH(walker->unit->arena, &walker->flow->reached, function);
+    if (!function->outer)
+        VEC_PUSH(walker->unit->arena, &walker->extents, (Extent){function->first, function->last});
 }
 
 static void link_frames(Walker *walker, Vertex runs, Vertex runs_more) {
@@ -75,23 +77,6 @@ void walker_pass(Walker *walker, Str name) {
     Functions functions = functions_named(walker, name);
     VEC_EACH (function, &functions)
         walker_pass_function(walker, *function);
-}
-
-void walker_mention(Walker *walker, Str word) {
-    const ValueType *type = map_get(&walker->unit->types, word);
-    if (!type || !type->name.len || map_get(&walker->mentioned, type->name))
-        return;
-    map_put(walker->unit->arena, &walker->mentioned, type->name, walker);
-    VEC_EACH (item, &walker->unit->functions) {
-        Function *function = *item;
-        if (!function->is_member || !str_eq(function->scope, type->name))
-            continue;
-        // A destructor or a conversion is called where the text does not show it.
-        if (names_have("operator( ~ operator", function->name))
-            walker_pass_function(walker, function);
-        if (names_have("~ operator", function->name))
-            walker_expose(walker, function->result);
-    }
 }
 
 static void link_function(Walker *walker, Function *function, Evaluated object,
@@ -169,6 +154,7 @@ static void call_unknown(Walker *walker, const Call *call) {
     for (size_t at = 0; at < call->count; at++)
         walker_expose(walker, call->terms[at].value);
     graph_link(walker->graph, walker->exposed, LINK_COPIES, call->result);
+    graph_mark(walker->graph, call->result, PROVENANCE_MEMORY);
     graph_link(walker->graph, call->result, LINK_POINTS, walker->memories[HOME_DYNAMIC]);
     walker_lose_track(walker);
 }
@@ -190,7 +176,9 @@ static void call_indirect(Walker *walker, const Call *call, Node *callee) {
     graph_link(walker->graph, board->result, LINK_COPIES, call->result);
     link_frames(walker, board->runs, board->runs_more);
     Str type = callee->type.name;
-    if (type.len && !str_is(type, "auto") && !map_get(&walker->unit->types, type))
+    // A pointer may lead to a library's function.
+    if (callee->type.pointers ||
+        (type.len && !str_is(type, "auto") && !map_get(&walker->unit->types, type)))
         call_unknown(walker, call);
 }
 
@@ -247,7 +235,7 @@ static void call_intrinsic(Walker *walker, const Call *call, const Intrinsic *in
             graph_warn(walker->graph, call->terms[at].value, RISK_DEADLOCK);
     }
     if (intrinsic->kind == INTRINSIC_ATOMIC)
-        walker->graph->vertices.items[call->result].is_polled = true;
+        graph_mark(walker->graph, call->result, PROVENANCE_THREADS);
     else if (intrinsic->kind == INTRINSIC_TRAP)
         walker_warn_runs(walker, RISK_STRAY);
     else if (intrinsic->kind == INTRINSIC_HINT)
@@ -283,8 +271,16 @@ static Call walk_operands(Walker *walker, Node *node, const Node *callee) {
 }
 
 static void call_by_name(Walker *walker, const Call *call) {
-    const Intrinsic *intrinsic = intrinsic_find(call->name, call->is_method);
+    bool may_be_intrinsic =
+        !call->qualifier.len ||
+        names_have("std cuda cg cooperative_groups numeric_limits", call->qualifier);
+    const Intrinsic *intrinsic =
+        may_be_intrinsic ? intrinsic_find(call->name, call->is_method) : NULL;
     bool is_own = call_own(walker, call);
+    // As where only a prototype has its default arguments.
+    if (!intrinsic && !is_own && functions_named(walker, call->name).count)
+        walker_obstruct(walker,
+                        str_printf(walker->unit->arena, "a call of `%.*s`", STR_ARG(call->name)));
     if (intrinsic)
         call_intrinsic(walker, call, intrinsic);
     else if (!is_own)
@@ -304,5 +300,12 @@ Evaluated walk_call(Walker *walker, Node *node) {
         call_by_name(walker, &call);
     else
         call_indirect(walker, &call, callee);
+    // These may give back a reference to an argument.
+    for (size_t at = 0;
+         walker->unit->dialect->has_host_code && node->intrinsic && call.qualifier.len &&
+         names_have("move forward min max clamp", call.name) && at < call.count;
+         at++)
+        graph_link(walker->graph, walker_address_of(walker, call.terms[at]), LINK_COPIES,
+                   call.result);
     return (Evaluated){call.result};
 }

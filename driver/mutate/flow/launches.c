@@ -34,6 +34,8 @@ static Functions find_kernels(Walker *walker, const char *written) {
 // The arguments of a template may be structs or functions of the source.
 static void mention_arguments(Walker *walker, const char *written) {
     const char *arguments = strchr(written, '<');
+    if (words_occur_in(WORDS("&", "::"), str_of(arguments)))
+        walker_obstruct(walker, "the arguments of the kernel's template");
     Words words = words_split(walker->unit->arena, str_of(arguments), "<>,:&* ");
     VEC_EACH (word, &words) {
         walker_mention(walker, str_of(*word));
@@ -146,7 +148,8 @@ void walker_launch(Walker *walker, Words kernels, const LaunchScript *script) {
         Functions found = find_kernels(walker, *written);
         VEC_APPEND(walker->unit->arena, &launched, &found);
         // A kernel that we cannot see may do anything with what the others store.
-        walker->flow->is_unclear |= !found.count;
+        if (!found.count)
+            walker_obstruct(walker, "a kernel that it did not find");
     }
     VEC_EACH (kernel, &launched) {
         (*kernel)->is_kernel = true;

@@ -71,6 +71,7 @@ static bool is_written_otherwise(const Unit *unit, const Variable *variable) {
 Vertex walker_vertex_of(Walker *walker, Variable *variable) {
     if (variable->vertex)
         return variable->vertex;
+    walker_check_type(walker, variable->type);
     if (variable->home == HOME_READABLE && is_written_otherwise(walker->unit, variable))
         variable->home = HOME_WRITABLE;
     bool is_memory = variable->home >= HOME_DYNAMIC;
@@ -112,13 +113,19 @@ Evaluated walker_follow(Walker *walker, Vertex address, const Node *access) {
 }
 
 Vertex walker_read(Walker *walker, Evaluated term) {
-    if (term.variable)
-        return walker_join(walker, walker_vertex_of(walker, term.variable), LINK_AFFECTS,
-                           term.index);
+    if (term.variable) {
+        Vertex value =
+            walker_join(walker, walker_vertex_of(walker, term.variable), LINK_AFFECTS, term.index);
+        if (term.variable->home != HOME_PRIVATE && !term.variable->is_const &&
+            term.variable->home != HOME_CONSTANT)
+            graph_mark(walker->graph, value, PROVENANCE_MEMORY);
+        return value;
+    }
     if (!term.address)
         return walker_join(walker, term.value, LINK_AFFECTS, term.index);
     Vertex value = walker_join(walker, 0, LINK_AFFECTS, term.address);
     graph_link(walker->graph, term.address, LINK_LOADS, value);
+    graph_mark(walker->graph, value, PROVENANCE_MEMORY);
     return value;
 }
 

@@ -40,6 +40,7 @@ typedef struct Walker {
     int doubts; // how many of the statements around this one the compiler may see otherwise
     Variables variables; // all that have a vertex
     Map mentioned;       // the structs that the code names
+    Extents extents;     // all code that is in reach
     Switchboard switchboard;
     Vertex exposed;                     // what code that we cannot follow can read and write
     Vertex unknown_memory;              // where its own pointers lead
@@ -77,13 +78,24 @@ void walker_reach(Walker *walker, Function *function);
 // Lets calls through variables reach the functions of that name.
 void walker_pass(Walker *walker, Str name);
 void walker_pass_function(Walker *walker, Function *function);
-// Links the structs and functions that the code names without calling them.
-void walker_mention(Walker *walker, Str word);
+
 // Links a call of whatever functions of the source have that name, as for an operator or a
 // constructor. False if there are none.
 bool walker_call_named(Walker *walker, Str name, Evaluated object, const Evaluated *arguments,
                        size_t count, Vertex result);
 Evaluated walk_call(Walker *walker, Node *call);
+
+// obstacles.c
+// Does nothing for NULL.
+void walker_obstruct(Walker *walker, const char *obstacle);
+// A type that we cannot see may be a reference, or have operators.
+void walker_check_type(Walker *walker, ValueType type);
+// Brings the declaration of a struct, an alias or a global variable of that name into reach.
+void walker_mention(Walker *walker, Str word);
+// True if the statement only computes its outputs from its inputs.
+bool walker_check_assembly(Walker *walker, const Node *node);
+// Call it once all that is in reach has been parsed.
+void walker_check_extents(Walker *walker);
 
 // control.c
 void walk_function(Walker *walker, Function *function);

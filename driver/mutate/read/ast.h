@@ -101,7 +101,7 @@ struct Function {
     Str name;  // with the operator, as in "operator+"
     Str scope; // the innermost namespace or struct, or no text
     bool is_member, is_kernel, is_for_device, is_for_host, is_constexpr;
-    bool returns_reference;
+    bool is_explicit, returns_reference;
     size_t first, open, brace, last; // lexemes: `open` is its `(`, or 0, and `brace` its `{`
     const Function *outer;           // of a lambda
 
@@ -115,10 +115,17 @@ struct Function {
 
     // Set by the analysis of flow.
     bool is_reached, is_indirect;
+    bool is_implicit; // it may also be called where the graph does not show it
     Vertex result, runs, runs_more;
     VEC(Function *) callees;
 };
 typedef VEC(Function *) Functions;
+
+// A run of lexemes.
+typedef struct Extent {
+    size_t first, last;
+} Extent;
+typedef VEC(Extent) Extents;
 
 typedef struct Unit {
     Arena *arena;
@@ -130,6 +137,7 @@ typedef struct Unit {
     Map globals;           // to a Variable
     Map types;             // to a ValueType: structs, aliases, and the parameters of templates
     Map fields;            // to a ValueType: the members of all structs
+    Map declarations;      // to Extents: of each struct, alias and global variable
     Map scopes;            // the names of namespaces and structs
     Map template_values;   // the parameters of templates that are no types
 } Unit;
@@ -143,6 +151,8 @@ void ast_read_values(Unit *unit, Variable *variable);
 
 // Parentheses around either do not count.
 bool ast_have_same_text(const Unit *unit, const Node *one, const Node *other);
+// The instructions of an `asm` statement, with blanks for `\n` and `\t`.
+Str ast_assembly_text(const Unit *unit, const Node *assembly);
 // Whether a word of an `asm` statement's text is in a list, as names_have takes one.
 bool ast_assembly_has(const Unit *unit, const Node *assembly, const char *words);
 // Whether a loop is `do ... while (0)`.

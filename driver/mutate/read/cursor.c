@@ -69,6 +69,37 @@ size_t parser_measure_angles(const Parser *parser, size_t ahead) {
     return 0;
 }
 
+void parser_obstruct(Parser *parser, size_t lexeme, const char *obstacle) {
+    if (lexeme < parser->unit->code.lexemes.count)
+        parser->unit->code.lexemes.items[lexeme].obstacle = obstacle;
+}
+
+void parser_skip_default(Parser *parser, const char *ends) {
+    size_t first = parser->at;
+    parser_skip_to(parser, ends);
+    for (size_t at = first; at < parser->at; at++) {
+        const Lexeme *own = lexemes_at(&parser->unit->code.lexemes, at);
+        const Variable *variable = parser_find(parser, own->text);
+        if (own->kind == TOKEN_WORD && !dialect_base_type(own->text) &&
+            !names_have("true false nullptr NULL INFINITY", own->text) &&
+            !map_get(&parser->unit->template_values, own->text) &&
+            !(variable && variable->is_const && ast_is_scalar(variable->type) &&
+              variable->type.base == BASE_INTEGER))
+            parser_obstruct(parser, at, "a default value that is no constant");
+    }
+}
+
+// A parameter of a template is taken for a number, a pointer, or a struct of the source.
+static void check_argument(Parser *parser, size_t at) {
+    const Unit *unit = parser->unit;
+    Str word = ast_text(unit, at), next = ast_text(unit, at + 1);
+    if (names_have("& &&", word) && names_have("> >> , ...", next))
+        parser_obstruct(parser, at, "a reference as the argument of a template");
+    if (str_is(next, "::") && unit->dialect->has_host_code && !map_get(&unit->scopes, word) &&
+        !map_get(&unit->types, word) && !names_have("> std cg cooperative_groups", word))
+        parser_obstruct(parser, at, "a library's type as the argument of a template");
+}
+
 void parser_pin(Parser *parser, size_t first) {
     Unit *unit = parser->unit;
     for (size_t at = first; at < parser->at; at++) {
@@ -77,6 +108,9 @@ void parser_pin(Parser *parser, size_t first) {
             size_t partner = lexemes_at(&unit->code.lexemes, at + 1)->partner;
             at = partner > at ? partner : at;
         }
+        check_argument(parser, at);
+        if (names_have("decltype typeof __typeof__", word))
+            parser_obstruct(parser, at, "decltype");
         Variable *variable = parser_find(parser, word);
         Function *function = parser->function;
         if (variable)

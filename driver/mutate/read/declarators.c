@@ -85,6 +85,10 @@ Specifiers parse_specifiers(Parser *parser) {
             specifiers.type.is_volatile |= names_have("volatile coherent globallycoherent", word);
             parser->at++;
         } else if (names_have("decltype typeof __typeof__", word)) {
+            const Variable *variable = parser_find(parser, parser_peek(parser, 2)->text);
+            // Of anything but a plain variable, it may be a reference.
+            if (!variable || variable->type.is_reference || !parser_sees(parser, 3, ")"))
+                parser_obstruct(parser, parser->at, "decltype");
             specifiers.has_type = true;
             parser->at++;
             parser_skip(parser);
@@ -213,7 +217,8 @@ void parse_parameters(Parser *parser, Function *function) {
     while (parser->at < closing) {
         Variable *parameter = parser_declare(parser, parse_parameter(parser));
         VEC_PUSH(parser->unit->arena, &function->parameters, parameter);
-        parser_skip_to(parser, ",");
+        parser_skip_to(parser, ", =");
+        parser_skip_default(parser, ",");
         parser->at++;
     }
     parser->has_failed = false;
@@ -221,7 +226,22 @@ void parse_parameters(Parser *parser, Function *function) {
     parser->end = end;
 }
 
-static void add_alias(Unit *unit, Str name, ValueType type) {
+void parser_read_result(Parser *parser, Function *function) {
+    const Lexemes *lexemes = &parser->unit->code.lexemes;
+    for (size_t at = function->first; at < function->brace; at++) {
+        const Lexeme *own = lexemes_at(lexemes, at);
+        function->returns_reference |= names_have("& &&", own->text);
+        if (names_have("decltype typeof __typeof__", own->text))
+            parser_obstruct(parser, at, "decltype");
+        at = own->partner > at ? own->partner : at;
+    }
+}
+
+static void add_alias(Parser *parser, Str name, ValueType type) {
+    Unit *unit = parser->unit;
+    VEC_PUSH(unit->arena, &parser->declared, name);
+    if (type.is_reference)
+        parser_obstruct(parser, parser->at - 1, "an alias of a reference");
     ValueType *kept = ARENA_NEW(unit->arena, ValueType);
     const ValueType *earlier = map_get(&unit->types, name);
     // One name may mean several types, in several templates or in the branches of an #if.
@@ -237,13 +257,13 @@ void parse_alias(Parser *parser) {
         Specifiers specifiers = parse_specifiers(parser);
         do {
             Variable alias = parse_declarator(parser, &specifiers);
-            add_alias(parser->unit, alias.name, alias.type);
+            add_alias(parser, alias.name, alias.type);
         } while (parser_accept(parser, ","));
     } else if (parser_sees(parser, 2, "=")) {
         Str name = parser_peek(parser, 1)->text;
         parser->at += 3;
         Specifiers specifiers = parse_specifiers(parser);
-        add_alias(parser->unit, name, parse_declarator(parser, &specifiers).type);
+        add_alias(parser, name, parse_declarator(parser, &specifiers).type);
     }
     parser_skip_to(parser, ";");
     parser_skip(parser);

@@ -83,7 +83,7 @@ static const char INTEGERS[] =
     "unsigned size_t ptrdiff_t intptr_t uintptr_t int8_t int16_t int32_t int64_t uint8_t uint16_t "
     "uint32_t uint64_t dword event_t sampler_t atomic_int atomic_uint atomic_long atomic_ulong";
 static const char REALS[] = "half float double nv_half __half nv_bfloat16 __nv_bfloat16 float16_t "
-                            "float32_t float64_t __nv_fp8_e4m3 __nv_fp8_e5m2 atomic_float "
+                            "float32_t float64_t __nv_fp8* __nv_fp4* atomic_float "
                             "__half_raw __nv_bfloat16_raw";
 static const char VECTOR_STEMS[] = "vec ivec uvec bvec dvec mat dmat f16vec f32vec i8vec u8vec "
                                    "i16vec u16vec i32vec u32vec i64vec u64vec dim";

@@ -54,11 +54,10 @@ static Node *parse_lambda(Parser *parser) {
     size_t count = parser->visible.count, block = parser->block;
     if (!outer)
         return fail(parser);
-    // A capture with a value of its own, as in `[n = m + 1]`, is a name that is not followed.
     parser_skip(parser);
     for (size_t at = node->first + 2; at < parser->at; at++)
-        if (str_is(ast_text(parser->unit, at), "="))
-            parser_pin(parser, at);
+        if (names_have("= ( {", ast_text(parser->unit, at)))
+            parser_obstruct(parser, at, "a capture with a value of its own");
     *lambda = (Function){.is_for_device = outer->is_for_device,
                          .is_for_host = outer->is_for_host,
                          .is_constexpr = outer->is_constexpr,
@@ -72,7 +71,7 @@ static Node *parse_lambda(Parser *parser) {
         parse_parameters(parser, lambda);
     parser_skip_to(parser, "{ ;");
     lambda->brace = parser->at;
-    lambda->returns_reference = names_have("& &&", ast_text(parser->unit, parser->at - 1));
+    parser_read_result(parser, lambda);
     lambda->body = parser_sees(parser, 0, "{") ? parse_block(parser) : fail(parser);
     node->last = lambda->last = parser->at - 1;
     parser->function = outer;

@@ -21,9 +21,10 @@ typedef struct Lexeme {
     Str text;
     TokenKind kind;
     Origin origin;
-    size_t offset;   // in the source, unless it is from elsewhere
-    Edge start, end; // its own, or those of the macro call whose first or last lexeme it is
-    size_t partner;  // the index of the matching bracket, or 0
+    size_t offset;        // in the source, unless it is from elsewhere
+    Edge start, end;      // its own, or those of the macro call whose first or last lexeme it is
+    size_t partner;       // the index of the matching bracket, or 0
+    const char *obstacle; // what the parser found here that the analysis cannot follow, or NULL
     bool starts_line, is_spaced;
     bool is_expanded; // it names a macro that must not be replaced again
     bool is_doubtful; // the compiler may see other code here

@@ -57,6 +57,9 @@ static void read_template_head(Parser *parser) {
         skip_angles(parser);
     for (size_t at = first + 1; at < parser->at; at++) {
         Str word = ast_text(unit, at), before = ast_text(unit, at - 1);
+        // As in `class T = int &`.
+        if (names_have("& &&", word) && names_have("> >> ,", ast_text(unit, at + 1)))
+            parser_obstruct(parser, parser->at, "a reference as the argument of a template");
         if (lexemes_at(&unit->code.lexemes, at)->kind != TOKEN_WORD ||
             !names_have(", > >> = )", ast_text(unit, at + 1)))
             continue;
@@ -154,7 +157,7 @@ static void add_function(Parser *parser, Shape shape, Enclosure enclosure) {
         .is_for_device = specifiers_have(parser, &head, "__global__ __device__"),
         .is_for_host = specifiers_have(parser, &head, "__host__"),
         .is_constexpr = specifiers_have(parser, &head, "constexpr consteval"),
-        .returns_reference = specifiers_have(parser, &head, "& &&"),
+        .is_explicit = specifiers_have(parser, &head, "explicit"),
         .first = parser->at,
         .open = shape.open,
         .brace = shape.brace,
@@ -204,6 +207,7 @@ static void add_global(Parser *parser, Variable declared, Enclosure enclosure) {
 
 static void read_declarators(Parser *parser, const Specifiers *specifiers, Enclosure enclosure) {
     Unit *unit = parser->unit;
+    bool is_field = enclosure.is_struct && !specifiers_have(parser, specifiers, "static typedef");
     do {
         Variable declared = parse_declarator(parser, specifiers);
         declared.binding = binding_of(parser, specifiers);
@@ -211,14 +215,32 @@ static void read_declarators(Parser *parser, const Specifiers *specifiers, Enclo
             parser_skip_to(parser, "= , ;");
         if (!declared.name.len)
             return;
+        if (declared.type.is_reference)
+            parser_obstruct(parser, parser->at - 1, "a reference outside a function");
+        if (is_field && parser_sees(parser, 0, "= {"))
+            parser_skip_default(parser, ", ;");
+        if (!is_field)
+            VEC_PUSH(unit->arena, &parser->declared, declared.name);
         if (specifiers_have(parser, specifiers, "typedef"))
             add_name(unit, &unit->types, declared.name, declared.type);
-        else if (enclosure.is_struct && !specifiers_have(parser, specifiers, "static"))
+        else if (is_field)
             add_name(unit, &unit->fields, declared.name, declared.type);
         else
             add_global(parser, declared, enclosure);
         parser_skip_to(parser, ", ;");
     } while (parser_accept(parser, ","));
+}
+
+static void check_bases(Parser *parser, size_t brace) {
+    const Unit *unit = parser->unit;
+    for (size_t at = parser->at; at < brace; at++) {
+        Str word = ast_text(unit, at);
+        if (lexemes_at(&unit->code.lexemes, at)->kind == TOKEN_WORD && !dialect_base_type(word) &&
+            !names_have("public private protected virtual final", word) &&
+            !map_get(&unit->types, word) && !map_get(&unit->scopes, word) &&
+            !map_get(&unit->template_values, word))
+            parser_obstruct(parser, at, "a base class from a library");
+    }
 }
 
 // A struct, an enum, or a shader's block, with the names after it.
@@ -234,7 +256,10 @@ static void read_record(Parser *parser, Shape shape, Enclosure enclosure) {
     if (name.len && !is_block) {
         add_name(unit, &unit->types, name, (ValueType){.name = name});
         map_put(unit->arena, &unit->scopes, name, unit);
+        VEC_PUSH(unit->arena, &parser->declared, name);
     }
+    if (unit->dialect->has_host_code)
+        check_bases(parser, shape.brace);
     Variable block = parse_declarator(parser, &specifiers);
     block.home = is_constant_block ? HOME_READABLE : block.home;
     block.binding = binding_of(parser, &specifiers);
@@ -276,6 +301,18 @@ static void read_declaration(Parser *parser, Enclosure enclosure) {
     parser->at = shape.end;
 }
 
+static void note_declared(Parser *parser, size_t first) {
+    Unit *unit = parser->unit;
+    VEC_EACH (name, &parser->declared) {
+        Extents *extents = map_get(&unit->declarations, *name);
+        if (!extents)
+            map_put(unit->arena, &unit->declarations, *name,
+                    extents = ARENA_NEW(unit->arena, Extents));
+        VEC_PUSH(unit->arena, extents, (Extent){first, parser->at - 1});
+    }
+    parser->declared.count = 0;
+}
+
 static void read_items(Parser *parser, Enclosure enclosure) {
     while (parser->at < parser->end) {
         size_t first = parser->at;
@@ -298,6 +335,7 @@ static void read_items(Parser *parser, Enclosure enclosure) {
             }
         } else if (!parser_accept(parser, ";")) {
             read_declaration(parser, enclosure);
+            note_declared(parser, first);
         }
         if (parser->at <= first)
             parser->at = first + 1;

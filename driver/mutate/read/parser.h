@@ -14,6 +14,7 @@ typedef struct Parser {
     Function *function; // the innermost
     Variables visible;  // the local ones, innermost last
     size_t block;       // how many of those are from outside the innermost block
+    StrList declared;   // the types and global variables of the declaration that is being read
     Map labels;         // those that have been passed
 } Parser;
 
@@ -40,6 +41,10 @@ void parser_skip_attributes(Parser *parser);
 size_t parser_measure_angles(const Parser *parser, size_t ahead);
 // Notes that types depend on the variables and calls from `first` up to the cursor.
 void parser_pin(Parser *parser, size_t first);
+// Notes that the analysis cannot follow the code at that lexeme.
+void parser_obstruct(Parser *parser, size_t lexeme, const char *obstacle);
+// Moves to the end of a default value, which is an obstacle unless it is made of constants.
+void parser_skip_default(Parser *parser, const char *ends);
 Variable *parser_find(const Parser *parser, Str name);
 // Adds a local variable. One of that name in the same block, from another #if branch, is shared.
 Variable *parser_declare(Parser *parser, Variable variable);
@@ -57,6 +62,8 @@ bool specifiers_have(const Parser *parser, const Specifiers *specifiers, const c
 Variable parse_declarator(Parser *parser, const Specifiers *specifiers);
 // From the `(`.
 void parse_parameters(Parser *parser, Function *function);
+// Notes whether a function returns a reference, which may be written before or after its name.
+void parser_read_result(Parser *parser, Function *function);
 // A `typedef` or a `using`, up to its `;`.
 void parse_alias(Parser *parser);
 

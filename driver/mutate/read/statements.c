@@ -25,6 +25,7 @@ static Node *nothing(Parser *parser) {
 static Node *opaque(Parser *parser, size_t first) {
     parser->has_failed = false;
     parser_pin(parser, first);
+    parser_obstruct(parser, first, "code that it cannot parse");
     Node *node = parser_node(parser, NODE_OPAQUE, first);
     node->has_effects = true;
     return node;
@@ -292,6 +293,7 @@ void ast_read_function(Unit *unit, Function *function) {
     if (function->is_member) {
         function->self = parser_declare(&parser, (Variable){.type = {.pointers = 1}});
     }
+    parser_read_result(&parser, function);
     parse_parameters(&parser, function);
     // A constructor's list of values for its members is not followed.
     parser_skip_to(&parser, ": {");
@@ -308,6 +310,8 @@ void ast_read_values(Unit *unit, Variable *variable) {
         Node *value = parse_value(&parser);
         if (!parser.has_failed)
             VEC_PUSH(unit->arena, &variable->values, value);
+        else if (!variable->is_const || !ast_is_scalar(variable->type))
+            parser_obstruct(&parser, *first, "code that it cannot parse");
     }
     variable->initializers.count = 0;
 }

@@ -141,6 +141,80 @@ static void what_could_deadlock_or_is_unknown_is_the_worst(void **state) {
     });
 }
 
+static void writes_through_any_reference_are_followed(void **state) {
+    (void)state;
+    check((Case[]){
+        {RISK_STRAY, "int a, b; int &r = n ? a : b; r = 77; y[b] = 0;"},
+        {RISK_STRAY, "int a, b; (n ? a : b) = 77; y[b] = 0;"},
+        {RISK_STRAY, "int a; int &r = (n, a); r = 77; y[a] = 0;"},
+        {RISK_STRAY, "int a; int &r = ++a; r = 77; y[a] = 0;"},
+        {RISK_STRAY, "int a; f(a = n); y[a] = 0;", "__device__ void f(int &i) { i = 77; }"},
+        {RISK_STRAY, "f(std::forward<int>(n)); y[n] = 0;",
+         "__device__ void f(int &&i) { i = 77; }"},
+        {RISK_STRAY, "f(n) = 77; y[n] = 0;", "__device__ auto f(int &a) -> int & { return a; }"},
+        {RISK_STRAY, "int a[2]; for (int &v : a) v = 77; y[a[0]] = 0;"},
+        {RISK_DEADLOCK, "int &r = undeclared; r = 77;"},
+        {0},
+    });
+}
+
+// The store of 77 is harmless in each, but the code around it hides an alias or a call.
+static void nothing_is_safe_beside_code_that_is_not_followed(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"P p{n};", "struct P { int &a; };"},
+        {"O o{n};", "typedef struct { int &a; } P; struct O { P p; };"},
+        {"R r = n;", "using R = int &;"},
+        {"decltype((n)) r = n;"},
+        {"f(n);", "__device__ decltype(auto) f(int &a) { return (a); }"},
+        {"f<int &>(n);", "template <class T> __device__ void f(T a) {}"},
+        {"f(n);", "template <class T = int &> __device__ void f(T a) {}"},
+        {"f<lib::Handle>(n);", "template <class T> __device__ void f(T a) {}"},
+        {"std::add_lvalue_reference_t<int> r = n;"},
+        {"auto &[a, b] = *(int2 *)x;"},
+        {"auto f = [&m = n] {};"},
+        {"f(n);", "struct R { __device__ R(int n) { while (n--); } }; __device__ void f(R r) {}"},
+        {"R r;", "struct R { int *p; __device__ ~R() { p[1] = 0; } };"},
+        {"R r; n = r;", "struct R { int *p; __device__ operator int() { return *p; } };"},
+        {"R r;", "struct R { int *p; __device__ R *operator->() { return this; } };"},
+        {"R r;", "struct R : lib::Base {};"},
+        {"R r;", "__device__ int g; struct R { int a = g; };"},
+        {"f();", "__device__ int g; __device__ void f(int a = g) {}"},
+        {"f();", "__device__ int g; __device__ void f(int a = g); __device__ void f(int a) {}"},
+        {"R r; for (int a : r);", "struct R {};"},
+        {"asm(\".reg .u32 keep;\");"},
+        {"asm(\"ld.global.u32 %0, [g];\" : \"=r\"(n));", "__device__ int g;"},
+        {"f(x);", "__device__ void f(volatile int *p) { while (!*p); }"},
+    };
+    for (size_t at = 0; at < sizeof cases / sizeof *cases; at++)
+        check((Case[]){
+            {RISK_DEADLOCK, str_printf(&arena, "%s *y = 77;", cases[at][0]), cases[at][1]}, {0}});
+    check((Case[]){
+        {RISK_VALUE, "*y = 77;", "struct Unused { int &a; };"},
+        {RISK_VALUE, "R r(n); *y = f() + 77;",
+         "struct R { int a = 1, b; __device__ R(int v) : b(v) {} };"
+         "__device__ int f(int a = 2) { return a; }"},
+        {RISK_DEADLOCK, "R r(n); f(n);",
+         "struct R { int a; __device__ R(int v) { a = 77; } }; __device__ void f(R r) {}"},
+        {RISK_DEADLOCK, "int a = 77; asm(\"add.cc.u32 %0, %1, 1;\" : \"=r\"(*y) : \"r\"(a));"},
+        {RISK_DEADLOCK, "int a = 77; asm(\"nanosleep.u32 %0;\" ::\"r\"(a));"},
+        {0},
+    });
+}
+
+static void a_loop_without_a_budget_must_not_wait_for_memory(void **state) {
+    (void)state;
+    Includes includes = {0};
+    VEC_PUSH(&arena, &includes.headers,
+             (Header){"/a.h", STR("__device__ void f(int *p) { while (*p); }")});
+    MutantRequest request = request_for("a.cu", in_cuda("#include \"a.h\"", "f(x); *y = 5;"));
+    request.includes = &includes;
+    request.is_gpu = true;
+    assert_string_equal(mutants_find(&arena, &request).reason,
+                        "no change is known to be safe on a GPU, since gpulit cannot follow a loop "
+                        "that may wait for another thread");
+}
+
 static void a_race_is_safe_while_it_reaches_only_values(void **state) {
     (void)state;
     check((Case[]){
@@ -217,7 +291,7 @@ static void a_gpu_never_gets_a_deadlock(void **state) {
     request.operators = OPERATOR_BIT(MUTATE_BRANCH) | OPERATOR_BIT(MUTATE_CONSTANT);
     assert_int_equal(mutants_find(&arena, &request).all.count, 4);
     request.is_gpu = true;
-    assert_int_equal(mutants_find(&arena, &request).withheld, 2);
+    assert_int_equal(mutants_find(&arena, &request).withheld.count, 2);
     request.most_risk = RISK_VALUE;
     assert_string_equal(changes_for(request, MUTATE_CONSTANT), "2 -> 3");
 }
@@ -228,6 +302,9 @@ int main(void) {
         cmocka_unit_test(what_reaches_an_address_or_a_loop_is_not),
         cmocka_unit_test(values_are_followed_through_memory_and_calls),
         cmocka_unit_test(what_could_deadlock_or_is_unknown_is_the_worst),
+        cmocka_unit_test(writes_through_any_reference_are_followed),
+        cmocka_unit_test(nothing_is_safe_beside_code_that_is_not_followed),
+        cmocka_unit_test(a_loop_without_a_budget_must_not_wait_for_memory),
         cmocka_unit_test(a_race_is_safe_while_it_reaches_only_values),
         cmocka_unit_test(values_are_followed_into_later_launches),
         cmocka_unit_test(shaders_are_followed_too),
