@@ -5,10 +5,10 @@
 //
 // EACH: SIZE in device.sub_group_sizes
 // EACH: C in 1, 63, 1000
-// BUFFER: x float[5][C] = normal(200, 3)
+// BUFFER: x float[5][C] = normal(100, 40)
 // BUFFER: y float[5][C]
 // LAUNCH: main(y, x, C) grid=5 sub_group=SIZE
-// EXPECT: y == exp(x) / sum(k, 0, C, exp(x[i0][k])) rel=1e-4
+// EXPECT: y == exp(x) / sum(k, 0, C, exp(x[i0][k])) rel=1e-4 abs=1e-30
 #version 450
 
 layout(local_size_x = 128) in;

@@ -1,11 +1,12 @@
-// A matrix product through tiles in shared memory, at sizes that the tiles do not divide.
+// A matrix product through tiles in shared memory, at sizes that the tiles do not divide. A
+// row of NaN after each input spoils the result if it is read.
 //
 // RUN: %{launch}
 //
 // FOR: TILE in 4, 8
 // EACH: (M, N, K) in (1, 1, 1), (33, 65, 17), (64, 32, 128)
-// BUFFER: a float[M][K] = normal(0, 1)
-// BUFFER: b float[K][N] = normal(0, 1)
+// BUFFER: a float[M + 1][K] = i0 < M ? normal(0, 1) : nan
+// BUFFER: b float[K + 1][N] = i0 < K ? normal(0, 1) : nan
 // BUFFER: c float[M][N]
 // LAUNCH: main(c, a, b, M, N, K) grid=ceil_div(N, TILE),ceil_div(M, TILE)
 // EXPECT: c == sum(k, 0, K, a[i0][k] * b[k][i1]) atol=1e-4 rtol=1e-5

@@ -21,7 +21,7 @@ struct Particle {
     float weights[2];
 };
 
-layout(local_size_x = 8) in;
+layout(local_size_x = 4) in;
 layout(binding = 0, std140) uniform Padded { Particle padded[8]; };
 layout(binding = 1, std430) readonly buffer Usual { Particle usual[]; };
 layout(binding = 2, scalar) writeonly buffer Tight { Particle tight[]; };

@@ -9,7 +9,7 @@
 // EXPECT: sum == by_columns + by_rows[i0][i2][i1] close
 #version 450
 
-layout(local_size_x = 16) in;
+layout(local_size_x = 8) in;
 layout(binding = 0) writeonly buffer Sum { mat2x3 sum[]; };
 layout(binding = 1) readonly buffer Columns { mat2x3 by_columns[]; };
 layout(binding = 2, row_major) readonly buffer Rows { mat2x3 by_rows[]; };

@@ -4,7 +4,7 @@
 // RUN: %{launch}
 //
 // EACH: SIZE in device.sub_group_sizes
-// EACH: GROUP in 3, 73, 84
+// EACH: GROUP in 3, 5, 73, 84
 // BUFFER: some int2[3 * GROUP]
 // BUFFER: every int2[3 * GROUP]
 // BUFFER: same int2[3 * GROUP]
