@@ -1,6 +1,5 @@
 # The compute pipelines of AmberScript. A shader's file beside a script is no test of its own.
-use: [vulkan]
-reset: [suffixes]
+use: [vulkan-toolkit]
 suffixes: [.amber]
 launch_format: amber
 run: ["%{launch}"]

@@ -51,6 +51,7 @@
 #define MAX_HANDLES 65536          // pointers, textures and tensor maps in one buffer
 #define MAX_LOOP_NAMES 1024        // of FOR, EACH and LET numbers in one script
 #define MAX_ARGUMENTS 4096         // of one kernel
+#define MAX_PUSH_BYTES 4096        // of a shader's push constants
 
 // AmberScript. MAX_STRUCTS, MAX_MEMBERS and MAX_BUFFER_BYTES apply too.
 #define MAX_AMBER_NAMES 1024        // each of buffers, samplers, shaders, pipelines, and features

@@ -89,7 +89,8 @@ static bool load_source(Arena *arena, const LaunchRequest *request, Source *sour
     const LaunchScript *script =
         launch_script_parse(arena, request->path, request->text, request->format, &unheard);
     diag_release(&unheard);
-    *source = (Source){.suffix = path_suffix(request->path)};
+    const char *suffix = script_format_find(request->format)->source_suffix;
+    *source = (Source){.suffix = suffix ? suffix : path_suffix(request->path)};
     if (!script || !needs_suite(arena, request, script))
         return true;
     Discovery discovery = {&(SuiteOptions){.exec_root = NULL}, MODE_FULL};
@@ -134,7 +135,8 @@ static bool use_suite(Arena *arena, const Source *source, LaunchRequest *request
 static int launch_file(Arena *arena, const LaunchOptions *options, Words words, Diag *diag) {
     const double deadline = NO_DEADLINE;
     LaunchRequest request = {.path = file_absolute(arena, words.items[0]),
-                             .format = options->format,
+                             .format = options->format ? options->format
+                                                       : script_format_of_file(words.items[0]),
                              .options = words_from(words, 1),
                              .script_options = {.with = options->debug.with,
                                                 .save_folder = options->debug.save_folder,

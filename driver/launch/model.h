@@ -274,7 +274,7 @@ typedef struct Section {
     VEC(Directive) directives;
     VEC(BufferPlan *) buffers; // by place. The members of a buffer of structs follow it
     size_t needs_group;        // it is left out on a device whose work-groups are smaller
-    // As in piglit: a changed guard is only a warning, and the device judges uneven work-groups.
+    // As in piglit and Amber: a changed guard is only a warning, and the device judges the launch.
     bool is_lax;
 } Section;
 
@@ -324,6 +324,9 @@ struct Execution;
 // A way of writing launch scripts. Those marked optional may be NULL.
 typedef struct ScriptFormat {
     const char *name;
+    // Optional, for `gpulit launch`: how its files end, and a suffix that stands for the sources in
+    // them when a back end is chosen.
+    const char *suffix, *source_suffix;
     // Reads `script->source`, and replaces it if the program is another text.
     bool (*read)(Arena *arena, LaunchScript *script, Diag *diag);
     // Optional. ENDED_SELF_SKIPPED, with a reason, where the script does not apply.

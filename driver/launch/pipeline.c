@@ -1,5 +1,6 @@
 #include "launch/pipeline.h"
 
+#include "base/rounding.h"
 #include "launch/handles.h"
 #include "launch/transfers.h"
 
@@ -80,21 +81,23 @@ bool pipeline_specialise(Execution *execution, Geometry *geometry) {
             VEC_PUSH(&execution->arena, &dispatch->arguments,
                      (Argument){ARGUMENT_CONSTANT, &argument->bits, sizeof argument->bits,
                                 .place = argument->place});
+    dispatch->is_lax = execution->section->is_lax;
     dispatch->full_sub_groups = pipeline->full_sub_groups;
     dispatch->varying_sub_groups = pipeline->varying_sub_groups;
     return choose_sub_group(execution, pipeline->sub_group, &dispatch->sub_group);
 }
 
+// They are pushed in whole words.
 static bool push_constants(Execution *execution, Buffer *buffer, Argument *argument) {
-    enum { WORD = 4, MOST_PUSHED = 4096 };
-    if (buffer->size % WORD || buffer->size > MOST_PUSHED)
-        return scope_error(&execution->scope,
-                           "%s has %zu bytes, and push constants need a multiple of %d, up to %d",
-                           buffer->view.name, buffer->size, WORD, MOST_PUSHED);
+    enum { WORD = 4 };
+    if (buffer->size > MAX_PUSH_BYTES)
+        return scope_error(&execution->scope, "%s is past the limit of %d bytes of push constants",
+                           buffer->view.name, MAX_PUSH_BYTES);
     if (!transfer_refresh(execution, buffer))
         return false;
-    argument->bytes = buffer->state.copy + buffer->guard;
-    argument->size = buffer->size;
+    argument->size = divide_up(buffer->size, WORD) * WORD;
+    argument->bytes = memcpy(arena_alloc(&execution->arena, argument->size),
+                             buffer->state.copy + buffer->guard, buffer->size);
     return true;
 }
 

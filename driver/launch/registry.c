@@ -15,6 +15,13 @@ const ScriptFormat *script_format_find(const char *name) {
     return NULL;
 }
 
+const char *script_format_of_file(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i]->suffix && str_ends(str_of(path), str_of(formats[i]->suffix)))
+            return formats[i]->name;
+    return NULL;
+}
+
 Words script_format_names(Arena *arena) {
     Words names = {0};
     for (size_t i = 0; i < COUNT_OF(formats); i++)

@@ -5,5 +5,7 @@
 
 // NULL is launch directives. Gives NULL for a name that is none of ours.
 const ScriptFormat *script_format_find(const char *name);
+// The name of the format whose files end as this one does, or NULL.
+const char *script_format_of_file(const char *path);
 // That of launch directives comes first.
 Words script_format_names(Arena *arena);

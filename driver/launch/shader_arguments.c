@@ -231,7 +231,6 @@ static bool store_numbers(const Pairing *pairing, char *bytes) {
 }
 
 static bool check_pairing(const Pairing *pairing) {
-    enum { LARGEST_VALUE = 65536 };
     Scope *scope = &pairing->execution->scope;
     const ShaderParam *param = pairing->param;
     OperandKind kind = pairing->operand->kind;
@@ -242,8 +241,8 @@ static bool check_pairing(const Pairing *pairing) {
     if (given != wanted && !(given == SORT_IMAGE && wanted == SORT_TEXTURE))
         return scope_error(scope, "%s takes %s, and is given %s", param->label, sort_names[wanted],
                            sort_names[given]);
-    if (given == SORT_VALUE && fitting_reach(param->type, layout_of(pairing)) > LARGEST_VALUE)
-        return scope_error(scope, "%s is larger than any device allows", param->label);
+    if (given == SORT_VALUE && fitting_reach(param->type, layout_of(pairing)) > MAX_PUSH_BYTES)
+        return scope_error(scope, "%s is past the limit of %d bytes", param->label, MAX_PUSH_BYTES);
     if (kind == OPERAND_STRUCT)
         return place_struct(pairing);
     if (kind == OPERAND_VALUE || kind == OPERAND_TYPED)

@@ -25,7 +25,8 @@ static void add_resource(Arena *arena, const Resource *resource, ShaderParam *pa
     VEC_EACH (member, &resource->type->members)
         if (!resource->name || !*resource->name)
             add_name(arena, param, member->name);
-    add_name(arena, param, resource->type->name);
+    if (resource->type->name && *resource->type->name)
+        words_add_once(arena, &param->block_names, resource->type->name);
 }
 
 static void add_bindings(const Assignment *assignment, const Shader *shader) {
@@ -42,8 +43,8 @@ static void add_bindings(const Assignment *assignment, const Shader *shader) {
         const char *label = str_printf(arena, "binding %u", param->place.binding);
         if (param->place.set)
             label = str_printf(arena, "%s of set %u", label, param->place.set);
-        param->label =
-            param->names.count ? str_printf(arena, "%s (%s)", label, param->names.items[0]) : label;
+        Words names = param->names.count ? param->names : param->block_names;
+        param->label = names.count ? str_printf(arena, "%s (%s)", label, names.items[0]) : label;
     }
 }
 
@@ -142,11 +143,14 @@ static bool takes_references(const ShaderParam *param) {
 }
 
 // A binding and a push constant may share a name, and then the argument tells which is meant.
+// A block's name counts last, since HLSL's compiler names a shared block after one variable.
 static bool assign_named(const Assignment *assignment, const Operand *operand) {
     ShaderParam *found = NULL;
-    bool suits = false;
+    bool suits = false, is_variable = false;
+    VEC_EACH (param, assignment->params)
+        is_variable |= words_has(param->names, operand->name);
     VEC_EACH (param, assignment->params) {
-        if (!words_has(param->names, operand->name))
+        if (!words_has(is_variable ? param->names : param->block_names, operand->name))
             continue;
         bool also_suits = takes_references(param) == is_reference(operand);
         if (suits && also_suits)

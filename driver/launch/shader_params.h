@@ -11,6 +11,7 @@ typedef struct ShaderParam {
     ShaderParamKind kind;
     const char *label; // "the binding y", "the push constant scale"
     Words names;       // that `name=` may use
+    Words block_names; // likewise, where no variable has the name
     ArgumentPlace place;
     // Of a binding: the shader's variables that share it.
     const Resource *resources;

@@ -159,6 +159,8 @@ static Ending admit(Arena *arena, const LaunchScript *script, const Device *devi
 
 const ScriptFormat amber_format = {
     .name = "amber",
+    .suffix = ".amber",
+    .source_suffix = ".comp",
     .read = read_script,
     .admit = admit,
     .check = amber_probe,

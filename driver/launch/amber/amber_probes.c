@@ -233,7 +233,8 @@ static bool probe_buffers(Probing *probing) {
 bool amber_probe(Execution *execution, const CheckPlan *check) {
     const Probe *probe = check->details;
     Probing probing = {execution, probe, &probe->buffer->format};
-    if (!buffer_view(&execution->scope, check->buffer, false, &probing.view))
+    if (!buffer_view(&execution->scope, check->buffer, false, &probing.view) ||
+        !scope_spend(&execution->scope, probing.view.count))
         return false;
     probing.found = differences_begin(execution, &probing.view, 0);
     return probe->comparator <= PROBE_GE     ? probe_values(&probing)

@@ -76,6 +76,9 @@ static void pipelines_become_launches(void **state) {
          "main(0.0=01000000 0.1=02000000) global=8,3,4 local=4,1,1"},
         {SCRIPT(COPYING "EXPECT a IDX 0 EQ 1\nRUN p 0 1 1\nEXPECT a IDX 0 EQ 1"), 0, "[\n]"},
         {BOUND("BIND BUFFER b AS push_constant"), 0, "(push0=02000000)"},
+        {SCRIPT("BUFFER a DATA_TYPE int8 DATA 1 END" PIPELINE(
+             "idle", "BIND BUFFER a AS push_constant") RUN),
+         0, "(push0=01000000)"},
         {BOUND(STORAGE_AT("a", 3) "\n" STORAGE_AT("b", 3)), 0, "(0.3=02000000)"},
         {BOUND("BIND BUFFER_ARRAY a b AS uniform DESCRIPTOR_SET 1 BINDING 5 DESCRIPTOR_OFFSET 0 1 "
                "DESCRIPTOR_RANGE 2 -1"),
@@ -162,6 +165,8 @@ static void what_is_lacking_is_named(void **state) {
         {SCRIPT("DEVICE_FEATURE shaderInt64\n" COPYING), ENDED_SELF_SKIPPED,
          "DEVICE_FEATURE shaderInt64 is missing"},
         {SCRIPT("DEVICE_EXTENSION VK_X\n" COPYING), ENDED_SELF_SKIPPED, "VK_X is missing"},
+        {SCRIPT("DEVICE_FEATURE robustBufferAccess"), ENDED_SELF_SKIPPED,
+         "support Amber's DEVICE_FEATURE robust"},
         {SCRIPT("INSTANCE_EXTENSION VK_X"), ENDED_SELF_SKIPPED, "INSTANCE_EXTENSION VK_X"},
         {SCRIPT("SHADER vertex v PASSTHROUGH"), ENDED_SELF_SKIPPED, "graphics: SHADER vertex"},
         {SCRIPT(COPYING RUN "PIPELINE graphics g"), ENDED_SELF_SKIPPED, "graphics pipelines"},

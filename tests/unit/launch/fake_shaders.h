@@ -55,6 +55,10 @@ static const struct {
                 {RESOURCE_UNIFORM_BUFFER, 1, 5, 2, "pair", BLOCK("Pair", {"p", SCALAR(UINT)}),
                  .is_used = true}),
       FIXED_GROUP}},
+    {"shared",
+     {RESOURCES({RESOURCE_STORAGE_BUFFER, 1, 0, 1, "first", BLOCK("first", {"data", UINTS})},
+                {RESOURCE_STORAGE_BUFFER, 1, 1, 1, "second", BLOCK("first", {"data", UINTS})}),
+      FIXED_GROUP}},
     {"endless",
      {RESOURCES(
           {RESOURCE_STORAGE_BUFFER, 0, 3, 0, "all", BLOCK("All", {"a", UINTS}), .is_used = true}),

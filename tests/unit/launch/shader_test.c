@@ -26,6 +26,7 @@ static void buffers_fill_the_bindings(void **state) {
         {PAIR LAUNCH("sparse(a, a, b)"), 0, "(0.2=01000000 1.5=01000000 1.5/1=02000000)"},
         {PAIR LAUNCH("sparse(a, b)"), 0, "(1.5=01000000 1.5/1=02000000)"},
         {PAIR LAUNCH("sparse(null, pair=b, Pair=a)"), 0, "(1.5=02000000 1.5/1=01000000)"},
+        {PAIR LAUNCH("shared(second=a, first=b)"), 0, "(1.0=02000000 1.1=01000000)"},
         {PAIR LAUNCH("endless(a, b, a)"), 0, "(0.3=01000000 0.3/1=02000000 0.3/2=01000000)"},
         {BUFFER("a uint[3] = i") LAUNCH("endless(&a[2])"), 0, "(0.3=02000000)"},
         {"// IMAGE: a r8[1] = 1\n// SAMPLER: s filter=linear\n" LAUNCH(
