@@ -66,12 +66,12 @@ static const Arg mutate_args[] = {
     {0},
 };
 
-// A run's options that would write to the user's files, or that judge tests in other ways.
+// A run's options that would write to the user's files, judge tests in other ways, or run nothing.
 static const char LEFT_OUT[] =
     "--baseline --quarantine --resume --resume-passed --resume-since --report-failures-only "
     "--filter-failed --failed-in --max-failures --max-retries-per-test --repeat --run-unsupported "
     "--ignore-fail --update-tests --update-golden --save-buffers --per-test-coverage "
-    "--skip-test-time-recording";
+    "--skip-test-time-recording --profile";
 
 static const Arg *without_others(Arena *arena, const Arg *table) {
     Words left_out = words_split(arena, str_of(LEFT_OUT), " ");
@@ -130,7 +130,7 @@ int command_mutate(Arena *arena, Words args) {
         {"The score", score_args, &request.report},
         {"Output", without_others(arena, report_args), &request.report},
         {"Choosing tests", without_others(arena, select_args), &request.select},
-        {"Choosing devices", device_args, &request.devices},
+        {"Choosing devices", without_others(arena, device_args), &request.devices},
         {"Running", without_others(arena, running_args), &request},
         {"Choosing combinations", without_others(arena, debug_args), &request.run.debug},
         {"Configuration", suite_args, &request.suite},

@@ -75,7 +75,9 @@ static void take_test(Campaign *campaign, const Job *job, const DeviceResult *re
         survey =
             (MutantSurvey){.reason = str_printf(arena, "it is %s unchanged", verdict_name(verdict)),
                            .is_faulty = verdict == VERDICT_FLAKYPASS};
-    campaign->results.withheld += survey.withheld;
+    campaign->results.withheld += survey.withheld.count;
+    VEC_EACH (withheld, &survey.withheld)
+        campaign->results.never_on_gpu += withheld->risk == RISK_DEADLOCK;
     campaign->unsound += survey.is_faulty;
     if (survey.candidates.count) {
         add_subject(campaign, job, result->kind, survey);

@@ -83,7 +83,11 @@ void mutant_survey_put(Buf *body, const MutantSurvey *survey) {
     message_put_int(body, (int64_t)survey->launches.count);
     VEC_EACH (launch, &survey->launches)
         message_put_int(body, *launch);
-    message_put_int(body, (int64_t)survey->withheld);
+    message_put_int(body, (int64_t)survey->withheld.count);
+    VEC_EACH (withheld, &survey->withheld) {
+        change_put(body, &withheld->change);
+        message_put_int(body, withheld->risk);
+    }
     message_put_name(body, survey->reason);
     message_put_int(body, survey->is_faulty);
     message_put_words(body, survey->first_build);
@@ -118,7 +122,11 @@ MutantSurvey mutant_survey_take(Arena *arena, Message *message) {
         VEC_PUSH(arena, &survey.codes, message_take_hash(message));
     for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--)
         VEC_PUSH(arena, &survey.launches, (int)message_take_int(message));
-    survey.withheld = (size_t)message_take_int(message);
+    for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {
+        WithheldChange withheld = {take_change(message)};
+        withheld.risk = (MutantRisk)message_take_int(message);
+        VEC_PUSH(arena, &survey.withheld, withheld);
+    }
     survey.reason = message_take_name(message);
     survey.is_faulty = message_take_int(message);
     survey.first_build = message_take_words(arena, message);

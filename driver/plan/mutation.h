@@ -47,6 +47,12 @@ typedef struct CandidateFile {
     Str text;
 } CandidateFile;
 
+// A mutant that is too risky for the device.
+typedef struct WithheldChange {
+    Change change;
+    MutantRisk risk;
+} WithheldChange;
+
 // A file that the mutants rest on: the test, a source or a header.
 typedef struct MutantInput {
     const char *path;
@@ -59,7 +65,7 @@ typedef struct MutantSurvey {
     VEC(Candidate) candidates;
     VEC(CandidateFile) files;
     VEC(MutantInput) inputs;
-    size_t withheld;    // see Mutants
+    VEC(WithheldChange) withheld;
     const char *reason; // why it has no candidate
     bool is_faulty;     // that reason makes the run incomplete
     // A hash of the compiled code of each launch, or zero where it is not known.

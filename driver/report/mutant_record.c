@@ -44,6 +44,7 @@ static void open_summary(Buf *out, const MutantResults *results, const MutantSco
     fields_open(out, "mutation", '{');
     add_score(out, &scores->total);
     fields_add_count(out, "withheld", results->withheld);
+    fields_add_count(out, "never_on_gpu", results->never_on_gpu);
     fields_add_count(out, "unchosen", results->unchosen);
     fields_add_words(out, "unmutated", results->unmutated);
     fields_open(out, "files", '[');
@@ -109,6 +110,7 @@ const MutantResults *mutant_record_read(Fields *fields, const json_t *object) {
     MutantResults *results = ARENA_NEW(arena, MutantResults);
     results->unmutated = fields_words(fields, summary, "unmutated");
     results->withheld = fields_size(fields, summary, "withheld");
+    results->never_on_gpu = fields_size(fields, summary, "never_on_gpu");
     results->unchosen = fields_size(fields, summary, "unchosen");
     const json_t *files = fields_get(fields, summary, "files", JSON_ARRAY);
     Map known = {0};

@@ -88,6 +88,7 @@ void mutant_results_join(Arena *arena, MutantResults *results, const MutantResul
     }
     VEC_APPEND(arena, &results->unmutated, &more->unmutated);
     results->withheld += more->withheld;
+    results->never_on_gpu += more->never_on_gpu;
     results->unchosen += more->unchosen;
 }
 

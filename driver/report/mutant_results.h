@@ -32,9 +32,10 @@ typedef struct MutatedFile {
 typedef struct MutantResults {
     VEC(MutantResult) all;
     VEC(MutatedFile) files;
-    Words unmutated; // a line for each test that has no mutant, with the reason
-    size_t withheld; // not run on a GPU, for their risk
-    size_t unchosen; // left out by --max-mutants
+    Words unmutated;     // a line for each test that has no mutant, with the reason
+    size_t withheld;     // not run on a GPU, for their risk
+    size_t never_on_gpu; // those of them that no --max-risk allows
+    size_t unchosen;     // left out by --max-mutants
 } MutantResults;
 
 typedef struct MutantScore {

@@ -83,11 +83,17 @@ void mutant_summary_print(Screen *screen, const ReportOptions *options,
     if (!options->terse)
         print_lists(screen, &arena, results, scores);
     buf_putc(out, '\n');
-    if (results->withheld)
+    size_t never = results->never_on_gpu, risky = results->withheld - never;
+    if (results->withheld > never)
         buf_printf(out,
-                   "Not run on a GPU: %zu mutant%s that could race, leave a buffer or hang. "
-                   "--max-risk allows some.\n",
-                   results->withheld, text_plural(results->withheld));
+                   "Not run on a GPU without --max-risk: %zu mutant%s that could race or leave a "
+                   "buffer.\n",
+                   risky, text_plural(risky));
+    if (never)
+        buf_printf(
+            out,
+            "Never run on a GPU: %zu mutant%s that could hang, for all that gpulit can tell.\n",
+            never, text_plural(never));
     if (results->unchosen)
         buf_printf(out, "Left out by --max-mutants: %zu.\n", results->unchosen);
     bool is_short = mutant_summary_falls_short(options, scores);

@@ -14,8 +14,10 @@
 // unchanged kernel may have come from its driver's cache, and a mutant has to be compiled.
 enum { SPARE_SECONDS = 10, TIMES_AS_LONG = 5 };
 
-// For kernels whose loops need more iterations than the usual budget.
-static const uint32_t larger_budgets[] = {1U << 24, 1U << 28};
+// The unchanged kernel has to fit into a part of its budget. Otherwise the budget would kill a
+// mutant that only makes a loop a little longer.
+static const uint32_t budgets[] = {1U << 20, 1U << 24, 1U << 28};
+enum { HEADROOM = 4 };
 
 // The job's surroundings, as copies that can be changed.
 typedef struct Setting {
@@ -59,9 +61,29 @@ static size_t place_of_file(Arena *arena, MutantSurvey *all, const CandidateFile
     return all->files.count - 1;
 }
 
+static Str key_of(Arena *arena, const Change *change) {
+    Buf key = {0};
+    change_put(&key, change);
+    return buf_finish(&key, arena);
+}
+
+// A mutant that is too risky for one launch runs in none, or that launch could not kill it.
+static void add_withheld(Arena *arena, MutantSurvey *all, Map *known, const MutantRun *run) {
+    VEC_EACH (note, &run->notes) {
+        VEC_EACH (each, &note->survey.withheld) {
+            Str name = key_of(arena, &each->change);
+            const WithheldChange *earlier = map_get(known, name);
+            if (!earlier || earlier->risk < each->risk)
+                map_put(arena, known, name, each);
+        }
+    }
+    VEC_EACH (entry, &known->entries)
+        VEC_PUSH(arena, &all->withheld, *(WithheldChange *)entry->value);
+}
+
 static void add_launch(Arena *arena, MutantSurvey *all, Map *known, const LaunchNote *note) {
     const MutantSurvey *own = &note->survey;
-    all->withheld = own->withheld > all->withheld ? own->withheld : all->withheld;
+
     all->reason = all->reason ? all->reason : own->reason;
     if (!own->candidates.count)
         return;
@@ -70,9 +92,7 @@ static void add_launch(Arena *arena, MutantSurvey *all, Map *known, const Launch
     VEC_APPEND(arena, &all->inputs, &own->inputs);
     VEC_APPEND(arena, &all->codes, &own->codes);
     VEC_EACH (each, &own->candidates) {
-        Buf key = {0};
-        change_put(&key, &each->change);
-        Str name = buf_finish(&key, arena);
+        Str name = key_of(arena, &each->change);
         if (map_get(known, name))
             continue;
         map_put(arena, known, name, each);
@@ -91,28 +111,41 @@ static MutantSurvey refusal(Arena *arena, const JobEnd *end) {
         .is_faulty = true};
 }
 
+// Surveys the test with the smallest budget that leaves it headroom.
+static JobEnd run_with_budget(Setting *setting, MutantRun *run) {
+    JobEnd end = {.ending = ENDED_FAILED};
+    for (size_t i = 0; end.ending == ENDED_FAILED && i < COUNT_OF(budgets); i++) {
+        run->mutation.iterations = budgets[i] / HEADROOM;
+        end = run_test(setting, run);
+        run->notes.count = 0;
+    }
+    if (end.result.verdict != VERDICT_PASS)
+        return end;
+    run->mutation.iterations *= HEADROOM;
+    run->mutation.is_survey = true;
+    return run_test(setting, run);
+}
+
 // Mutants have budgets in their loops, so the test has to pass with those alone.
 static MutantSurvey survey_test(Setting *setting, const MutantRun *unchanged) {
     Arena *arena = setting->lease->arena;
     MutantRun run = blank_run(setting);
-    run.mutation.is_survey = true;
+
     VEC_EACH (note, &unchanged->notes)
         if (note->phase == LAUNCH_RUNNING)
             VEC_PUSH(arena, &run.launches, note->launch);
     if (!run.launches.count)
         return (MutantSurvey){.reason = "it runs no kernel through %{launch}"};
-    JobEnd end = run_test(setting, &run);
-    for (size_t i = 0; end.ending == ENDED_FAILED && i < COUNT_OF(larger_budgets); i++) {
-        run.mutation.iterations = larger_budgets[i];
-        run.notes.count = 0;
-        end = run_test(setting, &run);
-    }
+    JobEnd end = run_with_budget(setting, &run);
     if (end.result.verdict != VERDICT_PASS)
         return refusal(arena, &end);
     MutantSurvey survey = {.iterations = run.mutation.iterations, .seconds = end.result.elapsed};
     Map known = {0};
+    add_withheld(arena, &survey, &known, &run);
     VEC_EACH (note, &run.notes)
         add_launch(arena, &survey, &known, note);
+    if (survey.launches.count && !survey.candidates.count)
+        survey.reason = "each change to it is too risky for one of its launches";
     return survey;
 }
 

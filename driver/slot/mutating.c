@@ -79,7 +79,10 @@ static void survey_mutants(Launch *launch, const KernelBuild *build, const Mutan
         if (!is_made_by_test(launch, part->path))
             add_candidates(arena, survey, mutants, build->source, part);
     }
-    survey->withheld += mutants->withheld.count;
+    Hash hash = hash_of(build->source);
+    VEC_EACH (mutant, &mutants->withheld)
+        VEC_PUSH(arena, &survey->withheld,
+                 (WithheldChange){{hash, mutant->offset, mutant->from, mutant->to}, mutant->risk});
     survey->reason =
         mutants->reason ? mutants->reason : "its kernel's source is made while the test runs";
 }
