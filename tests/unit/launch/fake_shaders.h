@@ -4,90 +4,108 @@
 
 #include "unit/launch/fake_runtime.h"
 
-#define SCALAR(type) (&(Type){TYPE_SCALAR, .scalar = SCALAR_##type, .count = 1})
-#define VECTOR(type, width) (&(Type){TYPE_VECTOR, .scalar = SCALAR_##type, .count = (width)})
-#define ARRAY(item, length, step)                                                                  \
-    (&(Type){TYPE_ARRAY, .count = (length), .element = (item), .stride = (step)})
-#define BLOCK(title, ...)                                                                          \
-    (&(Type){TYPE_STRUCT, title, .members = CONSTANT_LIST(StructMember, __VA_ARGS__),              \
-             .is_placed = true})
-#define STORAGE(number, title, ...)                                                                \
-    {                                                                                              \
-        RESOURCE_STORAGE_BUFFER, 0, number, 1, NULL, BLOCK("Data", {title, __VA_ARGS__}),          \
-            .is_used = true                                                                        \
-    }
-#define RESOURCES(...) .resources = CONSTANT_LIST(Resource, __VA_ARGS__)
-#define FIXED_GROUP .local = {4, 1, 1}, .local_ids = {NO_CONSTANT, NO_CONSTANT, NO_CONSTANT}
-#define UINTS ARRAY(SCALAR(UINT), 0, 4)
-// struct { uint16_t id; u8vec3 colour; uint8_t taps[2]; } under these strides and offsets.
-#define ITEMS(colour, taps, tap_stride, stride)                                                    \
-    ARRAY(BLOCK("Item", {"id", SCALAR(USHORT)}, {"colour", VECTOR(UCHAR, 3), colour},              \
-                {"taps", ARRAY(SCALAR(UCHAR), 2, tap_stride), taps}),                              \
-          0, stride)
+static Type *array_type(Arena *arena, const Type *item, size_t count, size_t stride) {
+    return type_new(arena, (Type){TYPE_ARRAY, .count = count, .element = item, .stride = stride});
+}
 
+// The members end with one that has no name.
+static Type *block_type(Arena *arena, const char *name, const StructMember *members) {
+    Type *type = type_new(arena, (Type){TYPE_STRUCT, name, .is_placed = true});
+    for (; members->name; members++)
+        VEC_PUSH(arena, &type->members, *members);
+    return type;
+}
+
+#define NUMBER(name) type_named(arena, name)
+#define ARRAY(name, count, stride) array_type(arena, NUMBER(name), count, stride)
+#define BLOCK(name, ...) block_type(arena, name, (StructMember[]){__VA_ARGS__, {0}})
+
+// Blocks with one array, as `buffer Data { uint y[]; }`. Each row is the shader's next binding.
 static const struct {
-    const char *name;
-    Shader shader;
-} fake_shaders[] = {
-    {"main", {RESOURCES(STORAGE(0, "y", UINTS), STORAGE(1, "x", UINTS)), FIXED_GROUP}},
-    {"idle", {FIXED_GROUP}},
-    {"floats", {RESOURCES(STORAGE(0, "y", ARRAY(SCALAR(FLOAT), 0, 4))), FIXED_GROUP}},
-    {"padded",
-     {RESOURCES(STORAGE(0, "y", ARRAY(SCALAR(UINT), 0, 8)), STORAGE(1, "x", UINTS)), FIXED_GROUP}},
-    {"four", {RESOURCES(STORAGE(0, "y", ARRAY(SCALAR(UCHAR), 4, 2))), FIXED_GROUP}},
-    {"triples", {RESOURCES(STORAGE(0, "y", ARRAY(VECTOR(UCHAR, 3), 0, 4))), FIXED_GROUP}},
-    {"tight", {RESOURCES(STORAGE(0, "y", ARRAY(VECTOR(UCHAR, 3), 0, 3))), FIXED_GROUP}},
-    {"items", {RESOURCES(STORAGE(0, "y", ITEMS(4, 7, 1, 12))), FIXED_GROUP}},
-    {"tight_items", {RESOURCES(STORAGE(0, "y", ITEMS(2, 5, 1, 8))), FIXED_GROUP}},
-    {"wide_items", {RESOURCES(STORAGE(0, "y", ITEMS(4, 8, 4, 16))), FIXED_GROUP}},
-    {"headed",
-     {RESOURCES({RESOURCE_STORAGE_BUFFER, 0, 0, 1, "list",
-                 BLOCK("List", {"n", SCALAR(UCHAR)}, {"data", ARRAY(SCALAR(USHORT), 0, 2), 2}),
-                 .is_used = true}),
-      FIXED_GROUP}},
-    {"aliased",
-     {RESOURCES(STORAGE(0, "y", ARRAY(SCALAR(FLOAT), 0, 4)),
-                {RESOURCE_STORAGE_BUFFER, 0, 0, 1, NULL, BLOCK("Bits", {"bits", UINTS}),
-                 .is_alias = true}),
-      FIXED_GROUP}},
-    {"sparse",
-     {RESOURCES({RESOURCE_STORAGE_BUFFER, 0, 2, 1, "spare", BLOCK("Spare", {"s", UINTS})},
-                {RESOURCE_UNIFORM_BUFFER, 1, 5, 2, "pair", BLOCK("Pair", {"p", SCALAR(UINT)}),
-                 .is_used = true}),
-      FIXED_GROUP}},
-    {"shared",
-     {RESOURCES({RESOURCE_STORAGE_BUFFER, 1, 0, 1, "first", BLOCK("first", {"data", UINTS})},
-                {RESOURCE_STORAGE_BUFFER, 1, 1, 1, "second", BLOCK("first", {"data", UINTS})}),
-      FIXED_GROUP}},
-    {"endless",
-     {RESOURCES(
-          {RESOURCE_STORAGE_BUFFER, 0, 3, 0, "all", BLOCK("All", {"a", UINTS}), .is_used = true}),
-      FIXED_GROUP}},
-    {"pushed",
-     {.push_constants = BLOCK("Push", {"scale", SCALAR(FLOAT)}, {"size", VECTOR(USHORT, 2), 8},
-                              {"taps", ARRAY(SCALAR(UCHAR), 2, 2), 12}),
-      FIXED_GROUP}},
-    {"addressed",
-     {.push_constants = BLOCK("Push", {"n", SCALAR(UINT)}, {"to", &(Type){TYPE_POINTER}, 8}),
-      FIXED_GROUP}},
-    {"tuned",
-     {.constants =
-          CONSTANT_LIST(ShaderConstant, {0, "WIDTH", SCALAR(UINT), 8}, {7, NULL, SCALAR(FLOAT)}),
-      .local = {8, 2, 1},
-      .local_ids = {0, NO_CONSTANT, NO_CONSTANT}}},
-    {"pictures",
-     {RESOURCES({RESOURCE_STORAGE_IMAGE, 1, 0, 1, "canvas", SCALAR(FLOAT), .is_used = true},
-                {RESOURCE_COMBINED_IMAGE, 1, 1, 1, "photo", SCALAR(FLOAT), .is_used = true},
-                {RESOURCE_SAMPLER, 1, 2, 1, "smooth", .is_used = true}),
-      FIXED_GROUP}},
+    const char *shader, *item;
+    size_t count, stride;
+} fake_arrays[] = {
+    {"main", "uint", 0, 4},      {"main", "uint", 0, 4},    {"floats", "float", 0, 4},
+    {"padded", "uint", 0, 8},    {"padded", "uint", 0, 4},  {"four", "uchar", 4, 2},
+    {"triples", "uchar3", 0, 4}, {"tight", "uchar3", 0, 3}, {"aliased", "float", 0, 4},
 };
 
-static const Shader *fake_find_shader(Runtime *runtime, size_t build, const char *name) {
-    (void)runtime, (void)build;
-    for (size_t i = 0; i < COUNT_OF(fake_shaders); i++)
-        if (strcmp(fake_shaders[i].name, name) == 0)
-            return &fake_shaders[i].shader;
-    return NULL;
+// Arrays of struct { uint16_t id; u8vec3 colour; uint8_t taps[2]; }, by offsets and strides.
+static const struct {
+    const char *shader;
+    size_t colour, taps, tap_stride, stride;
+} fake_items[] = {{"items", 4, 7, 1, 12}, {"tight_items", 2, 5, 1, 8}, {"wide_items", 4, 8, 4, 16}};
+
+static void add_array(Arena *arena, Shader *shader, const Type *array) {
+    unsigned binding = (unsigned)shader->resources.count;
+    const Type *block = BLOCK("Data", {binding ? "x" : "y", array});
+    VEC_PUSH(arena, &shader->resources,
+             (Resource){RESOURCE_STORAGE_BUFFER, 0, binding, 1, NULL, block, .is_used = true});
+}
+
+static void add_arrays(Arena *arena, Shader *shader, Str name) {
+    for (size_t i = 0; i < COUNT_OF(fake_arrays); i++)
+        if (str_is(name, fake_arrays[i].shader))
+            add_array(arena, shader,
+                      ARRAY(fake_arrays[i].item, fake_arrays[i].count, fake_arrays[i].stride));
+    for (size_t i = 0; i < COUNT_OF(fake_items); i++) {
+        if (!str_is(name, fake_items[i].shader))
+            continue;
+        const Type *item = BLOCK(
+            "Item", {"id", NUMBER("ushort")}, {"colour", NUMBER("uchar3"), fake_items[i].colour},
+            {"taps", ARRAY("uchar", 2, fake_items[i].tap_stride), fake_items[i].taps});
+        add_array(arena, shader, array_type(arena, item, 0, fake_items[i].stride));
+    }
+}
+
+static void add_other_resources(Arena *arena, Shader *shader, Str name) {
+    const Type *words = ARRAY("uint", 0, 4), *real = NUMBER("float");
+    const Type *list = BLOCK("List", {"n", NUMBER("uchar")}, {"data", ARRAY("ushort", 0, 2), 2});
+    const Type *bits = BLOCK("first", {"bits", words}),
+               *pair = BLOCK("Pair", {"p", NUMBER("uint")});
+    const struct {
+        const char *shader;
+        Resource resource;
+    } rows[] = {
+        {"headed", {RESOURCE_STORAGE_BUFFER, 0, 0, 1, "list", list, .is_used = true}},
+        {"aliased", {RESOURCE_STORAGE_BUFFER, 0, 0, 1, NULL, bits, .is_alias = true}},
+        {"sparse", {RESOURCE_STORAGE_BUFFER, 0, 2, 1, "spare", bits}},
+        {"sparse", {RESOURCE_UNIFORM_BUFFER, 1, 5, 2, "pair", pair, .is_used = true}},
+        {"shared", {RESOURCE_STORAGE_BUFFER, 1, 0, 1, "first", bits}},
+        {"shared", {RESOURCE_STORAGE_BUFFER, 1, 1, 1, "second", bits}},
+        {"endless", {RESOURCE_STORAGE_BUFFER, 0, 3, 0, "all", bits, .is_used = true}},
+        {"pictures", {RESOURCE_STORAGE_IMAGE, 1, 0, 1, "canvas", real, .is_used = true}},
+        {"pictures", {RESOURCE_COMBINED_IMAGE, 1, 1, 1, "photo", real, .is_used = true}},
+        {"pictures", {RESOURCE_SAMPLER, 1, 2, 1, "smooth", .is_used = true}},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (str_is(name, rows[i].shader))
+            VEC_PUSH(arena, &shader->resources, rows[i].resource);
+}
+
+static const Shader *fake_find_shader(Runtime *runtime, size_t build, const char *entry_point) {
+    (void)build;
+    Arena *arena = &((Fake *)runtime->state)->arena;
+    Str name = str_of(entry_point);
+    Shader *shader = ARENA_NEW(arena, Shader);
+    *shader = (Shader){.local = {4, 1, 1}, .local_ids = {NO_CONSTANT, NO_CONSTANT, NO_CONSTANT}};
+    add_arrays(arena, shader, name);
+    add_other_resources(arena, shader, name);
+    if (str_is(name, "pushed"))
+        shader->push_constants =
+            BLOCK("Push", {"scale", NUMBER("float")}, {"size", NUMBER("ushort2"), 8},
+                  {"taps", ARRAY("uchar", 2, 2), 12});
+    const Type *pointer = type_new(arena, (Type){TYPE_POINTER});
+    if (str_is(name, "addressed"))
+        shader->push_constants = BLOCK("Push", {"n", NUMBER("uint")}, {"to", pointer, 8});
+    if (str_is(name, "tuned")) {
+        *shader = (Shader){.local = {8, 2, 1}, .local_ids = {0, NO_CONSTANT, NO_CONSTANT}};
+        VEC_PUSH(arena, &shader->constants, (ShaderConstant){0, "WIDTH", NUMBER("uint"), 8});
+        VEC_PUSH(arena, &shader->constants, (ShaderConstant){7, NULL, NUMBER("float")});
+    }
+    bool takes_something =
+        shader->resources.count || shader->push_constants || shader->constants.count;
+    return takes_something || str_is(name, "idle") ? shader : NULL;
 }
 
 static Ending fake_find_entry_point(Runtime *runtime, Arena *arena, size_t build, const char *name,
