@@ -96,8 +96,9 @@ static int compare_insertions(const void *one, const void *other) {
 void budget_sort(Budget *budget) {
     Insertion *all = budget->insertions.items;
     size_t kept = 0;
-    if (all)
-        qsort(all, budget->insertions.count, sizeof *all, compare_insertions);
+    if (!all)
+        return;
+    qsort(all, budget->insertions.count, sizeof *all, compare_insertions);
     for (size_t at = 0; at < budget->insertions.count; at++)
         if (!kept || compare_insertions(&all[kept - 1], &all[at]))
             all[kept++] = all[at];

@@ -133,7 +133,7 @@ static void read_include(Preprocessor *pp, Lexemes line) {
 // `line` starts with the directive's name. `#ifndef X` before `#define X` is an include guard or
 // a default, whatever X looks like.
 static Taken decide(Preprocessor *pp, Lexemes line, Lexemes rest) {
-    Str directive = line.items[0].text, name = lexemes_at(&line, 1)->text;
+    Str directive = lexemes_at(&line, 0)->text, name = lexemes_at(&line, 1)->text;
     if (str_is(directive, "else"))
         return TAKEN_ALWAYS;
     if (!str_ends(directive, STR("def")))
