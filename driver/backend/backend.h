@@ -8,7 +8,8 @@
 
 struct Session;
 
-// A variable of Device.pin that can list several devices. Any other is the same for all twins.
+// A variable of Device.pin that can list several devices. Every other variable has the same value
+// for all twins.
 typedef struct PinList {
     const char *variable, *separator;
 } PinList;
@@ -18,16 +19,18 @@ typedef struct Backend {
     const char *name;
     const char *library;       // "libcuda.so.1"
     const char *advice;        // what to install to get a device
-    const char *type, *vendor; // the features of those kinds that all of its devices have, or NULL
-    // A library that is not installed, or that has no card, gives no devices and no message. Any
-    // warning means that it has failed, and that devices may be missing. It sets each Device.pin.
+    const char *type, *vendor; // the type and vendor features that all of its devices have, or NULL
+    // Lists the devices, and sets each Device.pin. A library that is not installed, or that has no
+    // card, gives no devices and no message. Any warning means that the library failed, so devices
+    // may be missing.
     void (*probe)(Arena *arena, Devices *devices, Diag *diag);
     VEC(PinList) lists;
-    // Optional. Mends the pins of `count` devices once they have been joined.
+    // Optional. Corrects the pins of `count` devices after they have been joined into lists.
     void (*pin_together)(Arena *arena, Env *pins, size_t count);
     // Optional. Adds the features that its devices may have, beyond those of config/tables/.
     void (*list_features)(Arena *arena, Words *names);
-    bool pins_workers;          // the library starts every card that it can see, a wedged one too
+    // Workers are pinned, since the library starts every card that it sees, even a hung one.
+    bool pins_workers;
     const Sanitizer *sanitizer; // or NULL
 
     // The rest is for a back end on which gpulit can launch kernels.
@@ -44,9 +47,11 @@ typedef struct Backend {
     Ending (*open)(struct Session *);
     // ENDED_FAILED means that the program is at fault, and the log says how.
     Ending (*load)(struct Session *, const KernelBuild *build, Program *, Str *log);
-    // Adds what only the loaded program tells. Clears the kernel's symbol if there is no such one.
+    // Adds what can be learnt only from the loaded program. Clears the kernel's symbol if the
+    // program has no such kernel.
     Ending (*open_kernel)(struct Session *, const Program *, ProgramKernel *, KernelInfo *info);
-    // Gives a loaded program its binary, if it can. NULL where the compilers do.
+    // Fetches a loaded program's binary, if it can. NULL if this back end's compilers return
+    // binaries themselves.
     void (*save)(struct Session *, Program *);
     // Releases the program and its kernels.
     void (*unload)(struct Session *, Program *);

@@ -1,4 +1,5 @@
-// Building a Device from what an API says about it. A back end asks; config/tables/ infers.
+// Builds a Device from what an API says about it. A back end asks the API, and the tables in
+// config/tables/ infer the rest.
 #pragma once
 
 #include "base/diag.h"

@@ -9,7 +9,8 @@ const char *feature_tables_intel_architecture(Arena *arena, const char *ip);
 const char *feature_tables_intel_ip(Arena *arena, uint32_t device_id);
 // Adds what the table has on an architecture: its family and its register file sizes.
 void feature_tables_describe_architecture(Facts facts, const char *name);
-// Makes values of properties, then applies the rules in order. SYCL's devices get no aspect here.
+// Turns properties into feature values, then applies the rules in order. SYCL's devices get no
+// aspect here.
 void feature_tables_infer(Facts facts);
 // See inventory_vocabulary.
 void feature_tables_vocabulary(Arena *arena, Words *names, Words *prefixes);

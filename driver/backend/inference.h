@@ -1,4 +1,4 @@
-// The facts of a device from which others follow, by the tables of config/tables/.
+// Sets the facts of a device from which the tables of config/tables/ infer others.
 #pragma once
 
 #include "backend/facts.h"

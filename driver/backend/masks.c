@@ -41,7 +41,8 @@ static int64_t next_card(Words entries, int64_t after) {
     return next;
 }
 
-// Intel's driver shows cards in its own order, whatever the mask's, and the tiles of a card as one.
+// Intel's driver shows cards in its own order, whatever their order in the mask, and shows the
+// tiles of a card as one device.
 static void pin_intel_at(Arena *arena, Device *device, int position, Env inherited) {
     Words entries = words_split(arena, str_of(env_get(inherited, INTEL_MASK)), ","), own = {0};
     int64_t card = next_card(entries, -1);
@@ -54,7 +55,8 @@ static void pin_intel_at(Arena *arena, Device *device, int position, Env inherit
             own.count ? words_join(arena, own, ",") : str_printf(arena, "%d", position));
 }
 
-// The order in which the mask counts. It is not that of the listing, which is regrouped by family.
+// The order in which the mask numbers GPUs. It differs from the listing, which is grouped by
+// family.
 typedef enum IntelOrder { AS_LISTED, BY_ADDRESS, DISCRETE_FIRST } IntelOrder;
 
 // An integrated GPU always has this address.
@@ -89,7 +91,7 @@ void pin_intel(Arena *arena, IntelGpus listed, Env inherited) {
         has_addresses &= gpu->pci != NULL;
         is_unsorted |= order != BY_ADDRESS && gpu->device && !sorts_unasked(gpu->device);
     }
-    // The request would change which cards an inherited mask means.
+    // Asking for that order would change which cards an inherited mask selects.
     bool requests_order = is_unsorted && has_addresses && listed.count > 1 &&
                           !str_of(env_get(inherited, INTEL_MASK)).len;
     if (is_unsorted || !has_addresses)

@@ -9,7 +9,8 @@
 
 // Adds an entry to Device.pin.
 void pin_set(Arena *arena, Device *device, const char *name, const char *value);
-// What names the device at `position`, for a mask that shows devices in the order that it lists.
+// The entry that names the device at `position`, for a mask that shows devices in the order it
+// lists them.
 const char *pin_mask_entry(Arena *arena, const char *mask, int position);
 
 // `position` counts the vendor's devices that are visible in `inherited`. A mask in there is

@@ -4,17 +4,17 @@
 
 #include "backend/backend.h"
 
-// Zeroed, with the arena in `libraries` set, it is ready. That arena must outlive every task.
+// To initialise it, zero it and set the arena in `libraries`. That arena must outlive every task.
 typedef struct Session {
     Libraries libraries;
     Map compiler_states; // by name
     bool long_lived;     // it will serve many tasks
-    bool has_opened;     // its device, whose driver is then among the libraries
+    bool has_opened;     // the device is open, so its driver is among the libraries
     const Backend *backend;
     void *state;       // the back end's
     const char *fault; // why nothing more can run in this process, or NULL
 
-    // The task at work.
+    // The current task.
     Arena *arena;
     const Task *task;
     Diag *diag;
@@ -23,8 +23,8 @@ typedef struct Session {
     bool *is_put_off;        // for each build, or NULL: it is not needed yet
     VEC(KernelInfo) kernels; // those of each program in turn
     Runtime runtime;
-    bool gave_variable; // to the script, which may have written it
-    bool may_print;     // one of the programs that it has loaded
+    bool gave_variable; // the script was given a variable, and may have written it
+    bool may_print;     // one of the loaded programs may print
     Loc last_launch;
     int launches_pending; // since the last wait
     int real_output;      // standard output, while it is muted
@@ -40,8 +40,8 @@ Ending session_load(Session *session, Program *programs);
 // The same for programs that were loaded before, in any process. Each waits for session_load_build.
 Ending session_load_later(Session *session, Program *programs);
 Ending session_load_build(Session *session, size_t build);
-// Gives those their binaries. It comes after the launches, since a CPU runtime only then has the
-// machine code for their sizes.
+// Fetches the binaries of the programs that were compiled here. Call it after the launches, since
+// only then does a CPU runtime have the machine code for their sizes.
 void session_save(Session *session);
 void session_end(Session *session);
 
@@ -58,9 +58,9 @@ void session_mute(Session *session, bool on);
 void session_note_launch(Session *session);
 // Gives ENDED_SELF_SKIPPED, with what the API or the device lacks as the reason.
 Ending session_lacks(Session *session, const char *format, ...) PRINTF_LIKE(2, 3);
-// Reports a mistake in the directive at work, and gives ENDED_MALFORMED.
+// Reports a mistake in the current directive, and gives ENDED_MALFORMED.
 Ending session_malformed(Session *session, const char *format, ...) PRINTF_LIKE(2, 3);
 // Reports a launch beyond the device's limits, unless an earlier one turns out to have faulted.
 Ending session_refuse_launch(Session *session, const char *cause);
-// Reports an error that ruins the process, at the launch that is likely to have caused it.
+// Reports an error after which this process cannot go on, at the launch that probably caused it.
 Ending session_fault(Session *session, bool device_lost, const char *error);

@@ -21,27 +21,28 @@
 #define MAX_BUFFER_BYTES (4096 * MIB) // one BUFFER
 #define MAX_PROFILE_DEVICES 4096      // in all of a run's profiles, or in a toolchain's listing
 
-#define MAX_EXPANSION_BYTES (256 * MIB) // written by one test's substitutions on the way
-#define MAX_DEFINITIONS 2000            // DEFINE lines in one test
-#define MAX_PIPELINE_COMMANDS 200       // in one pipeline
-#define MAX_UNREAD_BYTES (256 * MIB)    // drained from a pipe whose reader has ended
+// The text that one test's substitutions write, over all passes.
+#define MAX_EXPANSION_BYTES (256 * MIB)
+#define MAX_DEFINITIONS 2000         // DEFINE lines in one test
+#define MAX_PIPELINE_COMMANDS 200    // in one pipeline
+#define MAX_UNREAD_BYTES (256 * MIB) // drained from a pipe whose reader has ended
 #define MAX_TRACED_PATHS 100000 // places tried for the includes of one kernel; past it, no caching
 #define MAX_QUEUES 64           // of one launch script
 
-#define MAX_KEPT_MISMATCHES 8     // as data in one result; the rest are counted
+#define MAX_KEPT_MISMATCHES 8     // failed EXPECTs kept in one result; the rest are counted
 #define MAX_KEPT_FINDINGS 32      // of a sanitizer, at different places, in one result
-#define MAX_KEPT_COMBINATIONS 256 // likewise, of those that failed
+#define MAX_KEPT_COMBINATIONS 256 // failed combinations kept in one result
 
 #define MAX_REGEX_BYTES 65536      // one {{regex}} of FileCheck
 #define MAX_PATTERN_STATES 1000000 // one FileCheck pattern, with repetitions and variables expanded
-#define MAX_PATTERN_STEPS 100000000 // one search for it, beyond those that its input earns:
+#define MAX_PATTERN_STEPS 100000000 // one search, plus the allowance below for its input
 #define PATTERN_STEPS_PER_BYTE 1024
 #define MAX_NUMBER_BITS 1024 // a numeric variable of FileCheck
 
 // Launch scripts.
 #define MAX_COMBINATIONS 4096      // combinations of FOR and EACH values
 #define MAX_FORMULA_NODES 10000    // numbers, names and operators in one expression
-#define MAX_SUM_TERMS (1LL << 36)  // computed by one directive; a matrix product's count 1/16
+#define MAX_SUM_TERMS (1LL << 36)  // per directive; a matrix product's term counts as 1/16
 #define MAX_REDUCTION_DEPTH 20     // reductions inside one another
 #define MAX_RANK 8                 // dimensions of a shape
 #define MAX_BUFFERS 4096           // in one script

@@ -29,7 +29,8 @@
 const char *build_record_path(Arena *arena, const char *folder);
 // The arena owns the records that these two give.
 json_t *build_record_new(Arena *arena);
-// One of version 1 is brought up to date, but for its launches. NULL after a diagnostic.
+// Reads a record. One of version 1 is converted, except for its launches, which
+// bundle_list_old_launches adds. NULL after a diagnostic.
 json_t *build_record_read(Arena *arena, const char *folder, Diag *diag);
 bool build_record_write(Arena *arena, const json_t *record, const char *folder, Diag *diag);
 bool build_record_is_version_1(const json_t *record);

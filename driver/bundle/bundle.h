@@ -25,17 +25,19 @@ typedef struct Build {
     const json_t *in_place; // the list of files that was last restored
 } Build;
 
-// Empties the build's folder and removes the test's old %t files, so that nothing stale travels.
+// Starts a build. Empties its folder and removes the test's old %t files, so that no stale file
+// gets into the bundle.
 bool bundle_begin(const char *bundle, Arena *arena, const Source *source, const Device *device,
                   Build *build, Diag *diag);
-// Keeps the files as they are now, for the run commands before `place`.
+// Stores the %t files as they are now, which is how the run commands before `place` need them.
 bool bundle_store_leg(Arena *arena, Build *build, Place place, Diag *diag);
 // Notes the status of a build pipeline, for the `&&` and `||` that follow it.
 void bundle_store_status(const Build *build, Place place, int status);
 // Notes that the script went no further than this pipeline.
 void bundle_store_stop(const Build *build, Place place);
 bool bundle_store(Arena *arena, Build *build, const ShellResult *result, Diag *diag);
-// A test that is built for no device still takes this machine's features along.
+// Records a test that is built for no device. The record holds this machine's features, which
+// --run-only needs to decide about the test.
 bool bundle_store_skip(const char *bundle, Arena *arena, const Source *source, Diag *diag);
 
 // The build that suits the device best. It is an error if there is none.
@@ -43,8 +45,8 @@ bool bundle_find(const char *bundle, Arena *arena, const Source *source, const D
                  Build *build, Diag *diag);
 // Says how the build commands ended. Refuses a stale build.
 bool bundle_open(Arena *arena, const Build *build, ShellResult *result, Diag *diag);
-// The build's device here, with the kind and the features of the one that it was made for. False
-// if the record does not have those.
+// Fills `device` with the build's present device, but with the kind and features of the device that
+// the build was made for. False if the record does not have those.
 bool bundle_built_for(Arena *arena, const Build *build, Device *device);
 bool bundle_is_version_1(const Build *build);
 // Whether the build had stopped by the time it came to this place.
@@ -53,5 +55,5 @@ int bundle_status(const Build *build, Place place);
 // Puts the %t files in place as the run commands at `place` expect them; with NULL, as the build
 // left them. Refuses damaged ones.
 bool bundle_restore(Arena *arena, Build *build, const Place *place, Diag *diag);
-// Fills in the source's `built_with`.
+// Sets the source's `built_with` to the features of the machine that built it.
 void bundle_host_features(const char *bundle, Arena *arena, Source *source);

@@ -30,7 +30,7 @@ static const char *real_path(Arena *arena, const char *path) {
     return real ? real : path;
 }
 
-// Without the suite's root, which is elsewhere on the other machine.
+// The folder relative to the suite's root, which is another path on the machine that runs it.
 static const char *portable_folder(Arena *arena, const Suite *suite, const char *folder) {
     folder = real_path(arena, folder);
     const char *below = path_below(folder, real_path(arena, suite->exec_root));
@@ -83,8 +83,9 @@ static bool has_old_launch(Arena *arena, const Build *build, int number) {
     return file_exists(artifact) || file_exists(error_file(arena, artifact));
 }
 
-// It numbered them through the whole test. If it has more or fewer than this test, `%if` gave it
-// other commands, and there is no telling which is which.
+// Version 1 numbered launches through the whole test. If the build has more or fewer than this
+// test, `%if` gave it other commands, so they cannot be matched and are left to be built at run
+// time.
 void bundle_list_old_launches(Arena *arena, const Build *build, LaunchUses uses) {
     const Config *config = build->source->test->config;
     int count = 0, number = 0;
@@ -96,7 +97,7 @@ void bundle_list_old_launches(Arena *arena, const Build *build, LaunchUses uses)
         if (!agrees || !was_built(config, use))
             continue;
         const char *artifact = old_artifact(arena, build, ++number);
-        // It also dropped the options that follow a redirection.
+        // Version 1 dropped the options that follow a redirection, so such a build cannot be used.
         const Command *command = use->pipeline->commands.items;
         if (is_redirected_before(command, VEC_LAST(&command->words)))
             continue;

@@ -88,7 +88,7 @@ static bool add_option(Parser *parser, const Arg *arg, void *target) {
     return !value || !*value || store(parser, (Spelling){arg->variable, arg, target}, value);
 }
 
-// The option that `typed` spells, in whole or as the start of a long name. NULL after an error.
+// Finds the option whose name is `typed`, or whose long name starts with it. NULL after an error.
 static const Spelling *find_option(Parser *parser, Str typed) {
     Words all = {0}, begun = {0};
     const Spelling *found = NULL;
@@ -153,7 +153,7 @@ static bool parse_short(Parser *parser, const char *word) {
     return true;
 }
 
-// False once the files nest too deeply.
+// Replaces each @FILE with the file's lines. False if the files nest too deeply.
 static bool expand_files(Parser *parser, Words args, int depth) {
     VEC_EACH (word, &args) {
         if (**word != '@') {
@@ -176,7 +176,7 @@ static bool expand_files(Parser *parser, Words args, int depth) {
     return true;
 }
 
-// It goes on after an error, so that the caller learns of every report file that is named.
+// Parsing goes on after an error, so that the caller learns of every report file that is named.
 static bool parse(Parser *parser, const Usage *usage, Words args, Words *positional) {
     bool ok = add_option(parser, &help_arg, parser);
     for (const ArgGroup *group = usage->groups; group->args; group++)

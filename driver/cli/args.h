@@ -1,5 +1,5 @@
-// Command lines, read by table. As in lit: `-sv`, `-j4`, `--name=value`, unambiguous prefixes, and
-// `@FILE` for one argument a line.
+// Parses a command line from tables of options. As in lit, it accepts `-sv`, `-j4`, `--name=value`,
+// unambiguous prefixes, and `@FILE`, a file with one argument on each line.
 #pragma once
 
 #include "base/diag.h"
@@ -23,8 +23,8 @@ typedef struct Arg {
     ArgKind kind;
     size_t offset;        // of the field in the group's target
     const char *meta;     // the value's name in the help
-    const char *help;     // NULL hides it
-    const char *variable; // of the environment, read first
+    const char *help;     // NULL hides the option from the help
+    const char *variable; // an environment variable, read before the arguments
     bool (*apply)(void *target, const char *value, Diag *diag);
 } Arg;
 

@@ -116,7 +116,7 @@ int command_cache(Arena *arena, Words args) {
     Usage usage = {"gpulit cache", intro, (ArgGroup[]){{0}}};
     Words words = {0};
     int status;
-    // A command's own options and @files are not ours to read.
+    // The options and @files after `run` belong to the command that is to be run.
     if (args.count > 1 && strcmp(args.items[0], "run") == 0 &&
         (args.items[1][0] != '-' || strcmp(args.items[1], "--") == 0)) {
         Words command = words_from(args, args.items[1][0] == '-' ? 2 : 1);

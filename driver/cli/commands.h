@@ -12,7 +12,7 @@ enum {
     EXIT_UNSUPPORTED = 77, // Automake's status for a skip
 };
 
-// For a process that carries out one launch script.
+// The exit status of a process that runs one launch script.
 int exit_status_of_launch(Ending ending);
 
 int command_run(Arena *arena, Words args);

@@ -80,7 +80,7 @@ static void write_text(Arena *arena, Devices devices, Buf *out) {
     escape_add(out, buf_finish(&text, arena), ESCAPE_LINES);
 }
 
-// Drivers promise no encoding.
+// A driver's strings may not be valid UTF-8, which JSON needs.
 static json_t *json_text(Arena *arena, const char *text) {
     return text ? json_string(escape_utf8(arena, text)) : json_null();
 }

@@ -1,4 +1,4 @@
-// `gpulit import DIR`: hands config/import to the user's Python.
+// `gpulit import DIR`: runs the importer in config/import with the user's Python.
 #include "base/embedded.h"
 #include "base/escape.h"
 #include "cli/args.h"
@@ -12,7 +12,7 @@
 #include <jansson.h>
 #include <unistd.h>
 
-// Python reports where it is stuck at the limit, and gets a little longer to do so.
+// At the time limit Python reports where it is stuck. The grace period gives it time to do so.
 enum { DEFAULT_SECONDS = 120, GRACE_SECONDS = 3 };
 
 typedef struct ImportOptions {
@@ -53,7 +53,7 @@ static const char *embedded_text(const char *path) {
     return text.ptr;
 }
 
-// One of them may stand for the root of a suite.
+// The text of each preset by name. The importer may use one in place of a suite's root config.
 static json_t *json_presets(Arena *arena) {
     json_t *presets = json_object();
     Words names = embedded_list(arena, "presets");

@@ -6,7 +6,7 @@
 #include "cli/commands.h"
 #include "os/file.h"
 
-// A dot-file is kept without its dot, or tools would obey it in config/init/ too.
+// config/init/ stores a dot-file without its dot, so that tools do not apply it to that folder.
 static bool write_file(Arena *arena, const char *folder, const char *name, Diag *diag) {
     Str text;
     BUG_UNLESS(embedded_find(path_join(arena, "init", name + (*name == '.')), &text));
@@ -25,7 +25,7 @@ static bool write_file(Arena *arena, const char *folder, const char *name, Diag 
     return true;
 }
 
-// lit.yml comes last, so that an attempt that failed can be made again.
+// lit.yml is written last, so that `gpulit init` can be run again after a failure.
 static bool start_suite(Arena *arena, const char *folder, Diag *diag) {
     const char *config = path_clean(arena, path_join(arena, folder, "lit.yml"));
     if (file_exists(config))

@@ -30,8 +30,8 @@ static const struct {
     {LISTENER_COMMAND, listener_main},
 };
 
-// A closed standard stream would otherwise be reused by the first file opened. Read-only, the
-// stand-in still fails every write.
+// Opens /dev/null on each closed standard stream, or the first file opened would take its place. It
+// is opened read-only, so writes to that stream still fail.
 static void fill_closed_streams(void) {
     for (int fd = 0; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)

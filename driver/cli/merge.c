@@ -15,7 +15,7 @@ static const char intro[] =
     "failed, and passed in a rerun, is flaky.\n";
 
 typedef struct MergeRequest {
-    Words expected; // each a list with commas
+    Words expected; // each is a comma-separated list
     Words reruns;
     bool ignore_fail;
 } MergeRequest;
@@ -60,7 +60,7 @@ int merge_status(RunEnd end) {
     return end.failed ? EXIT_TEST_FAILED : end.incomplete ? EXIT_INCOMPLETE : EXIT_WELL;
 }
 
-// Without a summary, the run's page would show nothing of a merge that has failed.
+// Writes a step summary, so that the CI run's page shows that the merge failed.
 static int refuse(void) {
     Diag diag = {0};
     step_summary_write(&(Tally){.incomplete = WORDS("the merge refused its options or files")},

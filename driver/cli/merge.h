@@ -1,12 +1,11 @@
-// What `gpulit merge` does once its options are read, which is also how `gpulit slurm` ends.
+// The work of `gpulit merge` after its options are read. `gpulit slurm` also ends with it.
 #pragma once
 
 #include "report/merge.h"
 #include "report/reporter.h"
 
-// False after an error of usage, which it has printed.
+// Prints a usage error and returns false if the inputs cannot be merged.
 bool merge_and_report(Arena *arena, const ReportOptions *options, MergeInputs inputs, RunEnd *end);
-// As writer_outdate, but a merge may write its results over one of its inputs, which stays as it
-// is.
+// Like writer_outdate, but leaves alone a results file that is also one of the merge's inputs.
 void merge_outdate_reports(Arena *arena, ReportOptions options, Words inputs);
 int merge_status(RunEnd end);

@@ -5,7 +5,8 @@
 
 #define FIELD(name) offsetof(ReportOptions, name)
 
-// A test's output comes under its result line, so each of these two drags the other along.
+// A test's output is printed under its result line. So showing fewer results also shows fewer
+// outputs, and showing more outputs also shows more results.
 static void show_results(ReportOptions *options, Shown level) {
     options->results = level;
     if (options->outputs > level)

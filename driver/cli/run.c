@@ -147,7 +147,7 @@ static void report_missing_devices(Invocation *invocation) {
         const Suite *suite = *each;
         if (!suite->backends.count || suite->devices.count)
             continue;
-        // Where the user chose devices, a suite of another back end has none by design.
+        // If the user chose the devices, it is expected that a suite of another back end has none.
         const DeviceOptions *chosen = &invocation->request.devices;
         bool narrowed =
             chosen->selectors.count || chosen->conditions.count || chosen->profiles.count;
@@ -196,7 +196,8 @@ static void report_outages(Invocation *invocation, Run *run) {
 }
 
 static int exit_status(const Invocation *invocation, RunEnd end) {
-    // The run's record does not say so: a merge over the whole results can still use this rerun.
+    // This changes only the exit status, not the results file, so a merge with the complete results
+    // can still use this rerun.
     end.incomplete |= invocation->request.select.failures_unknown;
     if (end.failed && !invocation->request.ignore_fail)
         return EXIT_TEST_FAILED;
@@ -285,7 +286,8 @@ static int run_selection(Invocation *invocation) {
         run_listed_cases(invocation, coordinator);
     worker_pool_dismiss(invocation->workers);
     Tests ran = coordinator_finish(coordinator);
-    // A test that passes for some of its combinations may still be one for --filter-failed.
+    // A run with --with records no times. It tries only some combinations, so its pass must not
+    // hide the test from --filter-failed.
     if (!request->keep_times && outcome_run_executes(info) && !info->with.count)
         times_record(ran, diag);
     cache_trim(invocation->cache, diag);
@@ -341,7 +343,8 @@ int run_carry_out(Arena *arena, const RunRequest *given, bool parsed, int status
     const RunRequest *request = &invocation.request;
     if (!parsed && status == EXIT_WELL)
         return status;
-    // A full quota, and below a closed pipe, is then an error of that one write.
+    // With the signal ignored, a file size limit makes one write fail and does not end the run.
+    // SIGPIPE is ignored below for the same reason.
     signals_set(SIGXFSZ, SIG_IGN);
     if (!run_args_only_show(request))
         writer_outdate(&request->report);

@@ -182,7 +182,7 @@ static void add_each(Arena *arena, Words *words, const char *option, Words value
             VEC_PUSH(arena, words, str_printf(arena, "%s%s", option, *value));
 }
 
-// The options that decide how a test ends, whichever tests are selected.
+// The options that can change a test's result, as opposed to those that select tests.
 static Words deciding_options(Arena *arena, const RunRequest *request) {
     const RunOptions *run = &request->run;
     Words words = {0};
@@ -207,7 +207,7 @@ static Words deciding_options(Arena *arena, const RunRequest *request) {
     return words;
 }
 
-// The last value of a name is the one that counts, and -Dx is -Dx=.
+// Returns the parameters sorted, with only the last value of each name. -Dx counts as -Dx=.
 static Words settled_params(Arena *arena, Words given) {
     Map last = {0};
     VEC_EACH (param, &given) {
@@ -222,7 +222,7 @@ static Words settled_params(Arena *arena, Words given) {
     return params;
 }
 
-// Paths and time limits are left out of the options, since those may suit each machine.
+// Paths and time limits are left out of the options, since they may differ between machines.
 void run_args_describe(Arena *arena, const RunRequest *request, RunInfo *info) {
     const SelectOptions *select = &request->select;
     const RunOptions *run = &request->run;
@@ -282,7 +282,7 @@ bool run_args_parse_as(Arena *arena, const Usage *usage, Words args, RunRequest 
     Words deciding = deciding_options(arena, request);
     request->settings = hash_of(str_of(words_quote(arena, deciding)));
     hash_add_int(&request->settings, request->run.each_device);
-    // These stay out of the command that reproduces a failure, which is to write nothing.
+    // These options write files, so they are left out of the command that reproduces a failure.
     const DebugOptions *debug = &request->run.debug;
     if (debug->update_golden || debug->save_folder)
         hash_add(&request->settings,

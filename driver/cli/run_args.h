@@ -27,7 +27,7 @@ typedef struct RunRequest {
 
 // Whether it asks only for the version or for a list, so that no test runs.
 bool run_args_only_show(const RunRequest *request);
-// Fills in what the command line alone says of the run.
+// Fills in the fields of `info` that come from the command line alone.
 void run_args_describe(Arena *arena, const RunRequest *request, RunInfo *info);
 // As args_parse. LIT_OPTS comes after the arguments, as in lit.
 bool run_args_parse(Arena *arena, Words args, RunRequest *request, int *status);

@@ -73,7 +73,7 @@ static bool read_times(Arena *arena, SelectOptions *options, Diag *diag) {
 }
 
 typedef struct Failure {
-    const char *name, *origin; // the second is that of a case's source, or NULL
+    const char *name, *origin; // `origin` names the source of a case, or is NULL
     int run;
 } Failure;
 
@@ -91,7 +91,7 @@ static void take_failures(void *context, const TestResult *result) {
                                outcome_origin_name(reader->arena, result), device->run});
 }
 
-// Why a test may be broken though the file has no failure of it, or NULL.
+// Why the file's list of failures may be incomplete, or NULL.
 static const char *find_gap(const ResultsFile *file) {
     if (file->outdated)
         return "a later run began, and never replaced it";
@@ -101,7 +101,7 @@ static const char *find_gap(const ResultsFile *file) {
     return file->incomplete.count ? file->incomplete.items[0] : NULL;
 }
 
-// Where the file has runs with this run's name, only those count.
+// If the file has runs with this run's name, only their failures are read.
 static bool read_failures(Arena *arena, SelectOptions *options, const char *path, Str run_name,
                           Diag *diag) {
     FailureReader reader = {arena};
@@ -126,7 +126,8 @@ static bool read_failures(Arena *arena, SelectOptions *options, const char *path
     return true;
 }
 
-// A failed case is known by its file until that is built, and a fixture by its name in no shard.
+// Until its source is built, a failed case is found by that source. A fixture is found by its name
+// without the shard's suffix.
 static bool is_found(const Map *found, const Failure *failure) {
     Str name = str_of(failure->name);
     return map_get(found, name) || (failure->origin && map_get(found, str_of(failure->origin))) ||

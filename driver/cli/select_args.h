@@ -1,4 +1,4 @@
-// What the options of selection need beyond their table in option_tables.h.
+// The parts of test selection that read files. The options' table is in option_tables.h.
 #pragma once
 
 #include "suite/select.h"

@@ -50,7 +50,7 @@ bool show_used_features(Arena *arena, Tests tests, Buf *out, Diag *diag) {
         Source source;
         Words names = {0};
         Clauses conditions = {0};
-        // As in lit, a file needs no command for this.
+        // As in lit, a file with no RUN line is not an error here.
         Config config = *(*test)->config;
         config.run = (Clauses){&(Clause){STR(":")}, 1};
         Test lenient = **test;

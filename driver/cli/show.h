@@ -1,4 +1,4 @@
-// The options that list what was discovered, in lit's words. They start no slot.
+// The options that list what was discovered, in lit's format. They run no tests.
 #pragma once
 
 #include "suite/discover.h"

@@ -1,4 +1,4 @@
-// `gpulit slurm`: the options, which go three ways: to sbatch, to the shards, and to the merge.
+// `gpulit slurm`: divides the options among sbatch, the shards and the merge.
 #include "base/bounds.h"
 #include "cli/commands.h"
 #include "cli/merge.h"
@@ -23,7 +23,7 @@ typedef struct SlurmRequest {
     const char *work_folder;
     ReportOptions report;
     bool ignore_fail;
-    Words failed_in; // the results that the shards are a rerun of
+    Words failed_in; // the results files whose failures the shards run again
 } SlurmRequest;
 
 #define FIELD(name) offsetof(SlurmRequest, name)
@@ -60,7 +60,7 @@ static const Arg sbatch_args[] = {
     {0},
 };
 
-// What was given for one option of another program.
+// The values of one option that is passed on to another program.
 typedef struct Given {
     const char *name;
     Words values;
@@ -68,7 +68,7 @@ typedef struct Given {
 } Given;
 typedef VEC(Given) Givens;
 
-// A group with the same options as the tables, which only notes what it is given.
+// Makes a group that accepts the tables' options, but only records their values in `givens`.
 static ArgGroup relay(Arena *arena, const char *title, const Arg *const *tables, Givens *givens) {
     VEC(Arg) args = {0};
     for (; *tables; tables++) {
@@ -101,7 +101,7 @@ static void add_givens(Arena *arena, Words *words, Givens givens) {
     }
 }
 
-// The shards' options are tried here, since a slip should not have to wait its turn in the queue.
+// Checks the shards' options now, so that a mistake shows before the jobs wait in the queue.
 static bool check_request(Arena *arena, SlurmRequest *request, Diag *diag) {
     const SlurmJobs *jobs = &request->jobs;
     if (!jobs->shard_count || jobs->shard_count > MAX_SLURM_SHARDS)
@@ -191,7 +191,7 @@ int command_slurm(Arena *arena, Words args) {
     Diag diag = {0};
     SlurmRequest request = {.jobs = {.retries = 2, .poll = 10}};
     int status = EXIT_USAGE;
-    // LIT_OPTS is split three ways like the rest, and must not reach the shards a second time.
+    // LIT_OPTS is divided like the other options, and must not reach the shards a second time.
     args = words_copy(arena, args);
     if (!words_unquote(arena, str_of(getenv("LIT_OPTS")), &args))
         diag_report_error(&diag, NOWHERE, "LIT_OPTS has a quote that is not closed");

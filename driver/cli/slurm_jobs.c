@@ -17,7 +17,7 @@
 
 enum {
     COMMAND_SECONDS = 120,
-    OUTAGE_SECONDS = 900, // for which squeue may fail, as while the controller restarts
+    OUTAGE_SECONDS = 900, // how long squeue may keep failing, as while the controller restarts
     LOG_BYTES = 4000,
 };
 #define FIRST_POLL_SECONDS 0.25
@@ -26,7 +26,7 @@ typedef enum ShardState {
     SHARD_DUE,
     SHARD_PENDING,
     SHARD_RUNNING,
-    SHARD_GONE, // from the queue; a shared file system may show its files a little later
+    SHARD_GONE, // it left the queue; a shared file system may show its files a little later
     SHARD_DONE,
     SHARD_GIVEN_UP,
     SHARD_STATE_COUNT,
@@ -35,18 +35,18 @@ typedef enum ShardState {
 typedef struct Shard {
     ShardState state;
     int submissions;
-    bool queued; // at the last look
+    bool queued; // at the last poll
 } Shard;
 
 typedef struct Watch {
     SlurmJobs *jobs;
     Arena *arena;
-    Arena scratch;    // lasts for one look
+    Arena scratch;    // released after each poll
     Shard *shards;    // from 1
-    const char *name; // of all our jobs, and of no other
-    Words clusters;   // those that have taken a job; "" is the one that needs no name
+    const char *name; // the job name that all our jobs have, and no others
+    Words clusters;   // those that accepted a job; "" is the default cluster
     Env env;
-    double answered; // when squeue last did
+    double answered; // when squeue last answered
     int counts[SHARD_STATE_COUNT];
     Diag *diag;
 } Watch;
@@ -65,7 +65,8 @@ static const char *shard_file(Arena *arena, const SlurmJobs *jobs, int shard, co
     return str_printf(arena, "%s/shard-%d.%s", jobs->folder, shard, suffix);
 }
 
-// NULL, or why the command failed. Ctrl-C does not reach it, so no job is half submitted.
+// Runs a Slurm command, and returns NULL or why it failed. Ctrl-C does not reach the command, so no
+// job is half submitted.
 static const char *call(Watch *watch, Words argv, Str *out) {
     Arena *arena = &watch->scratch;
     Ran ran;
@@ -79,10 +80,10 @@ static const char *call(Watch *watch, Words argv, Str *out) {
                       STR_ARG(ran.err));
 }
 
-// The status file is written last, so a task that is ended at any point leaves none, or one that
-// names a signal. Slurm ends a task from its leaves up, so gpulit may see its last tests fail and
-// finish first: a bad status therefore waits to see whether the script is next. The script's own
-// arguments are further options.
+// The script writes its status file last, so a task that is killed leaves none, or one that names a
+// signal. Slurm kills a task's innermost processes first, so gpulit may see its last tests fail and
+// exit before the script is killed. After a bad status the script therefore waits, to see whether
+// it is killed too. The script's arguments are passed to gpulit as further options.
 static bool write_script(Watch *watch) {
     Arena *arena = &watch->scratch;
     const SlurmJobs *jobs = watch->jobs;
@@ -104,7 +105,8 @@ static bool write_script(Watch *watch) {
     return file_publish(path_join(arena, jobs->folder, "job.sh"), str_of(script), watch->diag);
 }
 
-// The shards that are due, as "1-4,7". They become pending.
+// Returns the shards that are to be submitted, as ranges such as "1-4" and "7", and marks them
+// pending.
 static Words take_due(Watch *watch, bool *again) {
     Words ranges = {0};
     Shard *shards = watch->shards;
@@ -121,8 +123,8 @@ static Words take_due(Watch *watch, bool *again) {
     return ranges;
 }
 
-// The answer of sbatch --parsable is "ID" or "ID;CLUSTER". Given several clusters, it chooses anew
-// for each job. A site's plug-in may print lines before it.
+// sbatch --parsable prints "ID" or "ID;CLUSTER", perhaps after lines from a site's plug-in. Given
+// several clusters, it may choose a different one for each job.
 static void take_answer(Watch *watch, Str answer, const char *list) {
     Str last = {0}, id, cluster;
     for (Str line; str_next_line(&answer, &line);)
@@ -133,7 +135,7 @@ static void take_answer(Watch *watch, Str answer, const char *list) {
          STR_ARG(cluster), strpbrk(list, ",-") ? "s" : "", list);
 }
 
-// The command for our jobs on one cluster. scancel takes no more than one.
+// Limits the command to our jobs on one cluster, since scancel accepts only one cluster.
 static Words for_our_jobs(Watch *watch, Words command, const char *cluster) {
     Arena *arena = &watch->scratch;
     Words argv = words_copy(arena, command);
@@ -159,7 +161,8 @@ static const char *submit(Watch *watch, const char *list, bool resume) {
     VEC_APPEND(arena, &argv, &ours);
     if (resume)
         VEC_PUSH(arena, &argv, "--resume-passed");
-    // A task that was lost before it began has left the journal of some earlier run in place.
+    // If a task was lost before it began, the journal there is an earlier run's and must not be
+    // used.
     const char *since = jobs->resume ? jobs->resume_since : script;
     if (resume && since)
         VEC_PUSH(arena, &argv, str_printf(arena, "--resume-since=%s", since));
@@ -170,7 +173,8 @@ static const char *submit(Watch *watch, const char *list, bool resume) {
     return failure;
 }
 
-// Only the first refusal is an error. After a later one the shards are found lost once more.
+// A failure of sbatch is an error only the first time. After a later one, the next polls find the
+// shards lost again.
 static bool submit_due(Watch *watch) {
     bool again = false;
     Words ranges = take_due(watch, &again);
@@ -195,8 +199,8 @@ static void take_queue_line(Watch *watch, Str line) {
         shard->state = str_is(state, "PENDING") ? SHARD_PENDING : SHARD_RUNNING;
 }
 
-// NULL, or why squeue failed. It is asked by name, since an ID that Slurm has forgotten is an
-// error.
+// Returns NULL, or why squeue failed. Jobs are looked up by name, since squeue fails on an ID that
+// Slurm has forgotten.
 static const char *read_queue(Watch *watch) {
     Words command = WORDS("squeue", "--noheader", "--all", "--array", "--format=%K %T");
     for (int i = 1; i <= watch->jobs->shard_count; i++)
@@ -245,15 +249,15 @@ static void lose(Watch *watch, int number) {
                  again ? "submitted again" : "given up, as --resubmit allows no more");
 }
 
-// A shard with no results file, such as one on a node that lacks the device, may fare better
-// elsewhere.
+// A shard with no results file is not finished. Its node may lack the device, and another may have
+// it.
 static bool is_finished(Watch *watch, int number) {
     int status = read_status(watch, number);
     return status >= EXIT_WELL && status <= EXIT_INCOMPLETE &&
            file_exists(shard_file(&watch->scratch, watch->jobs, number, "json"));
 }
 
-// False if the shard refused its options, as all the others will.
+// Updates the shard's state. False if the shard rejected its options, as all the others will.
 static bool judge_shard(Watch *watch, int number) {
     Shard *shard = &watch->shards[number];
     if (shard->state >= SHARD_DONE || shard->queued)
@@ -320,7 +324,8 @@ static void cancel(Watch *watch) {
     }
 }
 
-// These would make squeue hide our tasks or show ended ones, and scancel spare them or ask first.
+// Removes the SQUEUE_ and SCANCEL_ variables. They could make squeue hide our tasks or show ended
+// ones, and make scancel skip them or ask first.
 static Env without_filters(Arena *arena) {
     Env all = env_of_process(), kept = {0};
     VEC_EACH (entry, &all.entries) {
@@ -357,7 +362,7 @@ bool slurm_jobs_run(Arena *arena, SlurmJobs *jobs, Diag *diag) {
                    .answered = clock_now(),
                    .diag = diag};
     Look seen = follow(&watch);
-    // Even an sbatch that failed may have left a job, if it was only the answer that timed out.
+    // An sbatch that failed may still have submitted a job, if only its answer timed out.
     if (seen != LOOK_FINISHED)
         cancel(&watch);
     for (int i = 1; i <= jobs->shard_count; i++)

@@ -25,14 +25,16 @@ int exit_status_of_launch(Ending ending) {
     }
 }
 
-// A wrapper may add options or change the folder, and the bundle's build is then of another launch.
+// Whether the bundle's build fits this launch. It does not if a wrapper added options or changed
+// the folder.
 static bool is_as_built(Arena *arena, const ChannelOrder *order, const LaunchCall *call) {
     const char *folder = file_real_path(arena, call->cwd);
     return !order->is_wrapped || (words_equal(call->options, order->options) && folder &&
                                   words_has(order->built.folders, folder));
 }
 
-// A simulator such as Oclgrind puts its one device in the place of all the machine's.
+// A simulator such as Oclgrind replaces all the machine's devices with its own. Returns that device
+// if so, and otherwise `wanted`.
 static const Device *device_behind_wrapper(Arena *arena, const Device *wanted) {
     Devices shown = {0};
     Diag unheard = {0};
@@ -52,7 +54,7 @@ static LaunchReport launch(Arena *arena, const ChannelOrder *order, const Launch
         request.mode = MODE_FULL;
     else if (order->built.failed)
         return order->built.report;
-    // The slot keeps the time, and ends this process at the deadline.
+    // The slot enforces the timeout by ending this process.
     const double deadline = NO_DEADLINE;
     request.deadline = &deadline;
     request.options = call->options;

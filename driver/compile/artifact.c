@@ -9,8 +9,8 @@
 // source.
 #define FIRST_LINE "gpulit kernels %d\n"
 
-// A device may need only some of the kernels that its profile launched in one build. Before version
-// 3 no build was shared, and its kernels were part of its name.
+// The key of a build's program. It leaves out the kernels, since a device may need only some of
+// those that its profile launched. Before version 3 the kernels were part of the key.
 static Str variant_of(Arena *arena, const Task *task, const KernelBuild *build, int version) {
     Hash variant = task_variant(task, build, hash_of(build->source));
     if (version < 3)
@@ -40,7 +40,7 @@ static bool put_programs(Arena *arena, Buf *body, const Task *task, const Progra
     bool any_left = false;
     message_put_int(body, (int64_t)task->builds.count);
     for (size_t i = 0; i < task->builds.count; i++) {
-        // A prebuilt program travels once, as the source.
+        // A prebuilt program is stored once, as the source.
         Program program = task->is_prebuilt ? (Program){0} : programs[i];
         program.inputs = (Inputs){0};
         message_put_str(body, variant_of(arena, task, &task->builds.items[i], PROGRAM_FORMAT));

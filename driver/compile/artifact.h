@@ -15,12 +15,12 @@ typedef struct Artifact {
     VEC(Header) headers; // for what only the device can compile
 } Artifact;
 
-// With `has_source`, the source is not the test's own file, and travels too.
+// With `has_source`, the source is not the test's own file, so it is stored too.
 bool artifact_write(Arena *arena, const char *path, const Task *task, bool has_source,
                     Words unseen_macros, const Program *programs, Diag *diag);
 // NULL after a diagnostic.
 const Artifact *artifact_read(Arena *arena, const char *path, Diag *diag);
 // Fills in the programs that were built. Headers are unpacked under `scratch`, a folder that need
-// not exist, and the task is led to them.
+// not exist, and the task's paths are changed to point there.
 bool artifact_apply(Arena *arena, const Artifact *artifact, const char *scratch, Task *task,
                     Program *programs, Diag *diag);

@@ -86,7 +86,7 @@ static bool classify(const Tokens *tokens, size_t at, ClashKind *kind) {
 typedef struct Finder {
     const Survey *survey;
     Words names;
-    Words undefined;  // the code has an #undef for these, so it knows what it does
+    Words undefined;  // the code has an #undef for these, so the clash is deliberate
     bool *is_reached; // for each file: it is included under no condition
     Clashes found;
 } Finder;

@@ -17,13 +17,13 @@ typedef struct Clash {
     ClashKind kind;
     Loc loc;
     const char *definition; // of a CLASH_MACRO
-    bool is_certain;        // the compiler gets there with the macro in force
+    bool is_certain;        // the macro is surely defined where the compiler reads this
 } Clash;
 typedef VEC(Clash) Clashes;
 
 Clashes clashes_find(const Survey *survey, Words names);
-// Whether the FOR does harm there with this value. Unless that is certain, the log of a compiler
-// must complain of the line.
+// Whether the FOR's macro breaks the code there with this value. Unless the clash is certain, the
+// compiler's log must have a message about that line.
 bool clash_applies(Arena *arena, const Clash *clash, const char *value, Str log);
 // "a template parameter"
 const char *clash_describe(const Clash *clash);

@@ -15,15 +15,15 @@ typedef enum CompilerPlace {
     COMPILES_IN_DRIVER, // in a worker that has the device open
 } CompilerPlace;
 
-// One build in a compiler's hands.
+// The state of one build while a compiler works on it.
 typedef struct Compilation {
     Arena *arena;
     const Task *task;
     const KernelBuild *build;
     Diag *diag;
     const char *reason; // the compiler sets it, as Ending describes
-    const char *advice; // and this for ENDED_FAILED, if it knows what would help
-    int signal;         // and this if a signal ended it
+    const char *advice; // set with ENDED_FAILED, if the compiler knows what would help
+    int signal;         // set if a signal ended the compiler
 
     // In a worker.
     Libraries *libraries;   // whose arena lasts as long as the worker

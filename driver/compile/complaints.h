@@ -1,4 +1,4 @@
-// What a compiler's messages say of a failure that is not the source's fault.
+// Recognises compiler messages about failures that are not the source's fault.
 #pragma once
 
 #include "base/str.h"

@@ -17,7 +17,8 @@ static Ending compile_as_it_is(Invoker *invoker, Program *program) {
     return prebuilt_read(compilation, invoker->recipe->compiler.format, program->binary, program);
 }
 
-// A test would otherwise pass without what it asked for. The driver applies grf= to PTX.
+// Rejects a command with no place for the build's options or grf=, since the test would pass
+// without them. For PTX the driver applies grf=.
 static bool has_room_for(const Recipe *recipe, const Compilation *compilation) {
     const KernelBuild *build = compilation->build;
     Arena *arena = compilation->arena;
@@ -126,7 +127,8 @@ bool compiler_tells_inputs(const Compiler *compiler) {
     return recipe ? recipe->language != NULL : !compiler->takes_prebuilt;
 }
 
-// Both as they are written and expanded, which leaves out a word with a place of the build.
+// Returns the words both as written and expanded, since expanding drops each word that needs a
+// build's value.
 Words compiler_own_words(Arena *arena, const Compiler *compiler, const Device *device) {
     const Recipe *recipe = described_recipe(compiler);
     Words words = {0};

@@ -47,7 +47,7 @@ typedef struct Tracer {
     Map scanned;         // real paths, since links and `..` give a file endless names
     VEC(Header) pending; // found and not yet scanned
     VEC(Guess) guesses;
-    bool stops_at_system; // and only lists the headers that it reaches there
+    bool stops_at_system; // system headers are listed, but not scanned
     Words system_headers;
     bool in_system; // the file that is being scanned is the compiler's
     Includes found;
@@ -136,8 +136,8 @@ static void try_path(Tracer *tracer, const char *path) {
     VEC_PUSH(arena, &tracer->pending, header);
 }
 
-// A toolkit has hundreds of headers in a few subfolders. Where such a subfolder is absent, that
-// stands for them all.
+// A toolkit has hundreds of headers in a few subfolders. If such a subfolder is absent, that one
+// input replaces all the headers in it.
 static bool lacks_subfolder(Tracer *tracer, const char *folder, const char *name) {
     Str first, rest;
     if (!tracer->in_system || !str_cut(str_of(name), '/', &first, &rest) || !first.len)
@@ -209,7 +209,8 @@ static bool could_start_directive(Str before) {
     return !before.len || strchr("\r\n", before.ptr[before.len - 1]) || str_ends(before, STR("*/"));
 }
 
-// Comments and strings are scanned like code: a name too many does no harm. Gives an obstacle.
+// Comments and strings are scanned like code, since an extra name does no harm. Returns an
+// obstacle, or NULL.
 static const char *scan(Tracer *tracer, const char *folder, Str text) {
     const char *obstacle = NULL;
     for (Str rest = text; rest.len;) {
@@ -353,7 +354,8 @@ static Words possible_options(Arena *arena, Words given) {
     return options;
 }
 
-// Where a macro names a header, guessing cannot make the list sure, but mostly makes it whole.
+// If a macro names a header, the list cannot be certain, but trying the macros' values usually
+// completes it.
 static void scan_pending(Tracer *tracer) {
     for (size_t scanned = 0, guessed = 0;;) {
         if (scanned < tracer->pending.count) {

@@ -27,8 +27,8 @@ typedef struct Includes {
     bool is_dated;         // the build depends on the clock
 } Includes;
 
-// `system_folders` are the compiler's own folders, whose headers may compute what they include.
-// What those lead to is kept in the task's cache. The inputs also become evidence; see
+// `system_folders` are the compiler's own folders, whose headers may use macros in #include. The
+// headers that those lead to are kept in the task's cache. The inputs also become evidence; see
 // cache/evidence.h.
 Includes includes_trace(Arena *arena, const Task *task, const KernelBuild *build,
                         Words system_folders);
@@ -38,8 +38,8 @@ Words includes_move_options(Arena *arena, Words options, const char *root);
 // The options that compilers take from variables such as POCL_EXTRA_BUILD_FLAGS, NVCC_APPEND_FLAGS
 // and CPATH.
 Words includes_options_in(Arena *arena, Env env);
-// Takes `-include` and its like out of the options, and gives the #include lines that stand for
-// them. After the FOR macros those lines let such headers see the macros, as others do.
+// Takes `-include` and similar options out, and gives the equivalent #include lines. Placed after
+// the FOR macros, those lines let such headers see the macros, as other headers do.
 Str includes_take_forced(Arena *arena, const char *cwd, Words *options);
 
 typedef enum OptionKind { NAMES_FOLDER, NAMES_HEADER, NAMES_OTHER_FILE } OptionKind;

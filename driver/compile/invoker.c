@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// How a shell passes on the end of a program that it ran.
+// The exit statuses by which a shell reports how its program ended.
 enum { SHELL_CANNOT_RUN = 126, SHELL_NOT_FOUND = 127, SHELL_SIGNALS = 128 };
 
 typedef struct InvokerTrace {
@@ -140,7 +140,7 @@ static int signal_of(Arena *arena, const Ran *ran) {
     return str_has(ran->err, str_of(said)) ? status : 0;
 }
 
-// ENDED_FAILED is for a compiler that came to its end, and refused the source.
+// ENDED_FAILED means that the compiler ran to its end and rejected the source.
 static Ending judge(const Invoker *invoker, const Ran *ran, Str log) {
     Compilation *compilation = invoker->compilation;
     const char *name = invoker->recipe->compiler.name;

@@ -11,8 +11,8 @@ typedef struct Invoker {
     struct InvokerTrace *trace;
 } Invoker;
 
-// Some compilers, such as nvcc, hand their arguments to a shell or split them at commas. Whether
-// the path has none of the bytes that this harms.
+// Some compilers, such as nvcc, pass their arguments to a shell or split them at commas. True if
+// the path has no byte that this would break.
 bool invoker_is_plain(const char *path);
 
 // Makes the folder, which invoker_close removes. False after a diagnostic.
@@ -30,5 +30,5 @@ bool invoker_command(const Invoker *invoker, const char *source, Words options, 
 Ending invoker_run(const Invoker *invoker, const char *source, Words options, Program *program);
 // Runs the recipe's check on the file of a program. Ends likewise.
 Ending invoker_check(const Invoker *invoker, const char *path, Str *log);
-// Shows the log, and says that the compiler, as `trouble` tells, is of no use on this machine.
+// Shows the log, and reports that the compiler cannot be used on this machine. `trouble` says why.
 Ending invoker_report_missing(const Invoker *invoker, const char *trouble, Str log);

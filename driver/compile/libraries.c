@@ -62,8 +62,9 @@ static void add_entry(Libraries *libraries, const char *name) {
     add(libraries, loader_cache_path(libraries->arena, name), USE_ENTRY);
 }
 
-// The folder stands for the libraries beside it that the compiler has loaded and unloaded again.
-// The system's own folder changes with every package, and the loader's cache speaks for that one.
+// The folder is added to cover the libraries beside this one that the compiler has loaded and
+// unloaded again. The system's own folder changes with every package, so the loader's cache is used
+// in its place.
 void libraries_add_loaded(Libraries *libraries, const char *path) {
     if (map_get(&libraries->seen, str_of(path)))
         return;
@@ -112,7 +113,7 @@ void libraries_update(Libraries *libraries) {
     dl_iterate_phdr(count_unloads, &libraries->unloads);
     if (is_first || libraries->unloads == earlier || libraries->knows_helpers)
         return;
-    // A library has come and gone unseen, so it may be any.
+    // A library was loaded and unloaded between two updates, so it could be any library.
     add(libraries, LOADER_CACHE, USE_READ);
     VEC_EACH (folder, &libraries->system_folders)
         libraries_add(libraries, *folder);

@@ -4,7 +4,7 @@
 #include "cache/evidence.h"
 #include "compile/described.h"
 
-// Less code is read again sooner than an entry is written.
+// For less code than this, scanning again is quicker than writing a cache entry.
 enum { LEAST_KEPT_BYTES = 64 * 1024 };
 
 static Words all_options(Arena *arena, const MacroQuestion *question) {

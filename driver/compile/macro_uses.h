@@ -1,4 +1,4 @@
-// What the user's code makes of a script's FOR names, which are macros there. Runs in a slot.
+// How the user's code uses a script's FOR names, which are macros there. Runs in a slot.
 #pragma once
 
 #include "compile/clashes.h"

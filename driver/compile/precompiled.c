@@ -34,7 +34,7 @@ static void write_note(Cache *cache, Hash key, Note note) {
     buf_release(&entry);
 }
 
-// Nothing writes to the file once it is in place, so its stamp stands for its bytes from the start.
+// Nothing writes to the file once it is in place, so its stamp can be trusted at once.
 static void note_file(Cache *cache, Hash key, uint64_t bytes, Input file) {
     file.print.settled = true;
     write_note(cache, key, (Note){MADE, bytes, {&file, 1}});
@@ -53,8 +53,9 @@ static bool is_whole(Cache *cache, Hash key, const Note *note, const char *path)
     return true;
 }
 
-// Making one costs more than a plain build. Where each test has options of its own, none would be
-// used again, so only the first of a family is made at once, and the others when wanted again.
+// Making one costs more than a plain build, and if each test has its own options, none would be
+// reused. So only the first of a family is made at once, and each of the others when it is wanted a
+// second time.
 static bool is_worth_making(Arena *arena, Cache *cache, const Precompiled *wanted,
                             const Note *note) {
     if (note->standing != NEVER_WANTED)

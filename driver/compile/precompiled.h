@@ -5,7 +5,7 @@
 #include "cache/store.h"
 
 typedef struct Precompiled {
-    Hash key;    // of all that it depends on
+    Hash key;    // a hash of all that it depends on
     Hash family; // the same for those that differ only in the compiler's options
     uint64_t likely_bytes;
     uint64_t least_bytes; // a smaller one saves too little time
@@ -14,8 +14,8 @@ typedef struct Precompiled {
     void *context;
 } Precompiled;
 
-// The path of the file, which is whole, after making it or waiting for another to. NULL if the
-// build is to do without.
+// Makes the file, or waits while another process does, and returns its path. NULL if the build must
+// do without it.
 const char *precompiled_obtain(Arena *arena, Cache *cache, const Precompiled *wanted);
 // Records that the compiler would not take it, so that it is neither used nor made again.
 void precompiled_give_up(Arena *arena, Cache *cache, const Precompiled *wanted);

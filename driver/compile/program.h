@@ -5,14 +5,14 @@
 #include "compile/task.h"
 #include "launch/runtime.h"
 
-// Of what program_put writes.
+// The version of the format that program_put writes.
 enum { PROGRAM_FORMAT = 3 };
 
 // Binaries forget their parameters' types, so these are kept beside them.
 typedef struct ProgramKernel {
     const char *name;    // as LAUNCH has it
     const char *symbol;  // in the binary; NULL if it has no such kernel
-    const char *problem; // the compiler's word on why not, or NULL
+    const char *problem; // the compiler's explanation if there is no symbol, or NULL
     bool is_overloaded;  // it has no symbol since the name fits several kernels
     bool params_known;
     Types params;

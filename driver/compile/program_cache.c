@@ -99,7 +99,8 @@ static bool asks_for_debug_info(Words options) {
     return false;
 }
 
-// Debug information and other people's macros put the file's name beside a line's number.
+// Whether the program depends on line numbers. Debug information and macros from other headers
+// store the file's name with a line number, so the name is looked for.
 static bool depends_on_lines(ProgramCache *programs, size_t index, const Program *program) {
     KernelBuild build = programs->task->builds.items[index];
     VEC_APPEND(programs->arena, &build.options, &programs->compiler_words);

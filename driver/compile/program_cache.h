@@ -1,5 +1,5 @@
-// Keeps a task's programs in the cache, under their code. Comments are no part of that, so an edit
-// of a test's directives finds the same programs. Runs in a slot.
+// Caches a task's programs, keyed by their code without comments. So editing a test's directives
+// does not recompile it. Runs in a slot.
 #pragma once
 
 #include "compile/compiler.h"

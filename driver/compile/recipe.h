@@ -3,7 +3,7 @@
 
 #include "compile/compiler.h"
 
-// An option that is added unless the command has one of some others already.
+// An option that is added unless the command already has one of those in `unless`.
 typedef struct DefaultOption {
     const char *word; // may hold places, as a word of the command does
     Words unless;

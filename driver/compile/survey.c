@@ -14,7 +14,7 @@ static void add_words(Survey *survey, const Tokens *tokens) {
     }
 }
 
-// An option is no C: it may have `//` in a path, and -DN=M is about both N and M.
+// An option is not lexed as C: it may have `//` in a path, and -DN=M uses both N and M.
 void survey_add_text(Survey *survey, Str text) {
     survey->pastes |= str_has(text, STR("##"));
     while (text.len) {
@@ -67,7 +67,7 @@ static bool can_be_pasted(const Survey *survey, Str word) {
     return reached[word.len];
 }
 
-// Another's header may have a macro that pastes its arguments.
+// A header that is not the user's may have a macro that pastes its arguments.
 bool survey_may_have(const Survey *survey, const char *word) {
     return survey->is_partial || map_get(&survey->words, str_of(word)) ||
            ((survey->pastes || survey->has_other_headers) && can_be_pasted(survey, str_of(word)));

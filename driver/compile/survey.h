@@ -21,7 +21,7 @@ typedef struct Survey {
 
 // What it reads becomes evidence, as for includes_trace.
 Survey survey_make(Arena *arena, const Task *task, const KernelBuild *build);
-// Counts the words of a further text.
+// Adds the words of another text.
 void survey_add_text(Survey *survey, Str text);
 // False only if the user's code surely does not have this word, nor can put it together.
 bool survey_may_have(const Survey *survey, const char *word);

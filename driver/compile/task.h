@@ -15,7 +15,7 @@ typedef enum Format {
     FORMAT_SPIRV,
     FORMAT_COUNT,
 } Format;
-// As `gives:` has them, and as their files end. NULL for the device's binary.
+// The formats' names, as in `gives:` and as file suffixes. NULL for the device's binary.
 extern const char *format_names[FORMAT_COUNT];
 
 typedef struct Task {
@@ -41,7 +41,7 @@ const char *task_folder(Arena *arena, const Task *task, const KernelBuild *build
 bool task_define_macros(Buf *source, const KernelBuild *build);
 // Adds a build's own options and its macros to a hash of its source.
 Hash task_variant(const Task *task, const KernelBuild *build, Hash source);
-// Gives the task and each of its builds other options of the RUN line.
+// Replaces the RUN line's options in the task and in each of its builds.
 void task_set_options(Arena *arena, Task *task, Words options);
 
 // The device is left out.

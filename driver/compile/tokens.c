@@ -163,7 +163,8 @@ static void read_all(Arena *arena, Lexer *lexer, Tokens *tokens) {
     }
 }
 
-// Only up to the next directive of any kind, so that nesting need not be followed.
+// Drops the text after `#if 0`, but only up to the next directive of any kind, so that nesting need
+// not be tracked.
 static void drop_left_out(Tokens *tokens) {
     size_t kept = 0;
     bool is_left_out = false;

@@ -23,13 +23,14 @@ typedef struct Token {
 typedef struct Tokens {
     VEC(Token) all;
     Str source;
-    // Compilers may read it otherwise or warn of its comments, as where it has a trigraph.
+    // Compilers may read the source differently or warn about its comments, as when it has a
+    // trigraph.
     bool is_unclear;
 } Tokens;
 
 // Takes any bytes. The tokens point into them.
 Tokens tokens_read(Arena *arena, Str source);
-// A token of the kind TOKEN_NONE outside the list, which includes `0 - 1`.
+// An index outside the list, including `0 - 1`, gives a token of kind TOKEN_NONE.
 const Token *tokens_at(const Tokens *tokens, size_t index);
 bool tokens_is(const Tokens *tokens, size_t index, const char *text);
 // The name of the preprocessor's directive that starts at this token, or no text.

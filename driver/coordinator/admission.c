@@ -5,7 +5,8 @@
 #include <errno.h>
 #include <unistd.h>
 
-// The kernel cannot say when a mark goes. A long wait is looked at less often than a short one.
+// The kernel does not notify us when another run drops a lock, so we poll. The pause grows with the
+// time already waited.
 #define SHORTEST_PAUSE 0.001
 #define LONGEST_PAUSE 0.05
 enum { PAUSES_IN_WAIT = 16, NOTICE_SECONDS = 5 };
@@ -21,10 +22,10 @@ struct Admission {
     Status *status;
     Scheduler *scheduler;
     Jobs jobs;
-    const char *file; // that the user named, or NULL
+    const char *file; // the lock file that the user named, or NULL
     CardLocks *locks;
     VEC(Applicant *) applicants; // by the number of their slots
-    CardRequest trial;           // for a twin
+    CardRequest trial;           // used to try another card of the same kind
     bool told_of_wait, told_of_nesting;
 };
 
@@ -57,7 +58,8 @@ static Devices twins_of(const Admission *admission, int job) {
     return admission->status->run->lanes.items[admission->jobs.items[job]->lane].devices;
 }
 
-// Two runs that each want one card of several would otherwise both wait for the first.
+// Tries another card of the same kind. Otherwise two runs that each need one of several cards would
+// both wait for the first.
 static bool take_twin(Admission *admission, CardRequest *request, int job) {
     Devices twins = twins_of(admission, job);
     CardRequest *trial = &admission->trial;
@@ -119,7 +121,8 @@ bool admission_ask(Admission *admission, const Slot *slot) {
     request->slot = slot->pid;
     request->exclusive = admission->jobs.items[slot->job]->plan->exclusive;
     CardAnswer answer = card_locks_take(admission->locks, request);
-    // Where the common file cannot be locked, no run has an exclusive test to keep clear of.
+    // If the common file cannot be locked, no other run can have an exclusive test either, so a
+    // shared test may go ahead.
     if (answer == CARDS_UNLOCKABLE && (request->exclusive || admission->file)) {
         status_stop(admission->status,
                     str_printf(admission->arena,

@@ -1,6 +1,6 @@
-// Every lock is a shared one on a single offset, and serves as a mark that other runs can look for.
-// A test first sets its marks and then looks for those that conflict, so of two that come at the
-// same moment at least one sees the other. An offset is made of an area, a kind of mark and a
+// Every lock is a shared lock on one offset of the file, and serves as a mark that other runs can
+// look for. A test first sets its marks and then looks for conflicting ones, so if two tests start
+// at the same moment, at least one sees the other. An offset encodes an area, a kind of mark and a
 // number.
 #include "coordinator/card_locks.h"
 
@@ -21,9 +21,9 @@
 enum { NUMBER_BITS = 38, MARK_BITS = 2, AREA_BITS = 22 };
 #define LAST_TICKET ((INT64_C(1) << NUMBER_BITS) - 1)
 
-// In this order, so that a test which is not exclusive looks only once.
+// With this order, a test that is not exclusive finds all conflicting marks with one query.
 typedef enum Mark {
-    MARK_HOLDS,       // numbered by its slot's process
+    MARK_HOLDS,       // numbered by the process ID of its slot
     MARK_WAITS,       // numbered by its ticket, which is the time in milliseconds
     MARK_HOLDS_ALONE, // set as well as MARK_HOLDS
     MARK_WAITS_ALONE,
@@ -34,11 +34,11 @@ typedef VEC(uint64_t) Areas;
 typedef struct Card {
     Areas own;   // where its tests set their marks
     Areas rival; // where other runs may have set theirs for the same card
-    // A run inside a test that holds the card has it through that test. Its marks move to areas
-    // that only the runs inside that test know.
+    // A run that is inside a test which holds the card must not wait for that test. Its marks are
+    // shifted to areas that only the runs inside that test use.
     uint64_t shift;
     bool placed;        // the shift has been worked out
-    bool within_shared; // one of those tests is not exclusive
+    bool within_shared; // one of the tests around this run is not exclusive
     CardRequest reservation;
 } Card;
 
@@ -61,7 +61,7 @@ static void add_area(Arena *arena, Areas *areas, const char *sort, const char *n
 }
 
 // As within a run, two devices are one card if their UUIDs are equal, or if one has no UUID and
-// their PCI addresses are. With neither, only the name is left.
+// their PCI addresses are equal. A device with neither is identified by its name.
 static void add_device(Arena *arena, Card *card, const Device *device) {
     const char *sort = device->uuid ? "uuid" : device->pci ? "pci alone" : "name";
     const char *name = device->uuid ? device->uuid : device->pci ? device->pci : device->name;
@@ -105,7 +105,7 @@ static int64_t number_of(const CardLocks *locks, pid_t process) {
     return locks->namespace << 22 | process;
 }
 
-// Whether another run has a mark from one place up to another.
+// Whether another run has a mark between (`first`, `from`) and (`last`, `to`).
 static bool finds(const CardLocks *locks, const Card *card, Mark first, int64_t from, Mark last,
                   int64_t to) {
     VEC_EACH (area, &card->rival)
@@ -115,7 +115,8 @@ static bool finds(const CardLocks *locks, const Card *card, Mark first, int64_t 
     return false;
 }
 
-// A slot is the parent of every orphan of its test, so it is an ancestor of any run in that test.
+// Finds the tests around this run that hold the card, and sets the card's shift. A slot adopts
+// every orphan of its test, so it is an ancestor of any run inside that test.
 static void place_card(CardLocks *locks, Card *card) {
     card->placed = true;
     if (!finds(locks, card, MARK_HOLDS, 0, MARK_WAITS, 0))
@@ -173,14 +174,15 @@ CardAnswer card_locks_take(CardLocks *locks, CardRequest *request) {
         return CARDS_UNLOCKABLE;
     }
     bool within_shared = false;
-    // The test around this run may have taken the card only since the run began.
+    // The test around this run may have taken the card after the run began.
     VEC_EACH (each, &request->cards) {
         Card *card = &locks->cards[*each];
         if (!card->placed || request->ticket)
             place_card(locks, card);
         within_shared |= card->within_shared;
     }
-    // One who waits looks first, so that its marks do not disturb those who are ahead.
+    // A queued request checks before it sets marks, so that they do not block the requests ahead of
+    // it.
     if (request->ticket && is_blocked(locks, request))
         return CARDS_BUSY;
     int64_t number = number_of(locks, request->slot);
@@ -209,7 +211,7 @@ void card_locks_leave(CardLocks *locks, CardRequest *request) {
     request->ticket = 0;
 }
 
-// No process has a number as low as a card's.
+// The mark is numbered by the card, since no slot's process ID is that low.
 void card_locks_reserve(CardLocks *locks, int card, bool reserved) {
     CardRequest *reservation = &locks->cards[card].reservation;
     clear_marks(locks, &reservation->held);

@@ -26,9 +26,9 @@ typedef struct Incident {
 typedef struct CardState {
     Health health;
     const Test *last_user, *previous_user;
-    // While it is not trusted:
+    // These apply while the card is not trusted:
     Incident incident;
-    Incident later;    // came during the check, perhaps after its kernel ran, so it needs another
+    Incident later;    // one that came during the check, and so needs another check
     const char *fault; // what the check found
     Numbers witnesses; // the jobs that held the card at the incident, the suspect among them
 } CardState;
@@ -106,14 +106,16 @@ Devices cards_granted(const Cards *cards, Arena *arena, int job) {
     return granted;
 }
 
-// A launch's first card is vacated when its worker is taken, which may be the one that is there.
+// A launch's first card is skipped here. It is cleared when the launch takes its worker, which may
+// be the one already on the card.
 void cards_hand_over(Cards *cards, const Slot *slot, Devices devices) {
     for (size_t i = slot->wants_worker; i < devices.count; i++)
         if (devices.items[i]->takes_one_process)
             worker_pool_vacate(cards->slots->workers, devices.items[i]->card);
 }
 
-// A launch that has given back the card may have kept its worker there.
+// Whether the slot holds the card or has a worker there. A launch may keep its worker after it
+// releases the card.
 static bool holds(const Cards *cards, const Slot *slot, int card) {
     if (slot->card == NONE && slot_has_worker_on(cards->slots, slot, card))
         return true;
@@ -126,8 +128,8 @@ static bool holds(const Cards *cards, const Slot *slot, int card) {
     return false;
 }
 
-// A check takes no CPU job from the scheduler, since the tests that have them may be waiting for
-// it.
+// A check takes no CPU job from the scheduler, since the tests that hold all the CPU jobs may be
+// waiting for the check.
 static void order_check(Cards *cards, int card, Health health) {
     CardState *state = &cards->states[card];
     state->health = health;

@@ -6,7 +6,7 @@
 #include "coordinator/temp_claims.h"
 #include "plan/case_builds.h"
 
-// What outlasts a batch.
+// The state that is kept from one batch to the next.
 struct Coordinator {
     Run *run;
     WorkerPool *workers;

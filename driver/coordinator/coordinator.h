@@ -19,5 +19,5 @@ Tests coordinator_listed_cases(const Coordinator *coordinator);
 void coordinator_run_cases(Coordinator *coordinator, Tests chosen, Tests excluded);
 // Under `gpulit mutate`: runs the tests that have passed against their mutants, and reports those.
 void coordinator_run_mutants(Coordinator *coordinator);
-// Tells the reporter if the run was cut short. Gives the tests that have a new time.
+// Tells the reporter if the run was cut short. Returns the tests whose time was measured.
 Tests coordinator_finish(Coordinator *coordinator);

@@ -30,7 +30,8 @@ static int cards_wanted(const Run *run, const Job *job) {
     return job->plan->devices ? job->plan->devices : (int)run->lanes.items[job->lane].devices.count;
 }
 
-// Each case that is named on the command line builds its source, so those of one source take turns.
+// Each case that is named on the command line builds its source. The cases of one source get the
+// same test number, so that the scheduler runs them one at a time.
 static int turn_of(Demands *demands, const Test *test, int number) {
     if (!test->config->framework || cases_is_built(test))
         return number;
@@ -44,7 +45,7 @@ static int turn_of(Demands *demands, const Test *test, int number) {
     return *first;
 }
 
-// The scheduler passes over a full group at once, so one lock takes that place if it is free.
+// The scheduler skips a full group cheaply, so a test that has no group uses its first lock as one.
 static void add_ties(Demands *demands, const Ties *ties, Work *work) {
     int jobs = demands->run->options->jobs;
     work->alone = ties->alone;

@@ -22,7 +22,7 @@ typedef struct StartedJob {
     bool denied;       // it was refused a card, since that was set aside
     bool bystander;    // a card that it shared failed, and another test got the blame
     bool suspicious;   // it gave cause for a card's check itself
-    int awaited;       // the checks, and the reruns of bystanders, that hold back its result
+    int awaited;       // how many checks and reruns of bystanders hold back its result
     int reruns;        // so far
     const char *blame; // what it did to a card, or NULL
     int accused;       // the job that got the blame and awaits this one's rerun, or NONE
@@ -109,7 +109,8 @@ static void report_test(Ledger *ledger, const TestEntry *entry) {
     }
 }
 
-// A test with no job is reported when its turn comes, so that under -j1 the order is lit's.
+// Reports each test that has no job at its place in the order, so that the order under -j1 is
+// lit's.
 static void report_jobless_tests(Ledger *ledger, int until) {
     for (; ledger->next_in_turn < until; ledger->next_in_turn++)
         if (!ledger->tests.items[ledger->next_in_turn].plan->job_count)
@@ -218,7 +219,7 @@ static const char *reproduce_command(const Run *run, const Job *job, StartedJob 
     if (job->lane != NONE && run->options->mode != MODE_BUILD_ONLY)
         VEC_PUSH(arena, &words, str_printf(arena, "--device=%s", device));
     const Suite *suite = test->config->suite;
-    // A fixture that shards share has another name in each.
+    // A fixture that several shards run has a different name in each.
     VEC_PUSH(arena, &words,
              str_printf(arena, "%s/%s", path_folder(arena, suite->file),
                         test_entry(test) ? test->file : test->path));
@@ -227,8 +228,8 @@ static const char *reproduce_command(const Run *run, const Job *job, StartedJob 
 
 static void settle(Ledger *ledger, int number);
 
-// The job's rerun is over, so the one that got the blame in its place need not wait for it.
-// `acquitted` means that the rerun broke a card too: the other job then runs again as a bystander.
+// Call it when a bystander's rerun is over: the job that was blamed stops waiting for it.
+// `acquitted` means that the rerun broke a card too, so the blamed job runs again as a bystander.
 static void release_accused(Ledger *ledger, StartedJob *job, bool acquitted) {
     int number = job->accused;
     if (number == NONE)
@@ -292,7 +293,7 @@ void ledger_end(Ledger *ledger, int number, const JobEnd *end) {
     StartedJob *job = started_job(ledger, number);
     DeviceResult *result = &job->result;
     DeviceResult told = device_result_copy(&job->arena, &end->result);
-    // A job that runs again finds the files that it rewrote the first time.
+    // A job that runs again must still report the files that its first run rewrote.
     VEC_EACH (file, &result->launches.updated)
         words_add_once(&job->arena, &told.launches.updated, *file);
     bool is_update =

@@ -20,21 +20,22 @@ void ledger_add(Ledger *ledger, const Plan *plan, bool alone);
 Jobs ledger_jobs(const Ledger *ledger);
 bool ledger_all_closed(const Ledger *ledger);
 
-// Lets the scheduler start the tests whose turn has come, by their ties. It closes those whose
-// set-up has failed.
+// Lets the scheduler start the tests that no longer wait for other tests. Closes those whose set-up
+// has failed.
 void ledger_admit(Ledger *ledger);
 void ledger_start(Ledger *ledger, int job, int slot);
-// The seconds since then.
+// The seconds since ledger_start.
 double ledger_elapsed(const Ledger *ledger, int job);
 void ledger_hold(Ledger *ledger, int job, Devices devices);
-// It gives those devices back. With `suspicious`, in a way that calls for a check of their cards.
+// The job releases its devices. `suspicious` means that their cards need a check.
 void ledger_release(Ledger *ledger, int job, bool suspicious);
-// Launches had the devices that it last gave back, and their copies and kernels took this long.
+// Records that launches used the devices that the job last released, and how long their copies and
+// kernels took.
 void ledger_count_launch(Ledger *ledger, int job, double device_seconds);
-// It was refused the cards that it asked for, so this run of it does not count.
+// The job was refused the cards that it asked for, so this run of it does not count.
 void ledger_deny(Ledger *ledger, int job);
 bool ledger_was_denied(const Ledger *ledger, int job);
-// Takes the end of a job that the scheduler has finished.
+// Records how a job ended. Call it after scheduler_finish.
 void ledger_end(Ledger *ledger, int job, const JobEnd *end);
 // Closes a job that will not start.
 void ledger_skip(Ledger *ledger, int job, const char *reason);

@@ -4,7 +4,7 @@
 
 #include "plan/plan.h"
 
-// A zeroed one is empty.
+// A zeroed Listings is empty.
 typedef struct Listings {
     Map cases; // each Test once, however many kinds of device listed it
 } Listings;

@@ -31,8 +31,8 @@ static void deny_cards(const Loop *loop, int job) {
     slot_deny(slots_find_job(loop->slots, job));
 }
 
-// The job that waits for the card which this slot holds for a launch, or NONE. Small launches take
-// less time than waking two processes, so the handover is watched for where cores are idle.
+// The job that waits for the card which this slot holds for a launch, or NONE. A small launch takes
+// less time than waking two processes, so if enough cores are idle, they poll for the handover.
 static int awaited_by(const Loop *loop, const Slot *slot) {
     enum { WATCHERS = 3 }; // the worker, the coordinator and the next slot
     return slot->holding && slot->wants_worker && scheduler_free_jobs(loop->scheduler) >= WATCHERS
@@ -60,7 +60,7 @@ static void grant_cards(const Loop *loop, Arena *arena, int job) {
         slot_alert(slots_find_job(loop->slots, successor));
 }
 
-// For the jobs whose cards another run had.
+// Tries again to grant the cards that another run was holding.
 static void grant_again(const Loop *loop, Arena *arena) {
     double deadline = admission_deadline(loop->admission);
     if (deadline == NO_DEADLINE || deadline > clock_now())
@@ -111,7 +111,7 @@ static void release_cards(const Loop *loop, Slot *slot, Suspicion suspicion) {
     admission_leave(loop->admission, slot);
 }
 
-// False if the slot has had its answer already.
+// False if the slot was interrupted, in which case it is denied at once.
 static bool begin_wait(Slot *slot) {
     slot_wait(slot);
     if (slot->interrupted)
@@ -161,7 +161,8 @@ static size_t memory_budget(const RunOptions *options) {
 static void hear_reserve(const Loop *loop, Slot *slot, size_t bytes) {
     if (bytes && !begin_wait(slot))
         return;
-    // What the machine has free says nothing while some tests have yet to touch their share.
+    // The budget is measured only while nothing is reserved, since a test may not have touched its
+    // reserved memory yet.
     if (!scheduler_reserved_memory(loop->scheduler))
         scheduler_set_memory(loop->scheduler, memory_budget(loop->status->run->options));
     if (scheduler_reserve(loop->scheduler, slot->job, bytes) && bytes)
@@ -274,7 +275,7 @@ static void listen_once(const Loop *loop, Arena *arena) {
     const Status *status = loop->status;
     double deadline = fmin(status_deadline(status), admission_deadline(loop->admission));
     deadline = fmin(deadline, loop->opening->deadline);
-    // Hearing one slot may fork another, so this works on a copy of the list.
+    // Handling one slot's message may fork another slot, so this works on a copy of the list.
     size_t count = loop->slots->all.count;
     struct pollfd *polled = ARENA_ARRAY(arena, struct pollfd, count + 2);
     Slot **heard = ARENA_ARRAY(arena, Slot *, count);
@@ -295,7 +296,8 @@ static void listen_once(const Loop *loop, Arena *arena) {
         return;
     if (polled[count + 1].revents || loop->opening->deadline <= asked)
         opening_end(loop->opening, loop->scheduler);
-    // A slot is overdue only if its backstop had passed before a poll that found it silent.
+    // A slot is overdue only if its backstop passed before the poll, and the poll found no message
+    // from it.
     for (size_t i = 0; i < count; i++) {
         if (polled[i].revents && heard[i]->socket >= 0)
             hear(loop, arena, heard[i]);
@@ -311,7 +313,7 @@ static bool decide(const Loop *loop, Decision *decision) {
 }
 
 void loop_run(const Loop *loop) {
-    // Slots may compute on the cores of the jobs that nobody has.
+    // Running jobs may use the cores of CPU jobs that are free.
     int jobs_without_cores = loop->slots->run->options->jobs - process_core_count();
     jobs_without_cores = jobs_without_cores > 0 ? jobs_without_cores : 0;
     for (bool busy = !ledger_all_closed(loop->ledger); busy;) {

@@ -1,5 +1,5 @@
-// The event loop of a batch: it carries out the scheduler's decisions, and hears what the slots
-// say. It has no state of its own.
+// The event loop of a batch: it carries out the scheduler's decisions and handles the slots'
+// messages. It has no state of its own.
 #pragma once
 
 #include "coordinator/cards.h"

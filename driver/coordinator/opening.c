@@ -4,7 +4,7 @@
 #include "os/clock.h"
 #include "os/file.h"
 
-// A card that takes longer may be wedged. That shows under the first launch's own timeout.
+// A card that takes longer may be hung. The first launch's own timeout reports that.
 static const double LONGEST_OPENING = 1;
 
 Opening opening_make(void) {

@@ -1,6 +1,6 @@
-// The making of a card's first context, ahead of the first launch. It takes 100 ms, in which the
-// other tests are planned, and the first ones are built and make their inputs. Nobody gets the card
-// meanwhile, since a launch could only wait on it.
+// Creates a card's first context ahead of the first launch. That takes 100 ms, during which the
+// other tests are planned, and the first ones are built and make their inputs. No test gets the
+// card meanwhile, since its launch would only wait.
 #pragma once
 
 #include "coordinator/scheduler.h"
@@ -8,7 +8,7 @@
 #include "worker/pool.h"
 
 typedef struct Opening {
-    bool is_decided; // no more plans matter
+    bool is_decided; // later plans are ignored
     int card;
     int fd; // readable once the context is made; -1 if none is awaited
     double deadline;

@@ -9,7 +9,7 @@ typedef VEC(Vertex *) Vertices;
 struct Vertex {
     const Test *test;
     int number;     // or NONE if it is not in the batch
-    size_t awaited; // those before it that have yet to pass on their turn
+    size_t awaited; // how many earlier tests it still waits for
     Vertices followers;
     bool is_free; // it awaits none, and the caller has been told
     bool has_ended, has_failed;
@@ -18,9 +18,9 @@ struct Vertex {
 struct Precedence {
     Arena *arena;
     Map vertices;  // by the address of the test
-    size_t linked; // so many of them are known to those before them
-    Vertices free; // whose turn has come
-    size_t given;  // so many of those the caller has been told of
+    size_t linked; // how many vertices are linked to their predecessors
+    Vertices free; // those that wait for nothing
+    size_t given;  // how many of those the caller has been given
 };
 
 Precedence *precedence_new(Arena *arena) {
@@ -65,7 +65,8 @@ void precedence_end(Precedence *precedence, const Test *test, bool has_failed) {
         pass_turn(precedence, vertex);
 }
 
-// This adds vertices for the tests that are not in the batch, and goes on to those.
+// Links each vertex to its predecessors. Tests that are not in the batch get vertices too, which
+// are then linked in turn.
 static void link_vertices(Precedence *precedence) {
     while (precedence->linked < precedence->vertices.entries.count) {
         Vertex *vertex = precedence->vertices.entries.items[precedence->linked++].value;

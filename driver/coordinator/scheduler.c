@@ -20,25 +20,25 @@ typedef struct Unit {
     Work work;
     State state;
     int next;   // in its queue
-    bool bound; // to the cards of its last grant
+    bool bound; // it must get the cards of its last grant again
     bool fixed; // it was already bound when it last asked
     int *cards;
     int lent_jobs;
-    size_t memory, wanted_memory; // that it has; and while RESERVING, that it waits to have
-    uint64_t ticket;              // when it began to ask for memory, having none
+    size_t memory, wanted_memory; // what it has; what it waits for while RESERVING
+    uint64_t ticket;              // orders the units by when they first asked for memory
 } Unit;
 
 typedef struct Card {
     int seats, used;
     CardUse use;
-    unsigned reserved_in; // the last scan of the waiters in which one of them reserved it
+    unsigned reserved_in; // the last scan in which a waiting unit reserved this card
 } Card;
 
 typedef struct Lane {
     Numbers cards;
     int alive;        // cards that are not dropped
-    int waiting;      // units, for its cards or for memory
-    int lookahead;    // no more start while so many wait
+    int waiting;      // how many units wait for its cards or for memory
+    int lookahead;    // no more units start while this many wait
     unsigned full_in; // the last scan that found no free seat on any of its cards
 } Lane;
 
@@ -46,7 +46,7 @@ typedef struct Lane {
 typedef struct Queue {
     int lane, group;
     int head, tail;
-    int admitted; // the last that was, or NONE
+    int admitted; // the unit that was admitted last, or NONE
 } Queue;
 
 struct Scheduler {
@@ -80,7 +80,8 @@ int scheduler_add_card(Scheduler *scheduler, int seats) {
 }
 
 int scheduler_add_lane(Scheduler *scheduler, Numbers cards) {
-    // Enough built tests to keep the cards fed. Each is an idle process, hence the bound.
+    // The lookahead keeps enough tests built to keep the cards busy. It is limited because each
+    // waiting test is an idle process.
     enum { PER_CARD = 2, SPARE = 6 };
     int count = (int)cards.count;
     VEC_PUSH(scheduler->arena, &scheduler->lanes,
@@ -285,7 +286,7 @@ static bool start_unit(Scheduler *scheduler, Decision *decision) {
         return false;
     int number = *earliest;
     Unit *unit = &scheduler->units.items[number];
-    // Nothing starts in its place, or smaller units would starve it.
+    // No other unit starts instead, or smaller units would starve this one.
     if ((unit->work.alone && scheduler->in_flight) || unit->work.extra_jobs >= scheduler->free_jobs)
         return false;
     *earliest = unit->next;
@@ -295,8 +296,9 @@ static bool start_unit(Scheduler *scheduler, Decision *decision) {
     return true;
 }
 
-// Only the unit that began to ask first may have more memory, so that none starves. It goes past
-// the limit once all others who have some are waiting too, so only one at a time ever does.
+// Only the unit that asked first may have more memory, so that none starves. It may exceed the
+// limit once all the other units that hold memory are waiting too, so only one unit exceeds it at a
+// time.
 static bool serve_reserver(Scheduler *scheduler, Decision *decision) {
     Unit *first = NULL;
     size_t stalled = 0;
@@ -314,8 +316,8 @@ static bool serve_reserver(Scheduler *scheduler, Decision *decision) {
     return true;
 }
 
-// A free CPU job goes first to a unit that can have its cards, since their time costs the most;
-// then to one that has started; then to a new one.
+// A free CPU job goes first to a unit whose cards are available, since card time costs the most;
+// then to a unit that has started; then to a new one.
 bool scheduler_next(Scheduler *scheduler, Decision *decision) {
     if (scheduler->free_jobs <= 0)
         return false;

@@ -1,8 +1,8 @@
-// Decides what starts next and who gets a card. Pure: no clock, no process, no file.
+// Decides what starts next and which unit gets a card. It uses no clock, process or file.
 //
-// A unit of work holds one CPU job while it computes or uses a card, and none while it waits for
-// one, or for host memory. Releasing a card gives up the job too, so that the next waiter can start
-// at once.
+// A unit of work holds one CPU job while it computes or uses a card, and none while it waits for a
+// card or for host memory. Releasing a card gives up the CPU job too, so that the next waiter can
+// start at once.
 #pragma once
 
 #include "base/numbers.h"
@@ -17,7 +17,7 @@ typedef struct Work {
     int lane;       // the cards that it may use, or NONE
     int group;      // or NONE
     int cards;      // how many at once
-    bool exclusive; // it shares its cards with nobody
+    bool exclusive; // no other unit may use its cards meanwhile
     bool alone;     // nothing else runs at all
     bool held;      // it does not start until it is admitted
     int extra_jobs; // CPU jobs beside its own, which it keeps from its start to its end
@@ -27,7 +27,7 @@ typedef struct Work {
 typedef enum DecisionKind {
     DECIDE_START,
     DECIDE_GRANT,   // it has the cards that it asked for
-    DECIDE_DENY,    // it never will, because a card was dropped
+    DECIDE_DENY,    // it will never get its cards, because one was dropped
     DECIDE_RESUME,  // it has a CPU job again, and the memory that it asked for
     DECIDE_ABANDON, // it will not start, because too few cards are left
 } DecisionKind;
@@ -61,26 +61,27 @@ void scheduler_release(Scheduler *scheduler, int unit);
 // For a unit that has been granted cards and has yet to use them. If one has been paused or dropped
 // since, the unit waits again, and this is true.
 bool scheduler_withdraw(Scheduler *scheduler, int unit);
-// Whether such a unit could have this card of its lane in place of its only one; and to do so.
+// For a unit that has been granted one card and has not used it yet: whether it could have this
+// other card of its lane instead, and the move itself.
 bool scheduler_may_move(const Scheduler *scheduler, int unit, int card);
 void scheduler_move(Scheduler *scheduler, int unit, int card);
-// A unit that computes asks for `wanted` CPU jobs beside its own, and is `using` some of those that
-// it has. Gives how many it has now: more than those only while nobody else can use them. Any other
-// event of the unit takes them back.
+// A computing unit asks for `wanted` extra CPU jobs. `using` is how many of its extra jobs are
+// busy. Returns how many it has now, which exceeds `using` only while no other unit can use them.
+// The unit's next event takes them back.
 int scheduler_lend_jobs(Scheduler *scheduler, int unit, int using, int wanted);
 // The CPU jobs that no unit has.
 int scheduler_free_jobs(const Scheduler *scheduler);
 void scheduler_resume(Scheduler *scheduler, int unit);
-// The unit needs this much host memory from now on, in all. True if it may go on; otherwise it
-// keeps what it has, and waits its turn. One that holds cards never waits, since those who have the
-// memory may be waiting for its cards.
+// Sets the unit's total need of host memory. True if it may go on; otherwise it keeps what it has
+// and waits. A unit that holds cards never waits, since the units that have the memory may be
+// waiting for its cards.
 bool scheduler_reserve(Scheduler *scheduler, int unit, size_t bytes);
 // The host memory that all units together may reserve; at first there is no limit.
 void scheduler_set_memory(Scheduler *scheduler, size_t bytes);
 size_t scheduler_reserved_memory(const Scheduler *scheduler);
-// From any state after its start.
+// Ends a unit, which may be in any state once it has started.
 void scheduler_finish(Scheduler *scheduler, int unit);
-// A held unit takes its place among those that have not started.
+// Lets a held unit start, in its original order among the units that have not started.
 void scheduler_admit(Scheduler *scheduler, int unit);
 // A finished unit goes back to the front. With `exclusive` it shares no card from now on.
 void scheduler_requeue(Scheduler *scheduler, int unit, bool exclusive);

@@ -84,7 +84,7 @@ void slots_end(Slots *slots) {
             slot_reap(*slot, slots->arena);
 }
 
-// Releases the body.
+// Sends a message, and releases `body`.
 static void tell(const Slot *slot, Say what, Buf *body, int descriptor) {
     message_send(slot->socket, what, buf_str(body), descriptor);
     buf_release(body);
@@ -94,8 +94,8 @@ static void allow(Slot *slot, double seconds) {
     slot->backstop = clock_now() + seconds + GRACE_SECONDS;
 }
 
-// This follows each exchange with a slot that runs a job. Any delay before it may have been ours,
-// since a pager that does not read our output can block the coordinator for any time.
+// Called after each exchange with a slot that runs a job. The delay before the exchange may have
+// been the coordinator's, since a pager that does not read our output can block it for any time.
 void slot_renew_backstop(Slot *slot) {
     if (slot->card == NONE)
         allow(slot, slot->interrupted ? 0 : slot->timeout > 0 ? slot->timeout : NO_DEADLINE);

@@ -9,13 +9,13 @@ typedef struct Status {
     Reporter *reporter;
     double started;      // clock_now
     const char *stopped; // why no more tests start, or NULL
-    int failures;        // that nothing excuses
+    int failures;        // how many were not excused
     bool cut_short;      // a test was not run, or not to its end
     Tests ran;           // each has its new time in last_elapsed
 } Status;
 
 Status status_begin(const Run *run, Reporter *reporter);
-// The seconds since then.
+// The seconds since status_begin.
 double status_elapsed(const Status *status);
 
 // No more tests start. The first reason is the one that is reported.
@@ -29,7 +29,7 @@ double status_deadline(const Status *status);
 void status_report(Status *status, Test *test, TestResult *result);
 // A source gets no result, since the cases that it listed take its place.
 void status_replace_source(Status *status, Test *source, const TestResult *build, double elapsed);
-// Marks as failed, for the order of the next run, each source of which one of these cases failed.
+// Marks a source as failed if one of its cases failed, which decides the order of the next run.
 void status_fold_cases(Tests cases);
 // Tells the reporter if stopping left tests undone.
 void status_end(const Status *status);

@@ -1,5 +1,5 @@
-// A suite's .gpulit/claims has numbered files. Each living run has locked one, and has written
-// there the keys of what it claims. Runs take turns to read the others' files and write their own.
+// A suite's .gpulit/claims folder has numbered files. Each live run locks one, and writes there the
+// keys of what it claims. Runs take turns to read the others' files and write their own.
 #include "coordinator/temp_claims.h"
 
 #include "base/bounds.h"
@@ -56,7 +56,7 @@ static bool read_keys(Claims *claims, int fd) {
     return true;
 }
 
-// Whoever may write in the folder may use its files, whatever the umask of their maker.
+// Opens the file so that any user who can write in the folder can use it, whatever our umask.
 static int open_shared(const Claims *claims, const char *name) {
     int fd = open(path_join(claims->arena, claims->folder, name),
                   O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
@@ -65,7 +65,8 @@ static int open_shared(const Claims *claims, const char *name) {
     return fd;
 }
 
-// Keeps the first file that no run has, and reads one that another has.
+// Takes the file as our own if it is the first unlocked one. Reads its keys if another run has
+// locked it.
 static bool visit(Claims *claims, const char *name) {
     int fd = open_shared(claims, name);
     bool is_free = fd >= 0 && range_lock_set(fd, 0, LOCK_SOLE);
@@ -116,7 +117,8 @@ static void claim_suite(Arena *arena, Arena *scratch, Tests tests, Words *warnin
     bool claimed = turn >= 0 && range_lock_set(turn, 0, LOCK_SOLE_WAITING) && survey(&claims) &&
                    share_out(&claims, tests);
     int cause = errno;
-    // Where nothing can be written, no %t can be either.
+    // If the exec root is read-only, no test can write its %t either, so there is nothing to warn
+    // of.
     if (!claimed && cause != EINTR && access(suite->exec_root, W_OK) == 0)
         VEC_PUSH(arena, warnings,
                  str_printf(arena,

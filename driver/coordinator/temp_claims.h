@@ -1,6 +1,6 @@
-// Keeps runs that overlap in time off each other's %t, also from several machines. A run claims the
-// usual %t of its tests when it starts, and keeps them until it ends. A test whose %t another run
-// has gets one in a spare folder. So nobody waits, and a test may itself run gpulit.
+// Keeps concurrent runs, even on several machines, from using the same %t. A run claims the usual
+// %t of its tests when it starts, and keeps them until it ends. A test whose %t another run has
+// claimed gets one in a spare folder. So no run waits, and a test may itself run gpulit.
 #pragma once
 
 #include "model/test.h"

@@ -53,7 +53,7 @@ static bool is_named(const Inventory *inventory, Device *device) {
     return !selectors->count;
 }
 
-// A back end that every selector rules out is not worth starting.
+// Whether a selector could name a device of this back end. If not, it need not be probed.
 static bool may_be_named(const Inventory *inventory, const char *backend) {
     const Words *selectors = &inventory->options->selectors;
     Words backends = backend_names(inventory->arena);
@@ -169,7 +169,7 @@ static void survey(Inventory *inventory, Words backends, Env env, bool simulated
         survey_backends(arena, inventory->workers, fresh, env, &state->real.found, diag);
 }
 
-// Adds the outage, unless the user's choice leaves out every device that it may have cost.
+// Adds the outage, unless the user's selection excludes every device that it could have hidden.
 static void choose_outage(const Inventory *inventory, const Outage *outage, Outages *outages) {
     Arena *arena = inventory->arena;
     bool wanted = !inventory->options->selectors.count;
@@ -209,8 +209,7 @@ static Str offer_key(Arena *arena, const ListerRequest *request) {
     return str_of(words_join(arena, parts, "\n"));
 }
 
-// A lister leaves out the devices of a broken driver without a word, so our own probes look for
-// one.
+// A lister silently omits the devices of a broken driver, so probe those back ends to find out why.
 static void explain_unlisted(const Inventory *inventory, Offer *offer, Env env, Diag *diag) {
     Arena *arena = inventory->arena;
     Words backends = {0};
@@ -223,7 +222,8 @@ static void explain_unlisted(const Inventory *inventory, Offer *offer, Env env, 
     offer->outages = found.outages;
 }
 
-// CPU devices of one API may all report one UUID.
+// The one probed device that is the listed one, or NULL if there are none or several. The CPU
+// devices of one API may all report the same UUID.
 static const Device *only_view(Devices probed, const Device *listed) {
     const Device *view = NULL;
     VEC_EACH (each, &probed) {
@@ -238,8 +238,8 @@ static const Device *only_view(Devices probed, const Device *listed) {
     return view;
 }
 
-// A lister tells less of a card than our own probe. A probe that fails costs no device here, so it
-// is only a warning.
+// Adds what our own probes know of the chosen cards, which is more than a lister tells. A probe
+// that fails here loses no device, so it is only a warning.
 static void add_probed_facts(const Inventory *inventory, const DeviceLister *lister, Devices chosen,
                              Env env, Diag *diag) {
     Arena *arena = inventory->arena;

@@ -346,7 +346,8 @@ static bool has_reduction_arguments(Scanner ahead) {
     return commas == 3;
 }
 
-// A FOR's name, which may stand for a type or a function, hides these.
+// Whether a FOR's name hides one of these built-in functions. It may stand for a type or a
+// function.
 static bool is_hidden(const FormulaParser *parser, Str name) {
     return find_last(parser->loops, name) != STR_NONE &&
            words_has_str(WORDS("prod", "argmax", "argmin", "normal", "ceil_div", "round_up"), name);

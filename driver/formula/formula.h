@@ -42,7 +42,7 @@ struct Formula {
     int depth;
     bool uses_launch;
     bool spells_nan;    // it has the word `nan`, or makes a value of bits
-    bool is_on_purpose; // an element written as now(x)
+    bool is_on_purpose; // an element written as now(x), so its present value is meant
     Number number;
     const char *name;
     size_t place;
@@ -56,7 +56,7 @@ typedef VEC(const Formula *) Formulas;
 typedef struct BufferName {
     size_t place;
     bool initial_is_used;
-    bool is_watched; // which launches change it matters
+    bool is_watched; // a check needs to know which launches change it
     bool is_number;  // it has one element, which its bare name stands for
 } BufferName;
 

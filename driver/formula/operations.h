@@ -34,7 +34,7 @@ typedef enum Algebra {
     ALGEBRA_UNEQUAL,
 } Algebra;
 
-// Defined for every input, since lanes that are switched off hold anything.
+// Must be defined for every input, since unneeded lanes may hold anything.
 typedef void LaneFunction(Cell *restrict out, const Cell *a, const Cell *b, const Cell *c,
                           size_t count);
 
@@ -42,7 +42,7 @@ typedef struct Operation {
     const char *name;
     int arity;
     int precedence; // of an infix operator; else 0
-    // With no `on_signed`, integers become reals; with no way for reals, they are refused.
+    // With no `on_signed`, integers become reals. With no function for reals, those are refused.
     LaneFunction *on_signed, *on_unsigned, *on_real;
     OperationResult result;
     OperationDemand demand;
@@ -62,7 +62,7 @@ Words operation_names(Arena *arena);
 bool operation_takes_reals(const Operation *operation);
 // Whether the first two operands meet the demand. `type` is the one that they have been brought to.
 bool operation_accepts(const Operation *operation, Scalar type, Cell first, Cell second);
-// Computes one lane at a time. Where vector/vectors.h has a loop, use that: it is faster, and its
-// last digit counts for the functions that are not exact.
+// Computes one lane at a time. Where vector/vectors.h has a loop, use that instead: it is faster,
+// and for inexact functions it is the loop that defines the last digit.
 void operation_apply(const Operation *operation, Scalar type, Cell *out, const Cell *const in[3],
                      size_t count);

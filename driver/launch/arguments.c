@@ -272,8 +272,8 @@ bool arguments_check(Execution *execution, const Geometry *geometry) {
     return true;
 }
 
-// A kernel may take a buffer as another type. That is worth a word only after a mismatch, and
-// not for bytes, through which libraries reach any type.
+// A kernel may take a buffer as another type. That is mentioned only after a mismatch, and never
+// for bytes, which libraries use to reach any type.
 static bool pass_buffer(const Pairing *pairing, Argument *argument) {
     const Operand *operand = pairing->operand;
     Buffer *buffer = execution_root(pairing->execution, operand->buffer);

@@ -10,7 +10,7 @@ typedef struct BacklogEntry {
     const BufferState *states; // of every buffer; NULL until a later launch would change them
 } BacklogEntry;
 
-// Set the first two.
+// Set the first two fields, and zero the rest.
 typedef struct Backlog {
     Execution *execution;
     bool (*carry_out)(Execution *, const Directive *);
@@ -22,9 +22,10 @@ typedef struct Backlog {
 // For a directive of STAGE_AFTER.
 bool backlog_should_take(Backlog *backlog, const Directive *directive);
 bool backlog_take(Backlog *backlog, const Directive *directive);
-// Reads back what the latest entries need.
+// Reads back the buffers that the latest entries need.
 bool backlog_fetch(Backlog *backlog);
-// Keeps that for them. If it would take too much memory, the entries are carried out now.
+// Keeps copies of those buffers for the entries. If that would take too much memory, the entries
+// are carried out now.
 bool backlog_before_launch(Backlog *backlog);
 // Carries out the entries, as far as the first that fails. They must have been fetched.
 bool backlog_work_off(Backlog *backlog);

@@ -20,7 +20,7 @@ static const char *macro_text(Arena *arena, Number number) {
     return buf_finish(&text, arena).ptr;
 }
 
-// A list of the device's gives several values, where it is not in a tuple.
+// Outside a tuple, a list property of the device gives several values.
 static bool add_item(Arena *arena, Scope *scope, Binding binding, const LoopItem *item,
                      bool may_be_list, Bindings *values) {
     NumberList numbers = {0};

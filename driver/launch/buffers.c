@@ -193,7 +193,7 @@ size_t buffers_foresee(Execution *execution) {
     return total;
 }
 
-// The same watch in both runs of the section.
+// Both runs of the section get the same watch.
 static PoisonWatch *watch_for(Execution *execution, const BufferView *view) {
     PoisonRecord *poison = execution->poison;
     PoisonWatch *watch = NULL;

@@ -12,10 +12,10 @@ typedef struct Expansion {
     Combinations *combinations;
     Map builds;     // from the macros and the register file size to the build's place
     Words macros;   // the names that the source can see
-    size_t visited; // combinations, those that an empty loop or --with ended too
+    size_t visited; // combinations so far, including those that an empty loop or --with cut off
     const Loop *empty;
-    const Loop *narrowed; // the last of which --with left nothing
-    Words offered;        // that one's values
+    const Loop *narrowed; // the last loop in which --with left no value
+    Words offered;        // that loop's values
 } Expansion;
 
 static bool registers_of(Scope *scope, const LaunchPlan *launch, int *grf) {
@@ -244,7 +244,7 @@ static Ending explain_none(const Expansion *expansion, const char **reason) {
     return ENDED_MALFORMED;
 }
 
-// The device's layout is not at hand before the build.
+// Evaluates sizeof without the device's layout, which is not known before the build.
 static bool size_before_build(Scope *scope, const Formula *formula, size_t *size) {
     ElementType type;
     if (formula->place != SIZE_OF_ELEMENT)

@@ -10,11 +10,12 @@ typedef struct Contents {
     bool draws_reals; // see FillTarget
 } Contents;
 
-// Puts the values of one array, a member's or a whole buffer's, in their places. Of the view it
-// needs the name, the type and the shape, and sets what tells of poison and NaN.
+// Writes the values of one array, a member or a whole buffer, to their places. It reads the view's
+// name, type and shape, and sets its fields about poison and NaN.
 bool contents_fill(Execution *execution, const Values *values, const Placement *placement,
                    BufferView *view, Contents *contents);
-// All of the view. One that was declared with one dimension counts flat, even if it has vectors.
+// Selects all of the view. A buffer that was declared with one dimension is indexed flat, even if
+// it holds vectors.
 Selection contents_whole(const BufferView *view);
 // The values that a buffer of structs has for one member. NULL if that is zero.
 const Values *contents_member(const Values *whole, size_t leaf);

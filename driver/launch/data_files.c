@@ -17,7 +17,7 @@ static const char *path_of(Execution *execution, const Values *values) {
     return path_join(arena, path_folder(arena, script->path), str_dup(arena, name));
 }
 
-// One key for the spellings of a path.
+// The same key for every spelling of a path.
 static Str key_of(Arena *arena, const char *path) {
     const char *real = file_real_path(arena, path);
     return str_of(real ? real : file_absolute(arena, path));
@@ -143,7 +143,7 @@ bool data_file_type(Execution *execution, const Values *values, Scalar *type) {
     return opened;
 }
 
-// A file under %t is made anew by each run, so it is a reference and no record.
+// A file under %t is remade by each run, so it is not a golden file.
 bool data_file_is_golden(const CheckPlan *check) {
     return check->values.kind == VALUES_FILE && !check->condition &&
            !words_occur_in(WORDS("%t", "%T", "%{t:"), str_of(check->values.file));

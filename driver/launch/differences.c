@@ -82,7 +82,7 @@ void differences_add(Differences *found, Difference difference) {
     }
 }
 
-// Of a cell along one side, which is less at the far edge.
+// How many elements a cell covers along one side. It is fewer at the far edge.
 static size_t covered(size_t cell, size_t size, size_t total) {
     return total - cell * size < size ? total - cell * size : size;
 }

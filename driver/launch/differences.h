@@ -1,4 +1,4 @@
-// Counts the elements that fail one EXPECT, and tells the user of them.
+// Counts the elements that fail one EXPECT, and reports them.
 #pragma once
 
 #include "launch/execution.h"
@@ -12,7 +12,7 @@ typedef struct Differences {
 } Differences;
 
 Differences differences_begin(Execution *execution, const BufferView *view, size_t checked);
-// In order of their indices.
+// Add the differences in the order of their indices.
 void differences_add(Differences *found, Difference difference);
 // Adds the mismatch to the launch's report, and fails the execution with `headline`; or, if that
 // is NULL, with the count of differences. The differences follow it.

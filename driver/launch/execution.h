@@ -14,19 +14,19 @@ typedef struct Link {
 } Link;
 typedef VEC(Link) Links;
 
-// What a whole buffer holds at one moment of the script, and how it came to.
+// What a whole buffer holds at one point of the script, and which launches changed it.
 typedef struct BufferState {
     char *copy;            // a guard, the contents, and a guard
     unsigned version;      // counts the times that `copy` was read from the device
-    bool stale;            // a kernel has had it since then
+    bool stale;            // a kernel has taken it since then
     bool is_unsent;        // the host has changed `copy` since it was last written to the device
     bool is_unhashed;      // `contents` is older than the copy
     bool has_new_guards;   // they were read from the device, and have not been checked
-    const Directive *user; // the last launch that had it
+    const Directive *user; // the last launch that took it
     const char *taken_as;  // that launch's parameter type, if it is not the buffer's
     // For a buffer that is watched:
     Hash contents;
-    VEC(const Directive *) changers; // the launches after which those differed
+    VEC(const Directive *) changers; // the launches after which the contents differed
 } BufferState;
 
 // The dense copy of a part that is spread over its whole buffer.
@@ -100,14 +100,14 @@ typedef struct Execution {
     LaunchReport *report;
     const Combination *combination;
     const Section *section;
-    const Directive *directive; // the one at work
+    const Directive *directive; // the current one
     Buffer *buffers;
-    size_t host_bytes;  // that they take
+    size_t host_bytes;  // the total size of the buffers
     Geometry *geometry; // what `launch.NAME` refers to, or NULL
     const Directive *last_launch;
     bool uses_queues;
     bool is_open;       // the device is ready for this execution
-    bool device_failed; // a call of the runtime did, so nothing more is asked of it
+    bool device_failed; // a runtime call failed, so no more are made
     PoisonRecord *poison;
     // After a mismatch, for --save-buffers.
     size_t failed_buffer;
@@ -116,12 +116,12 @@ typedef struct Execution {
 
 // Notes how a call of the runtime ended. True if it went well.
 bool execution_call(Execution *execution, Ending ending);
-// Ends the execution as unsupported, and is false.
+// Ends the execution as unsupported, and returns false.
 bool execution_skip(Execution *execution, const char *format, ...) PRINTF_LIKE(2, 3);
-// Makes this the directive at work, for messages too.
+// Makes this the current directive, for messages too.
 void execution_enter(Execution *execution, const Directive *directive);
 
-// Comes before any call that needs the device.
+// Call it before any call that needs the device.
 bool execution_open(Execution *execution);
 // Frees what the execution has on the device.
 void execution_close(Execution *execution);

@@ -154,7 +154,7 @@ static bool find_counted(Comparison *comparison) {
                                    "`where` holds for no element, so nothing would be checked");
 }
 
-// The elements that do not count become zeros, which agree.
+// Elements that the condition leaves out become zeros on both sides, so they match.
 static const char *blank_uncounted(Comparison *comparison, char *to, const char *from) {
     ElementType type = {comparison->target.type, 1, 1};
     for (size_t i = 0; i < comparison->arrays.count; i++)
@@ -162,8 +162,8 @@ static const char *blank_uncounted(Comparison *comparison, char *to, const char 
     return to;
 }
 
-// Under --update-golden the results are what is wanted, so only those that were never written
-// or are NaN can fail.
+// Under --update-golden the results become the wanted values, so only elements that were never
+// written or are NaN can fail.
 static bool find_wanted(Comparison *comparison) {
     Execution *execution = comparison->execution;
     const Values *values = &comparison->values;
@@ -187,8 +187,9 @@ static bool find_wanted(Comparison *comparison) {
     return true;
 }
 
-// A NaN that the script gave to an input may spread to the results. One that arithmetic made, as
-// from an overflow, would agree with a kernel that went wrong in the same way.
+// A NaN that the script put in an input may rightly spread to the results. A NaN that arithmetic
+// made, as from an overflow, is not accepted, since it would match a kernel that went wrong in the
+// same way.
 static bool is_nan_meant(Comparison *comparison, size_t index) {
     Scope *scope = &comparison->execution->scope;
     if (comparison->nan_is_meant || !scope->read_given_nan)
@@ -233,8 +234,8 @@ static void compare_elements(Comparison *comparison) {
     }
 }
 
-// Within the bound, any finite value will do. Past it, the elements to show are those that are off
-// by more than the mean. Gives the headline then.
+// Checks nmse=. Within the bound, any finite value passes and this returns NULL. Otherwise it
+// returns the headline, and the elements to show are those that are off by more than the mean.
 static const char *weigh_squares(Comparison *comparison) {
     SquareSums sums = screen_sum_squares(&comparison->scratch, &comparison->arrays);
     Tolerance *tolerance = &comparison->arrays.tolerance;
@@ -280,7 +281,7 @@ static bool doubt_tolerance(Execution *execution, const char *buffer) {
     return true;
 }
 
-// What was not checked is taken as right.
+// Elements that were not checked keep the values that the kernel gave.
 static void keep_wanted(Comparison *comparison) {
     Execution *execution = comparison->execution;
     size_t size = scalar_facts[comparison->target.type].size;

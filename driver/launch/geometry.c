@@ -115,7 +115,7 @@ static bool read_local(Execution *execution, const LaunchPlan *plan, Geometry *g
     return true;
 }
 
-// An API that can choose the work-group is one whose devices may have uneven ones.
+// Only an API that can choose the work-group size has devices with uneven work-groups.
 static bool check_uneven(Execution *execution, int axis, size_t global, size_t local) {
     Scope *scope = &execution->scope;
     const char *cause =
@@ -146,7 +146,7 @@ static bool check_division(Execution *execution, const Geometry *geometry) {
     return true;
 }
 
-// It is asked once, so that a check needs no device to learn it.
+// The size is fetched once and kept, so that a later check needs no device.
 static bool ask_sub_group(Execution *execution, Geometry *geometry, size_t *size) {
     Runtime *runtime = execution->runtime;
     if (!geometry->sub_group &&

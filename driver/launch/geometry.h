@@ -1,9 +1,9 @@
-// The sizes of a launch, and the `launch.NAME` properties that tell of them.
+// The sizes of a launch, and the `launch.NAME` properties that give them.
 #pragma once
 
 #include "launch/execution.h"
 
-// A Geometry is filled in by these two, in turn.
+// Call these two in order to fill in a Geometry.
 bool geometry_find_kernel(Execution *execution, const Directive *launch, Geometry *geometry);
 bool geometry_measure(Execution *execution, Geometry *geometry);
 // Scope.launch_property.

@@ -122,7 +122,7 @@ static bool describe_tensor(Execution *execution, const TensorMapPlan *plan,
     return measure_tensor(scope, buffer, shape);
 }
 
-// What goes wrong here is told at the TENSORMAP.
+// Errors here are reported at the TENSORMAP's line.
 static bool put_tensor_map(Execution *execution, const TensorMapPlan *plan, char *to) {
     Runtime *runtime = execution->runtime;
     Loc user = execution->scope.loc;

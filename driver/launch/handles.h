@@ -5,7 +5,7 @@
 
 // Puts the whole buffers that a launch can reach on the device, unless they are there.
 bool handles_upload(Execution *execution, const LaunchPlan *launch);
-// The rest need that to have been done.
+// The functions below need handles_upload to have run.
 
 // Writes each link's bytes at its place.
 bool handles_link(Execution *execution, Links links, char *bytes);

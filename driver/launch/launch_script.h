@@ -1,5 +1,5 @@
-// Launch scripts from the outside: parse one, learn what to build, run it. Scripts run in a slot,
-// or in `gpulit launch`; the coordinator only parses them.
+// The public interface of launch scripts: parse one, list its builds, run it. Scripts run in a
+// slot, or in `gpulit launch`; the coordinator only parses them.
 #pragma once
 
 #include "launch/model.h"

@@ -40,7 +40,7 @@ static const Type *build_struct(Execution *execution, const StructPlan *plan) {
     return NULL;
 }
 
-// Its mistakes are on its own line.
+// Errors here are reported at the STRUCT's line.
 static const Type *struct_type(Execution *execution, const StructPlan *plan) {
     Loc user = execution->scope.loc;
     execution->scope.loc = plan->loc;
@@ -110,7 +110,7 @@ bool layout_place(Execution *execution, const Type *type, const Leaf *leaf, Plac
                                MAX_RANK);
 }
 
-// That of `x[0]` is the stride of the first dimension, as in C.
+// The size of `x[0]` is the stride of the first dimension, as in C.
 static bool size_of_buffer(Execution *execution, const Formula *formula, size_t *size) {
     const Placement *placement = &execution->buffers[formula->place].placement;
     const Buffer *root = execution_root(execution, formula->place);

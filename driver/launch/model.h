@@ -199,7 +199,7 @@ typedef struct RangePlan {
 // An EXPECT, or an ASSERT, which has only a condition and inputs.
 typedef struct CheckPlan {
     size_t buffer;
-    VEC(RangePlan) ranges; // one is flat
+    VEC(RangePlan) ranges; // a single range indexes the buffer flat
     Values values;
     const Formula *condition; // of an EXPECT, which elements count; may be NULL
     Formulas ulp, abs, rel, nmse;
@@ -230,7 +230,7 @@ typedef enum DirectiveKind {
 
 // When a directive may be carried out. See stages.h.
 typedef enum Stage {
-    STAGE_BEFORE, // before the first launch, wherever it stands
+    STAGE_BEFORE, // before the first launch, wherever it is written
     STAGE_DURING, // in its place
     STAGE_AFTER,  // in its place, or after the last launch
 } Stage;
@@ -346,12 +346,13 @@ struct LaunchScript {
     const void *details; // the format's own
     Str source;          // what is compiled
     const char *source_path;
-    KernelBuilds builds;     // of a script that holds its shaders; they take the place of `source`
-    Clause source_name;      // after SOURCE:, as written. Whoever builds it replaces those two
+    KernelBuilds builds; // of a script that holds its shaders; they take the place of `source`
+    // After SOURCE:, as written; whoever builds it replaces `source` and `source_path`.
+    Clause source_name;
     Clauses earlier_sources; // if it names several, those before that last one
     Clause compiler;         // after COMPILER:
     Clause required_kernel;  // it must exist, even if nothing launches it
-    bool checks; // something in it can fail for what a kernel did, or it says `EXPECT: runs`
+    bool checks;             // a wrong kernel can make it fail, or it says `EXPECT: runs`
     VEC(Loop) loops;
     VEC(const StructPlan *) structs;
     VEC(Section) sections;

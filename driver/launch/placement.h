@@ -1,4 +1,5 @@
-// Where the elements of an array lie among the bytes of a whole buffer, as NumPy's strides say it.
+// Where the elements of an array are among the bytes of a whole buffer, described by strides as in
+// NumPy.
 #pragma once
 
 #include "base/arena.h"
@@ -13,7 +14,7 @@ typedef struct Placement {
 } Placement;
 
 Placement placement_of_dense(const Shape *shape, size_t item_size);
-// False if the placement has all the dimensions that it can.
+// False if the placement already has the most dimensions allowed.
 bool placement_add_axis(Placement *placement, size_t extent, size_t stride);
 // Whether its elements follow each other with no gaps.
 bool placement_is_dense(const Placement *placement);

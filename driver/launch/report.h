@@ -47,7 +47,8 @@ typedef struct Mismatch {
     Difference worst;
     const char *combination; // "M=33, N=65", or NULL
     Shape shape;             // with one dimension, indices are flat and there is no box or map
-    size_t box_from[MAX_RANK], box_to[MAX_RANK]; // holds all differences; `to` is left out
+    // The box that holds all differences, excluding `to`.
+    size_t box_from[MAX_RANK], box_to[MAX_RANK];
     MismatchMap map;
 } Mismatch;
 
@@ -73,7 +74,7 @@ typedef struct LaunchReport {
     VEC(LaunchFinding) findings;
     SanitizerFindings sanitized; // what the sanitizer found
     Words failed_combinations;   // "M=33, N=65"
-    Places failed_builds;        // those that they ran; it stays in the launcher's process
+    Places failed_builds;        // the builds that those used; not sent to other processes
     Words updated;               // the files that --update-golden wrote
     Str out, err;                // what kernels printed; the compiler's log and the messages
     Str mutation;                // see slot/mutating.h
@@ -84,5 +85,5 @@ typedef struct LaunchReport {
 } LaunchReport;
 
 void launch_report_put(Buf *body, const LaunchReport *report);
-// Its text stays in the message.
+// The report's text points into the message.
 LaunchReport launch_report_take(Arena *arena, Message *message);

@@ -1,5 +1,5 @@
-// What a launch script needs from a device. Each back end has one in its worker, which the script
-// reaches from its slot through the one of worker/remote.h.
+// What a launch script needs from a device. Each back end implements it in the worker. A script in
+// a slot reaches that through the Runtime of worker/remote.h.
 #pragma once
 
 #include "base/diag.h"
@@ -136,15 +136,15 @@ typedef struct SourceStruct {
     VEC(SourceMember) members; // those that the build asked about, in that order
 } SourceStruct;
 
-// Each function gives ENDED_PASSED, or writes the cause to the Diag at `loc`. One that gives
-// nothing back may be put off, and then a later `read`, `finish` or `sub_group_size` fails for it.
-// ENDED_SELF_SKIPPED says that the device lacks something, which `reason` then names.
-// What they make belongs to the runtime until `reset`. Those marked optional may be NULL.
+// Each function returns ENDED_PASSED, or writes the cause to the Diag at `loc`. A function with no
+// result may be queued, and its failure is then returned by a later `read`, `finish` or
+// `sub_group_size`. ENDED_SELF_SKIPPED means that the device lacks something, which `reason` names.
+// What the functions make belongs to the runtime until `reset`. Those marked optional may be NULL.
 typedef struct Runtime Runtime;
 struct Runtime {
     void *state;
     Diag *diag;
-    Loc loc; // the caller sets it to the directive at work
+    Loc loc; // the caller sets it to the current directive
     const char *reason;
     Layout layout;
     bool chooses_local; // it can launch without a work-group size

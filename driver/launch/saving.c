@@ -18,8 +18,8 @@ bool saving_fetch(Execution *execution) {
     return true;
 }
 
-// Every name has a role, so that none is that of the user's own `x.npy`. `values` are dense, or
-// NULL for the view's own.
+// Each file's name has a role in it, so that it cannot be the user's own `x.npy`. `values` are
+// dense, or NULL for the view's own.
 static bool save(const char *folder, const char *role, const BufferView *view, const char *values,
                  Diag *diag) {
     Arena arena = {0};

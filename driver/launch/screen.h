@@ -1,4 +1,4 @@
-// The quick passes over two dense arrays of one type, on all spare cores.
+// Fast comparisons of two dense arrays of one type, on all spare cores.
 #pragma once
 
 #include "base/arena.h"
@@ -19,7 +19,8 @@ typedef struct Screening {
 // infinity does not, and is left to compare_accepts.
 const bool *screen_pieces(Arena *arena, const Screening *screening);
 
-// Over the elements at which both are finite. They are the same for any number of threads.
+// Sums over the elements at which both arrays are finite. They are the same for any number of
+// threads.
 typedef struct SquareSums {
     double errors, wanted;
     double scale; // what each value was multiplied by

@@ -27,8 +27,8 @@ static Passing passing_of(const Geometry *geometry) {
                                  : (Passing){arguments_check, arguments_make};
 }
 
-// Within a queue, order is the queue's own. Across queues, a launch waits for the last one that
-// had each of its buffers, and so for all earlier ones.
+// A queue keeps its own launches in order. Across queues, a launch waits for the last launch that
+// took each of its buffers, and so for all earlier ones.
 static void order_after_users(Execution *execution, const LaunchPlan *plan, Dispatch *dispatch) {
     VEC_EACH (taken, &plan->taken) {
         const Buffer *buffer = &execution->buffers[*taken];
@@ -144,7 +144,7 @@ static bool drive(Execution *execution, Backlog *backlog) {
     return true;
 }
 
-// Reads all that the host will need, so that the device can go.
+// Reads back all that the host will need, so that the card can be given back.
 static bool collect(Execution *execution, Backlog *backlog, bool passed) {
     Runtime *runtime = execution->runtime;
     if (!execution->last_launch)

@@ -3,7 +3,7 @@
 
 #include "launch/execution.h"
 
-// What has to go well between the making of inputs and the first launch.
+// A check that must pass after the inputs are made and before the first launch.
 typedef struct Gate {
     void *context;
     Ending (*pass)(void *context);

@@ -18,8 +18,8 @@ static bool was_changed_by(const Buffer *buffer, const Directive *launch) {
     return false;
 }
 
-// The launch that changed the input on the way to the result, or NULL. That is the one that wrote
-// the result; or an earlier stage, if no launch had a use for what it left in the input.
+// The launch that changed the input on the way to the result, or NULL. That is the launch that
+// wrote the result, or an earlier one whose change to the input no launch used.
 static const Directive *find_spoiler(const Execution *execution, InputRead read,
                                      const Directive *writer) {
     const Buffer *input = &execution->buffers[read.buffer];

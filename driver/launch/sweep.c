@@ -79,8 +79,8 @@ static Ending match_kernels(Sweeper *sweeper) {
     return ENDED_PASSED;
 }
 
-// Every launch of every combination is checked before the first is made. That takes the device, so
-// it waits until the first inputs are ready.
+// Every launch of every combination is matched with its kernel before the first one runs. That
+// needs the device, so it waits until the first inputs are ready.
 static Ending match_once(void *context) {
     Sweeper *sweeper = context;
     if (sweeper->has_matched)
@@ -98,7 +98,7 @@ static bool must_stop(const Sweeper *sweeper, Ending ending) {
            sweeper->matching != ENDED_PASSED;
 }
 
-// A failure outweighs what the device lacks, and all else ends the sweep.
+// A failure outranks a skip. Any other ending stops the sweep.
 static Ending worse(Ending so_far, Ending ending) {
     return ending == ENDED_PASSED || (ending == ENDED_SELF_SKIPPED && so_far != ENDED_PASSED)
                ? so_far

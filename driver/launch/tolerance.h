@@ -3,8 +3,8 @@
 
 #include "formula/element.h"
 
-// Any one suffices of `ulp`, `abs`, `rel`, and `base` + `slope` times the wanted value, which are
-// NumPy's atol and rtol. Zeroed is exact.
+// A value passes if it is within any one of `ulp`, `abs`, `rel`, and `base` + `slope` times the
+// wanted value, which are NumPy's atol and rtol. A zeroed Tolerance is exact.
 typedef struct Tolerance {
     double ulp, abs, rel, base, slope;
     // piglit's measure: `ulp` times the gap above the wanted value, even below a power of two,

@@ -104,7 +104,7 @@ static bool allocate(Execution *execution, Buffer *buffer) {
                                                       &buffer->memory, &buffer->address));
 }
 
-// What goes wrong here is told at the declaration.
+// Errors here are reported at the declaration.
 bool transfer_allocate(Execution *execution, Buffer *buffer) {
     Loc user = execution->scope.loc;
     if (buffer->memory)
@@ -248,7 +248,8 @@ bool transfers_fetch_guards(Execution *execution) {
         Buffer *buffer = &execution->buffers[place];
         if (!buffer->state.stale || !buffer->guard)
             continue;
-        // A transfer has a fixed cost, so one of a small buffer beats two of its guards.
+        // Each transfer has a fixed cost, so reading a small buffer whole is quicker than reading
+        // its two guards.
         bool read =
             buffer->size <= SMALL_BUFFER
                 ? transfer_fetch(execution, buffer)

@@ -1,12 +1,13 @@
-// Keeps a whole buffer's copy on the host in step with the device, and watches its guard bytes.
-// Reading is apart from looking at what was read, since only the first needs the card.
+// Keeps a whole buffer's host copy in step with the device, and checks its guard bytes. Reading
+// back is separate from checking, since only reading needs the card.
 #pragma once
 
 #include "launch/execution.h"
 
 // Gives it a copy of zeros between its guards.
 bool transfer_make_copy(Execution *execution, Buffer *buffer);
-// Once the copy has the declared values. A variable that keeps its program's is read.
+// Call it once the copy has the declared values. A variable that keeps the program's values is read
+// from the device.
 bool transfer_finish_declaring(Execution *execution, Buffer *buffer);
 // Gives it memory on the device, unless it has some. That memory is not written.
 bool transfer_allocate(Execution *execution, Buffer *buffer);

@@ -16,7 +16,7 @@ typedef struct Matching {
     Words lines;
 } Matching;
 
-// All NaNs are one value, after the others, and so are the two zeros.
+// All NaNs get one key, which sorts last. The two zeros share a key too.
 static uint64_t key_of(Scalar type, uint64_t bits) {
     return scalar_is_nan(type, bits) ? UINT64_MAX : compare_rank(type, bits);
 }
@@ -41,7 +41,7 @@ static void sort_row(Matching *matching, const char *row, char **sorted) {
     }
 }
 
-// The last place in the row that has this value, as the earlier ones may be rightful.
+// The last place in the row that has this value, since the earlier ones may be correct.
 static const char *place_of(const Matching *matching, size_t first, uint64_t bits) {
     size_t place = first + matching->length - 1;
     while (element_load(matching->type, matching->arrays->got, place) != bits)

@@ -38,12 +38,12 @@ typedef enum Framework { FRAMEWORK_NONE, FRAMEWORK_CATCH2, FRAMEWORK_GTEST } Fra
 
 enum { RULE_KEEPS_DEVICES = -1, RULE_NO_DEVICE = -2 };
 
-// What the cases with a matching name, and all of these tags, have beyond their file's directives.
+// Extra directives for the cases that match this name and have all of these tags.
 typedef struct CaseRule {
-    Regex *name; // NULL: any
+    Regex *name; // NULL matches any name
     Words tags;
     Clauses required, unsupported, xfail;
-    int devices; // as DEVICES:, where 0 is all twins; or one of those above
+    int devices; // as DEVICES:, where 0 is all twins; or a RULE_ value
     bool exclusive;
     Loc loc;
 } CaseRule;
@@ -57,13 +57,14 @@ typedef struct Suite {
     const char *name;
     const char *file;                    // its lit.yml
     const char *source_root, *exec_root; // clean and absolute
-    Words backends;                      // none: plain lit, and nothing is probed
-    Devices devices;                     // the selected ones of those back ends
-    Outages outages;                     // that may have kept others from being selected
-    // The features that have a value under a Device.target_only; `name*` is a family.
+    Words backends;  // if empty, this is a plain lit suite and nothing is probed
+    Devices devices; // the selected ones of those back ends
+    Outages outages; // failures that may have hidden other devices
+    // The features that are known for a Device.target_only. `name*` covers all names with that
+    // prefix.
     Words known_when_building;
     VEC(ParallelismGroup) groups;
-    const char *shared_name; // what it and another suite were both called, or NULL
+    const char *shared_name; // the name that it had in common with another suite, or NULL
     Sanitize sanitize;
 } Suite;
 
@@ -77,12 +78,12 @@ typedef struct Config {
     Suite *suite;
     Words suffixes, excludes;
     Features features;
-    Words known_features;        // names that may be absent without being taken for slips
+    Words known_features;        // names that may be absent without being taken for typos
     Substitutions substitutions; // in the order they apply
     int recursion_limit;         // rounds of substitution; 0 is one round, with no check
     VEC(Toolchain) toolchains;   // a later one overrides an earlier one
     Compilers compilers;         // those that `compilers:` describes
-    Env env;                     // all that a test gets
+    Env env;                     // a test's whole environment
     double timeout;              // 0: none
     int retries;
     Clauses required, unsupported, xfail; // added to every test's own
@@ -93,7 +94,7 @@ typedef struct Config {
     const char *filecheck;                // an external FileCheck, or NULL for the built-in one
     const char *launch_format;            // "piglit", or NULL for launch scripts
     bool pipefail, strict;
-    bool extra_directives;     // RUN-IF:, the drivers' versions and the trackers count
+    bool extra_directives;     // whether RUN-IF:, driver versions and trackers are read
     bool shared_build;         // one build serves all of a test's devices
     bool unmarked_lines_build; // every line with no run substitution is a build line
     bool expand_run_twice;     // on a line with %{run}, `%%%%` gives one `%`
@@ -106,7 +107,7 @@ typedef struct Config {
     const char *broken;    // the errors in a lit.local.yml at or above this folder, or NULL
     Framework framework;
     VEC(CaseRule) case_rules;
-    VEC(ConfigFile) files; // that it was read from
-    Hash values;           // all that was read there and in presets, with `${...}` filled in
+    VEC(ConfigFile) files; // the files that it was read from
+    Hash values;           // of all values in those files and in presets, with `${...}` filled in
     DisabledLists disabled_lists;
 } Config;

@@ -12,8 +12,8 @@ static bool both_are(const char *a, const char *b) {
     return a && b && strcmp(a, b) == 0;
 }
 
-// One API never shows a card twice, though its CPU devices may all report one UUID. MIG slices of
-// a card share its PCI address, so that counts only where a UUID is missing.
+// One API never shows a card twice, though its CPU devices may all report the same UUID. MIG slices
+// of a card share its PCI address, so the address is compared only where a UUID is missing.
 static bool same_card(const Device *a, const Device *b) {
     if (strncmp(a->id, b->id, strcspn(a->id, ":") + 1) == 0)
         return false;

@@ -20,9 +20,10 @@ typedef struct Device {
     Map properties;
     Words pin;                // NAME=value entries that confine a program to this device
     bool takes_many_contexts; // a process can open it while another has yet to close it
-    bool takes_one_process;   // at a time. devices_group spreads this to all views of the card
-    bool recorded;            // from a profile: nothing can run on it
-    bool target_only;         // stands for any device of a build target: other features are unknown
+    // Only one process may have it open; devices_group copies this to all views of the card.
+    bool takes_one_process;
+    bool recorded;    // from a profile: nothing can run on it
+    bool target_only; // stands for any device of a build target: other features are unknown
     // The toolchain whose own program lists the device, or NULL if a probe of ours found it.
     const struct DeviceLister *listed_by;
     const char *lister;    // that program, unless the device is recorded

@@ -1,5 +1,5 @@
-// What a test's launch scripts found and did, as part of its result. It is bounded, and its values
-// are text, so that a report needs to know nothing of the types of buffers.
+// What a test's launch scripts found and did, as part of its result. Its size is limited, and its
+// values are text, so that reports need not know the types of buffers.
 #pragma once
 
 #include "base/bounds.h"
@@ -25,17 +25,19 @@ typedef struct FailedExpect {
     const char *combination; // "M=33, N=65", or NULL
     size_t checked, differing, unwritten;
     Indices shape;
-    Indices box_from, box_to; // hold all differences, `to` left out; empty for one dimension
+    // The box that holds all differences, excluding `to`; empty for one dimension.
+    Indices box_from, box_to;
     VEC(WrongValue) first;
     WrongValue worst; // no `wanted` if it is not known
-    // Where it differs, as in MismatchMap. Each row has a hexadecimal digit for each cell: 0 if
-    // nothing in it differs, up to f if all does.
+    // Where the buffer differs, as in MismatchMap. Each row has a hexadecimal digit for each cell:
+    // 0 if nothing in the cell differs, up to f if everything does.
     Words map;
     size_t cell_rows, cell_columns;
 } FailedExpect;
 
 typedef struct LaunchDetails {
-    // Of the last launch that failed. The lists hold the first few of their counts.
+    // These describe the last launch that failed. The lists hold only the first few items, and the
+    // counts are the totals.
     VEC(FailedExpect) mismatches;
     Words failed_combinations;
     size_t mismatch_count, failed_combination_count;
@@ -47,5 +49,5 @@ typedef struct LaunchDetails {
 
 LaunchDetails launch_details_copy(Arena *arena, const LaunchDetails *details);
 void launch_details_put(Buf *body, const LaunchDetails *details);
-// Its text stays in the message.
+// The result's text points into the message.
 LaunchDetails launch_details_take(Arena *arena, Message *message);

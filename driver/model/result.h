@@ -32,7 +32,7 @@ typedef struct DeviceResult {
     // How long its launches held a card, and how much of that went to copies and kernels.
     double card_seconds, device_seconds;
     LaunchDetails launches;
-    Str evidence; // what it rests on; see cache/evidence.h. Only the journal keeps it
+    Str evidence; // what the result depends on; see cache/evidence.h. Only the journal stores it
 
     // Set by the reports.
     const char *excuse; // why its failure does not fail the run: "baseline" or "quarantine"
@@ -45,7 +45,8 @@ typedef struct DeviceResult {
 typedef struct TestResult {
     const char *suite, *path; // its name is "suite :: path"
     const char *source;       // the absolute path of its file
-    const char *origin; // for a case found by building a file: that file's path, which shards go by
+    // For a case found by building a file: that file's path, which decides its shard.
+    const char *origin;
     Verdict verdict;
     double elapsed;
     VEC(DeviceResult) devices; // one or more, unless it is EXCLUDED
@@ -54,8 +55,8 @@ typedef struct TestResult {
     // The back ends that its kind of file needs, if the suite has only devices of others; or NULL.
     const char *foreign;
     const char *shared_name; // as in Suite
-    // Set by the reports: the kinds on which it ran in the baseline, and is skipped now though it
-    // has not changed. "host" is one.
+    // Set by the reports: the kinds of device on which the test ran in the baseline, and is skipped
+    // now though it has not changed. "host" counts as a kind.
     Words lost;
 } TestResult;
 
@@ -72,7 +73,7 @@ typedef struct RunInfo {
     int workers;
     double started; // clock_wall
     Devices devices;
-    Hash settings;            // of whatever else decides verdicts; --resume needs the same
+    Hash settings; // of the other settings that decide verdicts; --resume needs the same hash
     const char *state_folder; // where its journal belongs
     int retries;              // --max-retries-per-test
     double timeout;           // --timeout, or below 0

@@ -2,8 +2,9 @@
 
 #include "base/version.h"
 
-// A run that is resumed after a new login, or in another batch job, has other values for these.
-// The masks say only which cards it got, and a test on a device is pinned whatever they say.
+// Whether a variable may differ when a run is resumed after a new login, or in another batch job.
+// The device masks say only which cards the run got, and a test on a device is pinned whatever they
+// say.
 static bool is_incidental(const Config *config, Str name) {
     bool is_mask = str_ends(name, STR("_VISIBLE_DEVICES")) ||
                    words_has_str(WORDS("GPU_DEVICE_ORDINAL", "ZE_AFFINITY_MASK"), name);
@@ -54,7 +55,8 @@ SettingList settings_of(Arena *arena, const Config *config) {
     }
     add_environment(arena, config, &settings);
     add_features(arena, config, &settings);
-    // Those of `tools` are found, and not read.
+    // The substitutions from `tools` are looked up, not read from a file, so Config.values lacks
+    // them.
     VEC_EACH (substitution, &config->substitutions)
         hash_add(&rest, str_of(substitution->value));
     VEC_PUSH(arena, &settings, (Setting){"the configuration", rest});

@@ -1,5 +1,5 @@
-// A folder's configuration as a list of named hashes, which tells what has changed in it since a
-// result was made. A name reads well before "has changed".
+// A folder's configuration as a list of named hashes, used to tell what has changed since a result
+// was made. Each name is worded to be followed by "has changed".
 #pragma once
 
 #include "model/config.h"
@@ -11,9 +11,10 @@ typedef struct Setting {
 } Setting;
 typedef VEC(Setting) SettingList;
 
-// The most telling come first. It probes nothing, and leaves such features' states zero.
+// The most specific settings come first. This probes nothing, and leaves the states of probed
+// features zero.
 SettingList settings_of(Arena *arena, const Config *config);
-// Of the lines of its files alone, and so the same in every checkout of one commit.
+// Hashes only the lines of the config files, so it is the same in every checkout of one commit.
 Hash settings_text_hash(const Config *config);
 // Probes the feature, if the setting is one.
 Hash setting_state(const Setting *setting, const Config *config);

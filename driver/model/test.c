@@ -34,7 +34,7 @@ bool test_owns_file(Arena *arena, TestPaths paths, const char *name) {
     Str own = str_of(path_base(paths.temp));
     if (!str_starts(str_of(name), own))
         return false;
-    // One of these follows a test's name in each name that gpulit makes of it.
+    // Each file that gpulit names after a test has one of these after the test's name.
     Words endings = WORDS(".tmp", ".script", ".builds", ".launch-", ".recover");
     for (const char *dot = strchr(name + own.len, '.'); dot && words_occur_in(endings, str_of(dot));
          dot = strchr(dot + 1, '.')) {

@@ -13,8 +13,8 @@ typedef struct Test {
     const TestCase *test_case; // NULL for a whole file
     Ties *ties;                // or NULL
     float last_elapsed;        // from the suite's record of times; 0 if unknown
-    int spare_folder;          // which one holds its %t, since another run has the usual one; or 0
-    const char *temp_root;     // a folder that holds it in place of either; or NULL
+    int spare_folder;      // the folder that holds its %t if another run has the usual one; or 0
+    const char *temp_root; // a folder that holds it in place of either; or NULL
     bool last_failed;
     bool xfail, xfail_not;             // named by --xfail, --xfail-not
     bool unsupported, unsupported_not; // named by --unsupported, --unsupported-not
@@ -35,6 +35,7 @@ const char *test_file_name(Arena *arena, const Test *test);
 TestPaths test_paths(Arena *arena, const Test *test);
 // %{case-temp}
 const char *test_case_temp(Arena *arena, const Test *test, TestPaths paths);
-// Whether a name in %t's folder is one of this test's %t files. It must begin as %t does, and not
-// belong to a test whose name merely begins so, as `a.tmpl.tmp` does beside the test `a`.
+// Whether a name in %t's folder is one of this test's %t files. It must start like %t, and not
+// belong to another test whose name starts the same way: `a.tmpl.tmp` is not a file of the test
+// `a`.
 bool test_owns_file(Arena *arena, TestPaths paths, const char *name);

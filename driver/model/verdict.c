@@ -22,7 +22,7 @@ static const struct {
 Verdict verdict_of(Judgement judgement) {
     Ending ending = judgement.ending;
     bool expected = judgement.expected_to_fail;
-    // A broken card makes a FAIL of any ending but those whose verdict is worse still.
+    // A broken card turns the verdict into FAIL, unless the ending gives a worse one.
     if (judgement.broke_card && ending != ENDED_TIMED_OUT && ending != ENDED_MALFORMED &&
         ending != ENDED_LOST)
         return VERDICT_FAIL;

@@ -20,12 +20,12 @@ typedef enum Ending {
     ENDED_UNCHECKED, // under --sanitize: the tool is missing, or does not work here
     ENDED_INTERRUPTED,
     // No command ends in these ways: the coordinator finds them.
-    ENDED_EXCLUDED,     // a filter or --exclude-xfail left it out
+    ENDED_EXCLUDED,     // a filter or --exclude-xfail left the test out
     ENDED_UNSUPPORTED,  // its conditions do not hold, or there is nothing for it to run on
     ENDED_DRY_RUN,      // it would have run, but for --dry-run
     ENDED_NOT_EXECUTED, // the same for --no-execute, under which lit passes a test
     ENDED_NOT_REACHED,  // it got no full run, as the run stopped or its cards failed
-    ENDED_LOST,         // the process of gpulit's that ran it died
+    ENDED_LOST,         // the gpulit process that ran it died
 } Ending;
 
 // From best to worst. A test's verdict is the worst that it has on any device.
@@ -37,7 +37,7 @@ typedef enum Verdict {
     VERDICT_FLAKYPASS,
     VERDICT_FIXED, // a retry passed, after --update-tests rewrote what a diff expects
     VERDICT_XFAIL,
-    VERDICT_UPDATED, // it rewrote what it compares with, and so has not checked that
+    VERDICT_UPDATED, // it rewrote its expected values, so it has not checked them
     VERDICT_SKIPPED, // it should have run, and did not
     VERDICT_XPASS,
     VERDICT_FAIL,
@@ -51,12 +51,12 @@ typedef struct Judgement {
     bool expected_to_fail;
     bool retried; // an earlier attempt failed
     bool strict;
-    bool broke_card; // a card failed its check after this test, which is a failure at the least
+    bool broke_card; // a card failed its check after this test, so the verdict is FAIL or worse
     bool updated;    // --update-golden wrote a file for it
-    bool fixed;      // --update-tests did, after an earlier attempt
+    bool fixed;      // --update-tests rewrote a file after an earlier attempt
 } Judgement;
 
-// The only maker of verdicts. All other code compares, copies or parses them.
+// The only function that makes verdicts. All other code compares, copies or parses them.
 Verdict verdict_of(Judgement judgement);
 bool verdict_is_failure(Verdict verdict);
 // Whether the test's commands were run, and passed, updated files, failed or timed out.

@@ -9,7 +9,7 @@
 typedef struct CaseBuild {
     const char *kind;     // NULL for the host, whose build serves every device
     Map names;            // of the cases that it listed
-    DeviceResult instead; // the result of any other case
+    DeviceResult instead; // the result for a case that it did not list
 } CaseBuild;
 
 struct CaseSource {
@@ -25,5 +25,6 @@ void case_source_add_build(Arena *arena, CaseSource *source, const char *kind, T
 
 // The build of a case's source that serves the device, or NULL.
 const CaseBuild *case_build_for(const Test *test, const Device *device);
-// True for a case that its source did not list on this device. It has `result` in place of a run.
+// True if the case's source did not list it on this device. The case then does not run, and gets
+// `result`.
 bool case_is_missing(const Test *test, const Device *device, DeviceResult *result);

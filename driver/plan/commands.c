@@ -141,8 +141,8 @@ Words commands_expand_files(Arena *arena, const Source *source, const Target *ta
     return pairs;
 }
 
-// Both branches of an %if need not make a command together. They are read as for an external shell,
-// where that is no error.
+// The two branches of an %if together may not be a valid command. So the lines are parsed as for an
+// external shell, where that is no error.
 Tree commands_possible(Arena *arena, const Source *source, const char *backend) {
     Expansion expansion = expansion_for(arena, source, &(Target){backend});
     expansion.every_branch = true;

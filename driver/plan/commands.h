@@ -1,6 +1,7 @@
-// A test's commands on one lane. What needs a device stays in them as a node, which slot/attempt.c
-// acts on when the shell gets there. shell/tree.h parses them, and shell/launch_uses.h answers
-// questions about their launches. This runs in the coordinator's process for lint, and in a slot's.
+// A test's commands on one lane. A substitution that needs a device stays in them as a node, which
+// slot/attempt.c handles when the shell reaches it. shell/tree.h parses the commands, and
+// shell/launch_uses.h answers questions about their launches. This runs in a slot's process, and in
+// the coordinator's for lint.
 #pragma once
 
 #include "plan/run.h"
@@ -22,9 +23,11 @@ bool commands_expand_text(Arena *arena, const Source *source, const Target *targ
 // The names in the launch script's file("...") that have a `%`, each followed by its expansion, as
 // ScriptOptions.files takes them. The definitions above `line` of the test's file count.
 Words commands_expand_files(Arena *arena, const Source *source, const Target *target, int line);
-// The commands that the test has on some device of the back end: each %if gives both of its texts.
+// Every command that the test may have on a device of the back end: both branches of each %if are
+// kept.
 Tree commands_possible(Arena *arena, const Source *source, const char *backend);
-// Their launches.
+// The launches in those commands.
 LaunchUses commands_possible_launches(Arena *arena, const Source *source, const char *backend);
-// What %{run} adds to the environment on these devices, which are held together; or on none.
+// What %{run} adds to the environment for these devices, which are held together. `devices` may be
+// empty.
 Words commands_pin(Arena *arena, const Source *source, const char *backend, Devices devices);

@@ -21,7 +21,8 @@ static Words find_device_keys(Arena *arena, const Config *config) {
         known = keys.count;
         VEC_EACH (substitution, &config->substitutions)
             if (uses_key(arena, keys, str_of(substitution->value)))
-                // Any line may match a pattern, and every line holds the empty text.
+                // Any line may match a regex, so a regex adds the empty key, which occurs in every
+                // line.
                 words_add_once(arena, &keys, substitution->is_regex ? "" : substitution->key);
     }
     return keys;
@@ -57,7 +58,7 @@ static bool depends_on_device(Run *run, Arena *arena, const Config *config, Clau
     expr_names(arena, expr, &names, &ignored);
     VEC_EACH (name, &names)
         depends |= is_device_feature(run, config, *name);
-    // What a pattern names shows only in what it matches.
+    // A {{regex}} names no feature, so it is evaluated with and without the devices' features.
     if (!depends && str_has(expr.text, STR("{{"))) {
         FeatureView view = {.host = &config->features};
         expr_evaluate(arena, expr, view, &on_host, &ignored);
@@ -100,7 +101,8 @@ bool device_needed(Run *run, Arena *arena, const Source *source) {
     return false;
 }
 
-// Of the features that only a device has, the outage tells a few, and the rest may go either way.
+// The outage tells whether the missing device has a few of the device features. The rest are
+// treated as unknown.
 static bool may_run_without(Run *run, Arena *arena, const Source *source, const Outage *outage,
                             Diag *diag) {
     const Config *config = source->test->config;

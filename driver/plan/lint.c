@@ -5,7 +5,8 @@
 #include "plan/device_use.h"
 #include "shell/syntax.h"
 
-// The back ends that the file may run on, present here or not; or only NULL, for the host.
+// The back ends that the file may run on, whether or not they are present. For a host test, a
+// single NULL.
 static Words backends_of(Run *run, Arena *arena, const Source *source) {
     Words backends = {0};
     if (device_needed(run, arena, source))
@@ -14,7 +15,7 @@ static Words backends_of(Run *run, Arena *arena, const Source *source) {
     return backends;
 }
 
-// Stops at the first back end that has something to say, since the others would repeat it.
+// Stops at the first back end that gives a diagnostic, since the others would repeat it.
 static Clauses expand_everywhere(Arena *arena, const Source *source, Words backends, Diag *diag) {
     Clauses commands = {0};
     size_t said = diag->text.len;
@@ -117,7 +118,8 @@ static void lint_substitutions(Run *run, Arena *arena, const Config *config, Dia
         run_remember(run, MEMO_CLEAN_CONDITIONS, key, run);
 }
 
-// Looking for near misses costs more than all the rest of planning, and tests repeat conditions.
+// Tests often repeat conditions, so clean ones are remembered: the search for typos costs more than
+// all the rest of planning.
 void lint_names(Run *run, Arena *arena, const Source *source, Diag *diag) {
     lint_substitutions(run, arena, source->test->config, diag);
     Clauses conditions = source_conditions(arena, source);
@@ -149,7 +151,8 @@ void lint_idle_script(Run *run, Arena *arena, const Source *source, Diag *diag) 
     const Config *config = source->test->config;
     if (!config->suite->backends.count || config->launch_format)
         return;
-    // A command may also hand the script to `gpulit launch`, or be one of several files in this.
+    // A command may also pass the script to `gpulit launch`, or the script may be one part for
+    // split-file.
     VEC_EACH (step, &source->script.steps)
         if (words_occur_in(WORDS("launch", "split-file"), step->text))
             return;
@@ -172,7 +175,7 @@ void lint_source(Run *run, Arena *arena, const Source *source, Diag *diag) {
     LaunchUses launches = launches_everywhere(arena, source, backends);
     VEC_EACH (step, &source->script.steps)
         lint_command(arena, source->test->config, step, commands, diag);
-    // The steps as written hold the branches of %if that no expansion took.
+    // The steps are also added as written, to cover the %if branches that no expansion took.
     VEC_EACH (step, &source->script.steps)
         add_as_written(arena, source->test->config, step, &commands);
     lint_text(arena, source->paths.source, source->text, source->test->config, commands,

@@ -5,7 +5,7 @@
 #include "plan/run.h"
 #include "suite/source.h"
 
-// Only feature names that look like slips. Every run checks this much.
+// Checks only for feature names that look like typos. Every run does this.
 void lint_names(Run *run, Arena *arena, const Source *source, Diag *diag);
 // An error for a launch script that nothing runs. Every run checks this too.
 void lint_idle_script(Run *run, Arena *arena, const Source *source, Diag *diag);

@@ -10,10 +10,10 @@ typedef struct Sorter {
     const CommandLine *line;
     Place place;
     bool running;  // a pipeline with a node has been seen
-    bool leg_ends; // at the next build pipeline
+    bool leg_ends; // the next build pipeline starts a new leg
 } Sorter;
 
-// A word counts wherever it stands, as in `ccache cc` or `sh -c 'cd x && cc y'`.
+// A compiler's name counts anywhere in the text, as in `ccache cc` or `sh -c 'cd x && cc y'`.
 static bool names_compiler(const Sorter *sorter, Str text) {
     for (Str word; str_next_word(&text, &word);)
         if (words_has(sorter->config->cached_programs, path_base(str_dup(sorter->arena, word))))
@@ -21,7 +21,7 @@ static bool names_compiler(const Sorter *sorter, Str text) {
     return false;
 }
 
-// Its path may be in quotes.
+// Looks at the parsed words, since the compiler's path may be in quotes.
 static bool starts_compiler(const Sorter *sorter, const Pipeline *pipeline) {
     VEC_EACH (command, &pipeline->commands)
         if (words_has(sorter->config->cached_programs, path_base(command->words.items[0].text)))
@@ -65,7 +65,8 @@ static void add(Sorter *sorter, const Pipeline *pipeline, Phase phase) {
     sorter->leg_ends = !builds;
 }
 
-// What follows a run reads its output, unless it compiles or the suite marks every run line.
+// Pipelines after a run are taken to read its output, and so belong to the run phase, unless they
+// compile or the suite marks every run line.
 static void add_without_nodes(Sorter *sorter, const Pipeline *from, const Pipeline *end) {
     if (from == end)
         return;
@@ -76,7 +77,7 @@ static void add_without_nodes(Sorter *sorter, const Pipeline *from, const Pipeli
         add(sorter, from, builds ? PHASE_BUILD : PHASE_RUN);
 }
 
-// The pipeline from which on the line stays in one piece, or the line's end.
+// The first pipeline of the part of the line that cannot be split, or the line's end.
 static const Pipeline *find_inseparable(const Sorter *sorter) {
     const CommandLine *line = sorter->line;
     const Pipeline *first = line->pipelines.items, *end = first + line->pipelines.count;
@@ -112,9 +113,9 @@ static void sort_line(Sorter *sorter) {
     }
 }
 
-// The first piece that builds or sets up, and that a passing test may reach or not, depending on
-// how a run ends. After `run && build` with no `||` or `;` to follow, it is reached or the test
-// fails.
+// Finds the first piece that builds or sets up, and that a passing test reaches or skips depending
+// on how a run ends. `run && build` with no `||` or `;` after it does not count: either the build
+// is reached or the test fails.
 static Piece *find_dependent(const Phases *phases) {
     Piece *found = NULL, *candidate = NULL;
     bool after_run = false;
@@ -154,7 +155,8 @@ static bool is_read_by_other_phase(Arena *arena, const Phases *phases, const Pie
     return false;
 }
 
-// `log=$(make)` does work of its own, which is repeated only if the other phase needs the value.
+// An assignment such as `log=$(make)` runs a command, so the other phase repeats it only if it
+// needs the value.
 static void spare_substitutions(Arena *arena, Phases *phases) {
     VEC_EACH (piece, &phases->pieces) {
         if (!piece->sets_up || !only_assigns(piece->pipeline->commands.items))
@@ -171,7 +173,8 @@ static void spare_substitutions(Arena *arena, Phases *phases) {
 Phases phases_sort(Arena *arena, const Config *config, const Tree *tree, Statuses statuses) {
     Sorter sorter = {arena, config, {.statuses = statuses}};
     VEC_EACH (line, &tree->lines) {
-        // A line that is empty or left out here may run on the device that takes this build.
+        // A line that is empty or left out for this device may run on the device that uses this
+        // build.
         bool follows_gap = line->source.number > sorter.place.command + 1;
         if (follows_gap || !line->pipelines.count)
             sorter.leg_ends |= sorter.phases.pieces.count > 0;

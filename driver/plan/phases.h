@@ -15,12 +15,13 @@ typedef struct Piece {
     Place place;
     bool sets_up;    // it changes the shell itself, as `cd` does, so the other phase repeats it
     bool starts_leg; // it builds again after a run, and may overwrite the files of that run
-    bool is_late;    // what comes before it depends on how a run ends, so nothing is built ahead
+    bool is_late;    // it depends on how an earlier run ends, so it cannot be built ahead
     const Pipeline *prelude; // runs just before it, and its status is dropped; or NULL
 } Piece;
 
-// Whether the run phase will know how each build pipeline ended. It will not for a framework's
-// cases, or from a bundle of version 1. A line is then not taken apart where `||` is involved.
+// Whether the run phase will know the exit status of each build pipeline. It will not for a
+// framework's cases, or with a bundle of version 1. A line with `||` is then not split between the
+// phases.
 typedef enum Statuses { STATUSES_KEPT, STATUSES_LOST } Statuses;
 
 typedef struct Phases {

@@ -15,7 +15,7 @@ typedef struct Planner {
     Arena *arena;
     Plan plan;
     Source source;
-    bool is_placed; // on an earlier lane
+    bool is_placed; // the test has a job on an earlier lane
     Diag diag;
 } Planner;
 
@@ -244,7 +244,7 @@ Plan plan_test(Run *run, Arena *arena, Test *test) {
     *plan = (Plan){.test = test, .jobs = ARENA_ARRAY(arena, Job, run->lanes.count + 1)};
     Clause disabled = test->config->disabled;
     if (disabled.text.ptr) {
-        // Only for its hash: what is wrong with a test that is switched off does not matter.
+        // The file is loaded only for its hash. Errors in a test that is switched off are ignored.
         source_load(arena, test, &planner.source, &planner.diag);
         add_skip(&planner, NONE,
                  str_printf(arena, "its folder is switched off (%s:%d): %.*s", disabled.loc.file,

@@ -18,7 +18,7 @@ typedef VEC(const Job *) Jobs;
 
 typedef struct Plan {
     Test *test;
-    // The test's result on each lane. A job's cell says that it was not reached; the rest are
+    // The test's result on each lane. A job's cell starts as "not reached", and the other cells are
     // final.
     VEC(DeviceResult) cells;
     Job *jobs;
@@ -35,7 +35,7 @@ bool source_is_strict(const Run *run, const Test *test);
 
 // A result with the test's names and nothing else.
 TestResult plan_blank_result(Arena *arena, const Test *test);
-// Runs nothing. It leaves much in `arena` that only planning needed, and the jobs have no `plan`.
+// Runs nothing. It leaves scratch data in `arena`, and the jobs' `plan` is not set: see plan_keep.
 Plan plan_test(Run *run, Arena *arena, Test *test);
 // A copy that can outlive that arena, with jobs that point back to it.
 const Plan *plan_keep(Arena *arena, const Plan *plan);

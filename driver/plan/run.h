@@ -33,16 +33,16 @@ typedef struct RunOptions {
     struct MutationOptions *mutation; // see plan/mutation.h; NULL but under `gpulit mutate`
     const char *bundle;
     const char *temp_folder; // the tests' TMPDIR, if it is the run's own; else NULL
-    Words reproduce;         // the start of a command that runs a test in the same way
+    Words reproduce;         // the first words of a command that runs a test with the same options
 } RunOptions;
 
-// Devices that can stand in for each other: a pool of twins, or under --each-device one of them.
+// Devices that can replace each other: a pool of twins, or under --each-device a single device.
 typedef struct Lane {
     Devices devices;
     bool is_pool;
 } Lane;
 
-// What planning works out once for many tests.
+// The kinds of value that planning computes once and reuses for many tests.
 typedef enum Memo {
     MEMO_CLEAN_CONDITIONS, // that a list of conditions has no mistake
     MEMO_DEVICE_KEYS,      // which of a folder's substitutions need a device

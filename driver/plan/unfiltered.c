@@ -52,8 +52,9 @@ static bool removes_files(const CommandLine *line) {
     return false;
 }
 
-// Each device starts with no %t files, and an `rm` may take any other file. Lines after the last
-// that runs on every device make nothing that is needed.
+// Each device starts with no %t files, and an `rm` may remove any other file, so an unfiltered line
+// is kept if a later line may need what it makes. After the last line that runs on every device,
+// none can.
 void unfiltered_drop(Arena *arena, Tree *tree, const char *temp) {
     if (!tree_find(tree, NODE_BIT(NODE_UNFILTERED)))
         return;

@@ -1,5 +1,5 @@
-// A line with %{run-unfiltered-devices} sees every device, so it need run on only the first of a
-// test's devices. It runs on the others too where they may need a file that it makes.
+// A line with %{run-unfiltered-devices} sees every device, so it needs to run on only the first of
+// a test's devices. It runs on the others too if they may need a file that it makes.
 #pragma once
 
 #include "shell/tree.h"

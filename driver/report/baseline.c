@@ -12,8 +12,9 @@ static const char *keep_kind(Baseline *baseline, const char *kind) {
     return kept;
 }
 
-// The record for `path`: the result's own, or that of its file. Two results never share one, though
-// they have one name where lit or gpulit 0.1.0 ran two suites that had.
+// The record for `path`, which is the result's own or that of its file. Two results never share a
+// record, even if they have the same name because lit or gpulit 0.1.0 ran two suites of the same
+// name.
 static BaselineTest *record_for(Baseline *baseline, const TestResult *result, const char *path) {
     Arena *arena = baseline->arena;
     const char *plain = outcome_plain_name(arena, result, path);
@@ -43,8 +44,8 @@ static void add_cell(Baseline *baseline, BaselineTest *test, BaselineCell cell) 
     VEC_PUSH(baseline->arena, &test->cells, cell);
 }
 
-// A file whose cases ran was built, and has a result of its own once it is skipped or does not
-// build.
+// A case that ran also counts as a pass of its file, since a later run gives the file a result of
+// its own if it is skipped or does not build.
 static void take_result(void *context, const TestResult *result) {
     Baseline *baseline = context;
     BaselineTest *test = record_for(baseline, result, result->path);
@@ -69,8 +70,8 @@ bool baseline_load(Arena *arena, Baseline *baseline, const char *path, Diag *dia
     return ok;
 }
 
-// The only one with that name. Failing that, the only one with that file: a suite has another name
-// beside a namesake than it has alone.
+// Finds the only test with that name or, failing that, the only one with that file. The file is
+// needed because a suite is renamed when it runs beside another of the same name.
 static BaselineTest *find(const Baseline *baseline, Arena *scratch, const TestResult *result,
                           const char *path) {
     const char *plain = escape_utf8(scratch, outcome_plain_name(scratch, result, path));
@@ -148,7 +149,7 @@ static bool would_have_found(const Search *search, const BaselineTest *test) {
             return true;
     if (search->covers_all || !map_get(&search->seen_suites, str_of(test->suite)))
         return search->covers_all;
-    // A suite that ran, and in which no path was named, is nested in one that was searched.
+    // If a suite ran though no path in it was named, it is nested in a suite that was searched.
     VEC_EACH (path, &search->paths.entries)
         if (str_starts(path->key, root))
             return false;

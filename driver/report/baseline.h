@@ -19,12 +19,12 @@ typedef struct BaselineTest {
     bool has_result;                 // false for a file that is known only by its cases
     bool seen;                       // the present run has it, or one of its cases
     bool seen_whole;                 // the present run has a result under this very name
-    struct BaselineTest *namesake;   // the next one with its plain name
+    struct BaselineTest *namesake;   // the next test with the same plain name
 } BaselineTest;
 
 typedef struct Baseline {
     Arena *arena;
-    Runs runs; // none in a file of lit's, whose verdicts stand for every kind
+    Runs runs; // empty for a file from lit, whose verdicts apply to every kind
     Map tests; // from a plain name to its first BaselineTest
     Map kinds; // on which something ran
     bool any_seen;
@@ -32,10 +32,10 @@ typedef struct Baseline {
 } Baseline;
 
 bool baseline_load(Arena *arena, Baseline *baseline, const char *path, Diag *diag);
-// Notes that the present run has this test, and gives the baseline's, or NULL.
+// Marks the test as seen in this run. Returns the baseline's record of it, or NULL.
 const BaselineTest *baseline_meet(Baseline *baseline, Arena *scratch, const TestResult *result);
-// The kinds of device on which tests ran then, and that the tally has no result from.
+// The kinds of device on which the baseline ran tests, and from which the tally has no result.
 Words baseline_absent_kinds(const Baseline *baseline, Arena *arena, const Tally *tally);
-// Lists the tests that the tally's runs would have found, and did not. The tally must have all that
-// they did find.
+// Lists the baseline's tests that the tally's runs should have found and did not. The tally must
+// already have all their results.
 void baseline_list_gone(const Baseline *baseline, Tally *tally);

@@ -15,10 +15,10 @@ typedef struct Comparison {
     const BaselineTest *before;
     Words skipped; // the kinds on which it no longer runs, where that does not fail the run
 
-    // The results of one of the present runs are judged at a time.
+    // The present runs are judged one at a time.
     int run;
     bool has_own_past;       // the baseline has a run of the same name
-    VEC(BaselineCell) cells; // from those runs, or else from all
+    VEC(BaselineCell) cells; // from the baseline's runs of that name, or else from all
 } Comparison;
 
 static const RunRecord *run_now(const Comparison *comparison) {
@@ -31,7 +31,8 @@ static const RunRecord *run_then(const Comparison *comparison, const BaselineCel
     return runs.count ? &runs.items[cell->run] : &of_lit;
 }
 
-// Machines with different names may differ in what fails and what is skipped on one kind of device.
+// Compares with the baseline's runs of the same name, if it has any. Two machines may differ in
+// what fails and what is skipped on the same kind of device.
 static void choose_run(Comparison *comparison, int run) {
     comparison->run = run;
     comparison->has_own_past = false;
@@ -50,8 +51,8 @@ static bool covers_combinations(const RunRecord *run, const RunRecord *other) {
     return !run->info.with.count || words_equal(run->info.with, other->info.with);
 }
 
-// A pass means one thing where tests are only built, and nothing where they are not executed. Nor
-// does a pass or a skip under --with say anything of the other combinations.
+// Results are comparable only if both runs executed tests, and both or neither used --build-only. A
+// result under --with also says nothing about other combinations.
 static bool is_comparable(const Comparison *comparison, const BaselineCell *cell) {
     const RunInfo *then = &run_then(comparison, cell)->info, *now = &run_now(comparison)->info;
     return outcome_run_executes(then) &&
@@ -90,7 +91,8 @@ static void judge_device(Comparison *comparison, DeviceResult *device) {
         tally_list(comparison->tally, LISTING_FIXED, comparison->name, device->kind);
 }
 
-// Without hashes, only the file's own time can show it, and only where both runs took place.
+// Without hashes, only the file's change time can show that it is unchanged, and only on the
+// machine of both runs.
 static bool is_untouched_since(const Comparison *comparison, const RunRecord *then) {
     const RunRecord *now = run_now(comparison);
     const char *source = comparison->result->source, *here = outcome_hostname(comparison->arena);
@@ -104,7 +106,8 @@ static bool is_unchanged(Comparison *comparison, const RunRecord *then) {
     Hash before = comparison->before->text_hash, now = comparison->result->text_hash;
     if (!hash_is_zero(before) && !hash_is_zero(now))
         return hash_eq(before, now);
-    // Runs that record parameters record hashes too, so this file is or was empty.
+    // A run that records parameters also records hashes, so a missing hash means that the file is
+    // or was empty.
     if (!then->lacks_params && !run_now(comparison)->lacks_params &&
         comparison->before->has_result && !comparison->before->file)
         return hash_eq(before, now);
@@ -148,7 +151,8 @@ static Coverage coverage_on(const Comparison *comparison, const char *kind) {
     return stopped ? COVERAGE_NOT_ASKED : COVERAGE_SKIPPED;
 }
 
-// A skip is no news if some machine skipped it in the baseline, and this may be that machine.
+// A skip is not new if some machine skipped the test in the baseline, since this may be that
+// machine.
 static bool ran_for_certain(const Comparison *comparison, const BaselineCell *cell) {
     VEC_EACH (other, &comparison->cells)
         if (!comparison->has_own_past && other->run != cell->run &&
@@ -182,7 +186,7 @@ void changes_judge(Baseline *baseline, Arena *scratch, TestResult *result, Tally
     VEC_EACH (device, &result->devices) {
         if (device == result->devices.items || device->run != comparison.run) {
             choose_run(&comparison, device->run);
-            // A merge keeps only some results of a rerun, so it shows nothing about coverage.
+            // A merge keeps only some of a rerun's results, so a rerun says nothing about coverage.
             if (!run_now(&comparison)->info.rerun)
                 judge_coverage(&comparison);
         }
@@ -200,7 +204,8 @@ const char *changes_describe_lost(const Tally *tally) {
                       tally->lost, text_plural(tally->lost), tally->lost == 1 ? "is" : "are");
 }
 
-// The run stands for the baseline's runs of its name. With none, the whole merge stands for all.
+// A run replaces the baseline's runs of the same name. If there are none, the whole merge replaces
+// all of them.
 static bool replaces_executed(const Baseline *baseline, Runs runs, const RunInfo *now) {
     bool has_own_past = false, own_executed = false, any_executed = !baseline->runs.count;
     VEC_EACH (past, &baseline->runs) {

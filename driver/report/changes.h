@@ -6,9 +6,10 @@
 // Excuses the failures that are not new, fills in TestResult.lost, and lists the other changes in
 // the tally.
 void changes_judge(Baseline *baseline, Arena *scratch, TestResult *result, Tally *tally);
-// Why a run with such lost tests is incomplete, and what to do.
+// Explains why a run that lost tests is incomplete, and what to do.
 const char *changes_describe_lost(const Tally *tally);
-// Once all are judged: warnings of what this baseline could not tell.
+// Warnings about what could not be compared with this baseline. Call it after all results are
+// judged.
 Words changes_doubts(const Baseline *baseline, const Tally *tally);
-// For a merge: why its results of --build-only cannot stand for the baseline's, or NULL.
+// For a merge: why its --build-only results cannot be compared with the baseline, or NULL.
 const char *changes_describe_only_built(const Baseline *baseline, const Tally *tally);

@@ -101,7 +101,8 @@ static void print_labelled(Printer *printer, const char *indent, const char *lab
     buf_putc(printer->out, '\n');
 }
 
-// One a line, so that their values stand in columns, and each can be given to --with.
+// Prints one combination on each line, so that the values line up and each line can be given to
+// --with.
 static void print_combinations(Printer *printer, const LaunchDetails *details, const char *indent) {
     enum { MOST = 10 };
     size_t shown = 0;
@@ -113,7 +114,7 @@ static void print_combinations(Printer *printer, const LaunchDetails *details, c
                    details->failed_combination_count - shown);
 }
 
-// Where it failed, and how to see it again.
+// Prints where the test failed, and how to reproduce it.
 static void print_leads(Printer *printer, const DeviceResult *device, const char *indent) {
     Arena *arena = printer->arena;
     const char *source = printer->result->source;

@@ -77,7 +77,7 @@ void fields_refuse(Fields *fields, const char *key) {
         fields->bad = key ? key : "an item of a list";
 }
 
-// Tools that rewrite JSON do not keep 1.0 apart from 1.
+// Tools that rewrite JSON may turn 1.0 into 1, so both count as one type.
 static json_type family(json_type type) {
     return type == JSON_INTEGER ? JSON_REAL : type == JSON_FALSE ? JSON_TRUE : type;
 }

@@ -1,4 +1,4 @@
-// The members of JSON objects: appended to a buffer, and taken from what Jansson parsed.
+// Writes the members of JSON objects to a buffer, and reads them from what Jansson parsed.
 #pragma once
 
 #include "base/buf.h"
@@ -22,7 +22,7 @@ void fields_add_flag(Buf *out, const char *key, bool flag);
 void fields_add_hash(Buf *out, const char *key, Hash hash);
 
 // A member that is absent or null reads as NULL, empty or 0. So does one of the wrong type or out
-// of range, and `bad` then names the first such.
+// of range, and `bad` names the first of those.
 typedef struct Fields {
     Arena *arena;
     const char *bad;

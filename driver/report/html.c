@@ -1,6 +1,6 @@
-// The page of config/report/, with its style, its script and the results written into it. Results
-// are JSON in a script element that does not run; config/report/page.js has their shape. Only the
-// figures of mismatches are HTML.
+// The HTML report: the page of config/report/, with its style, its script and the results inlined.
+// The results are JSON in a script element that does not run; config/report/page.js describes their
+// shape. Only the figures of mismatches are HTML.
 #include "base/embedded.h"
 #include "base/escape.h"
 #include "report/html_figure.h"
@@ -16,11 +16,12 @@ enum { ALL_FIGURES_BYTES = 4 << 20 };
 typedef struct Page {
     Writer *writer;
     Buf json, figures;
-    Map strings; // that results repeat, each to its size_t position
+    Map strings; // the strings that results share, each to its size_t position
     size_t log_bytes;
 } Page;
 
-// In JSON a '<' can only be within a string, where its escape means the same and ends no element.
+// Escapes each '<', so that it cannot end the script element. In JSON it can only occur in a
+// string, where the escape means the same.
 static void move_to_page(Page *page) {
     Str before, rest = buf_str(&page->json);
     for (; str_cut(rest, '<', &before, &rest); buf_puts(&page->writer->out, "\\u003c"))
@@ -50,7 +51,7 @@ static void add_log(Page *page, const char *key, Str log) {
     buf_release(&shown);
 }
 
-// Gives the ID of the element that holds them, or NULL if they are left out.
+// Returns the ID of the element that holds the figures, or NULL if they are left out.
 static const char *add_figures(Page *page, const TestResult *result, const DeviceResult *device) {
     Arena *arena = &page->writer->scratch;
     Buf *out = &page->figures;
@@ -87,7 +88,7 @@ static void add_launches(Page *page, const TestResult *result, const DeviceResul
         fields_add_count(&page->json, "mismatch_count", rest.mismatch_count);
 }
 
-// Only what went wrong keeps its log, which is what keeps a large page small.
+// Only a result with a problem keeps its log, so that the page of a large run stays small.
 static void add_details(Page *page, const TestResult *result, const DeviceResult *device) {
     Buf *json = &page->json;
     bool failed = verdict_is_failure(device->verdict);
@@ -166,7 +167,7 @@ static void add_head(Page *page) {
     buf_puts(json, "},\"tests\":[");
 }
 
-// Gives the figures.
+// Writes the results, and returns the HTML of their figures.
 static Str add_data(Writer *writer) {
     Page page = {writer};
     Buf *json = &page.json;

@@ -27,8 +27,8 @@ static Axis axis_of(double length, size_t cell, double scale) {
     return (Axis){length, (double)cell, round(fmin(fmax(length * scale, least), WIDEST))};
 }
 
-// Where a cell begins. The last may cover a single row or column, which is the usual fault of a
-// ragged shape, so it is drawn no smaller than the others can be.
+// Where a cell begins, in pixels. The last cell may cover a single row or column, where errors at a
+// ragged edge usually are, so it is at least SMALLEST_CELL wide.
 static double edge_of(const Axis *axis, size_t cell) {
     double first = (double)cell * axis->cell;
     if (first >= axis->length)

@@ -22,8 +22,8 @@ typedef struct Replay {
     Journal *journal;
     size_t size;      // of the text
     const char *host; // this machine, as a journal spells it
-    double sitting;   // when the current one began
-    bool elsewhere;   // it was on another machine
+    double sitting;   // when the current sitting began
+    bool elsewhere;   // that sitting was on another machine
     VEC(Past *) started;
 } Replay;
 
@@ -158,9 +158,9 @@ static Hash key_of(Arena *arena, const RunInfo *info) {
     return key;
 }
 
-// The open file, or -1, with EAGAIN if a living run has it. Unlike flock, this kind of lock does
-// not pass to forked slots, so it is free the moment that the coordinator dies. A file system that
-// has no locks still gets a journal.
+// Opens and locks the file. Returns -1, with EAGAIN if a live run has it. Unlike flock, this kind
+// of lock is not inherited by forked slots, so it is released as soon as the coordinator dies. A
+// file system without locks still gets a journal.
 static int claim(const char *path, int flags) {
     int fd = open(path, O_RDWR | O_APPEND | O_CLOEXEC | O_NOFOLLOW | flags, 0666);
     if (fd < 0)
@@ -255,8 +255,8 @@ static void add_event(Journal *journal, const char *key, const char *text) {
     end_line(journal);
 }
 
-// Waiting for the disk at every start would cost more than a small test does. A resumed run pays
-// that, so a test that takes the machine down cannot do so unrecorded for ever.
+// Syncing at every start would cost more than a small test does. A resumed run does sync each time,
+// so that a test which takes the machine down is recorded at last.
 void journal_add_start(Journal *journal, const char *name) {
     add_event(journal, "start", name);
     if (journal->path && (journal->resumed || clock_now() - journal->synced > SYNC_SECONDS)) {
@@ -332,7 +332,8 @@ bool journal_read_premises(const Journal *journal, Arena *arena, Extent record,
     return is_whole;
 }
 
-// Runs that nobody resumed would otherwise pile up, one for each filter that was ever used.
+// Removes old journals that nobody resumed. Otherwise there would be one for each filter that was
+// ever used.
 static void remove_abandoned(Arena *arena, const char *folder) {
     Words names;
     folder_list(arena, folder, &names, NULL);

@@ -19,7 +19,7 @@
 #include "report/premise_list.h"
 #include "report/spool.h"
 
-// What earlier sittings of the run left about one test.
+// What earlier sittings of the run recorded about one test. Each --resume starts a new sitting.
 typedef struct Past {
     Extent record;   // of its result since it last started, or empty
     double recorded; // clock_wall when that sitting began
@@ -43,20 +43,22 @@ typedef struct Journal {
 
 // A journal that only holds results for the reports.
 Journal journal_temporary(Arena *arena);
-// Takes a journal of this run's tests, settings and kinds of device that no living run has: an
-// empty one, or with `resume` one that was left behind. Where none can be written, it warns and is
-// temporary. False if one was left behind and cannot be read.
+// Opens and locks a journal for this run's tests, settings and kinds of device that no live run is
+// using: an empty one, or with `resume` one that was left behind. If none can be written, it warns
+// and uses a temporary one. False if one was left behind and cannot be read.
 bool journal_open(Arena *arena, Journal *journal, const RunInfo *info, bool resume, Diag *diag);
-// Reads the text of earlier sittings. `whole` is its length without a torn last line.
+// Reads the text of earlier sittings. `whole` is its length without an incomplete last line.
 bool journal_parse(Journal *journal, Str text, size_t *whole, Diag *diag);
 
-// It is in the file on return, since the test may end this process or the machine.
+// The record is written before this returns, since the test may end this process or the machine.
 void journal_add_start(Journal *journal, const char *name);
 void journal_add_stop(Journal *journal, const char *name);
 void journal_add_notice(Journal *journal, const char *text);
-// Whether --resume would miss the result. A skip that took no time is as quickly found again.
+// Whether the result is worth keeping for --resume. A skip that took no time is quick to find
+// again.
 bool journal_is_for_resuming(const Journal *journal, const TestResult *result);
-// Writes those of a row of premises that are new, and appends the numbers of all to the ranges.
+// Writes the premises in `evidence` that are new, and appends the numbers of all of them to
+// `ranges`.
 void journal_add_premises(Journal *journal, Str evidence, Arena *arena, PremiseRanges *ranges);
 Extent journal_add_result(Journal *journal, Arena *scratch, const TestResult *result, Runs runs,
                           PremiseRanges premises);
@@ -64,7 +66,7 @@ Extent journal_add_result(Journal *journal, Arena *scratch, const TestResult *re
 // A result's JSON object, or the result itself. False if the file has been damaged since.
 bool journal_read_text(const Journal *journal, Arena *arena, Extent record, Str *object);
 bool journal_read_result(const Journal *journal, Arena *arena, Extent record, TestResult *result);
-// What that result rests on. One that an older gpulit wrote has no ranges.
+// The premises that a result depends on. A result that an older gpulit wrote has none.
 bool journal_read_premises(const Journal *journal, Arena *arena, Extent record,
                            PremiseRanges *premises);
 

@@ -24,8 +24,8 @@ static Str suite_name(Arena *arena, Str suite) {
     return str_replace(arena, suite, STR("."), STR("-"));
 }
 
-// CI systems follow a case by its name from run to run, so it names the kind of device. Which twin
-// ran it is said only where the test ran on several.
+// CI systems follow a case from run to run by its name, so the name has the kind of device. It
+// names the device itself only if the test ran on several of that kind.
 static const char *case_name(Writer *writer, const TestResult *result, const DeviceResult *device) {
     Runs runs = writer->tally->runs;
     const char *name = path_base(result->path), *run = outcome_run_name(device, runs);
@@ -118,7 +118,7 @@ static void add_skipped(Writer *writer, const DeviceResult *device) {
     }
 }
 
-// A pass that says less than it seems to is a warning too.
+// Adds a warning to a pass for which the test did not really run.
 static Words warnings_of(Writer *writer, const DeviceResult *device) {
     const RunInfo *run = &writer->tally->runs.items[device->run].info;
     Words warnings = device->warnings;
@@ -189,14 +189,15 @@ static size_t add_suite(Writer *writer, size_t first) {
         VEC_EACH (device, &result.devices)
             add_case(writer, &result, device);
     }
-    // The format has no place for what concerns the whole run.
+    // JUnit has no place for notices about the whole run, so they go in the first suite.
     if (!first)
         add_warnings(writer, writer->tally->notices);
     buf_puts(&writer->out, "</testsuite>\n");
     return end;
 }
 
-// Without this, a lost shard would be green wherever only this file is looked at.
+// Adds a failing case to an incomplete run. Otherwise a lost shard would look green to anything
+// that reads only this file.
 static void add_incomplete(Writer *writer) {
     Buf *out = &writer->out;
     buf_puts(out, "<testsuite name=\"" COMPLETENESS_SUITE

@@ -39,7 +39,8 @@ static bool join_mutants(Merger *merger, const ResultsFile *file, Diag *diag) {
     return true;
 }
 
-// A job that died leaves no file, or half of one, and then the rest still deserve their report.
+// A job that died leaves no file, or half of one. The merge goes on, so that the other files are
+// still reported.
 static bool read_source(Merger *merger, Reading *reading, const char *path, bool is_rerun,
                         Diag *diag) {
     Source source = {merger->arena};
@@ -54,14 +55,14 @@ static bool read_source(Merger *merger, Reading *reading, const char *path, bool
                           "gpulit did not write this file, so it does not say which run it is of");
     if (!join_mutants(merger, &file, diag))
         return false;
-    // As a remark of its run, this outlasts a merge of the merged file.
+    // This is recorded in the run, so that it survives when the merged file is merged again.
     if (file.outdated)
         VEC_PUSH(merger->arena, &file.runs.items->incomplete,
                  str_printf(merger->arena,
                             "%s is outdated: a later run began, and never replaced it", path));
     VEC_EACH (name, &file.expected)
         words_add_once(merger->arena, &merger->merged->expected, *name);
-    // Whatever chose its tests, it was not their failures.
+    // This run was not made from earlier failures, so it counts as filtered.
     VEC_EACH (run, &file.runs)
         if (is_rerun && !run->info.rerun)
             run->info.rerun = run->info.filtered = true;
@@ -109,7 +110,8 @@ static void compare_text(Merger *merger, Str name, Hash hash, Part *part) {
     }
 }
 
-// A merged file has no hash for such a test. As a remark of the run, this outlasts it.
+// A merged file has no hash for a test whose text differed. So the difference is recorded in the
+// run, where it survives another merge.
 static void remark_on_texts(Arena *arena, Part *part) {
     if (!part->edited)
         return;
@@ -147,7 +149,7 @@ static void join_result(Merger *merger, const TestResult *result, const size_t *
             words_add_once(arena, &merger->used_kinds, device->kind);
         last = device->run;
     }
-    // That a rerun skips a test takes nothing from the run before it.
+    // A test that a rerun skips is not lost, since the earlier run has its result.
     VEC_EACH (kind, &result->lost)
         if (!is_rerun)
             words_add_once(arena, &joined->lost, *kind);
@@ -196,8 +198,8 @@ static void check_part(Merger *merger, const Part *part) {
                       part->found, part->run.reported);
 }
 
-// A later merge of the merged file finds a missing shard or an expected run for itself, and is
-// whole once it is given them. Where there is no such trace, the remark goes with the first run.
+// If an unread file shows as a missing shard or run, a later merge detects that by itself, and is
+// complete once it has the file. Otherwise the remark is recorded in the first run.
 static void object_to_unread(Merger *merger, Words unread) {
     Merged *merged = merger->merged;
     if (!merged->incomplete.count)

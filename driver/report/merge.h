@@ -6,10 +6,10 @@
 
 typedef struct MergeInputs {
     Words paths;
-    Words reruns;   // more files, whose runs count as reruns whatever they say
+    Words reruns;   // more files, whose runs are all treated as reruns
     Words expected; // the names of the runs that must be there
 } MergeInputs;
 
-// A file that cannot be read is reported, and makes the merge incomplete. If none is left there are
-// no runs. False if one is lit's own.
+// A file that cannot be read is reported, and makes the merge incomplete. If none can be read,
+// `merged` has no runs. False if a file was written by lit.
 bool merge_files(Arena *arena, MergeInputs inputs, Merged *merged, Diag *diag);

@@ -23,7 +23,7 @@ static bool is_earlier(const Rerun *rerun, const DeviceResult *device) {
            strcmp(part_name(part_of(rerun, device)), part_name(rerun->part)) == 0;
 }
 
-// As its run describes it. The host has no driver and no UUID.
+// The result's device, as its run recorded it. The host has no driver and no UUID.
 static Device device_of(const Rerun *rerun, const DeviceResult *result) {
     VEC_EACH (device, &part_of(rerun, result)->run.info.devices)
         if (strcmp((*device)->id, outcome_id(result)) == 0)
@@ -60,7 +60,8 @@ static bool is_same_device(const Rerun *rerun, const DeviceResult *one, const De
                                str_of(part_of(rerun, other)->run.hostname)));
 }
 
-// Any twin answers for a device, but under --each-device, where each has a result of its own.
+// Whether a rerun's result can replace an earlier one. A result from any twin can, except under
+// --each-device, where each device has its own result.
 static bool answers_for(const Rerun *rerun, const TestResult *test, const DeviceResult *later,
                         const DeviceResult *earlier) {
     if (later->run != rerun->run || !is_earlier(rerun, earlier) || !is_twin(rerun, later, earlier))
@@ -71,7 +72,7 @@ static bool answers_for(const Rerun *rerun, const TestResult *test, const Device
     return !has_own || is_same_device(rerun, later, earlier);
 }
 
-// The worst of the rerun's results that answer for this one, or NULL.
+// The worst of the rerun's results that can replace this one, or NULL.
 static const DeviceResult *find_answer(const Rerun *rerun, const TestResult *test,
                                        const DeviceResult *earlier) {
     const DeviceResult *worst = NULL;
@@ -82,7 +83,8 @@ static const DeviceResult *find_answer(const Rerun *rerun, const TestResult *tes
     return worst;
 }
 
-// It must have checked the test as the test stood, and with the same expectation.
+// Whether the later result clears the failure. It must have run the test without updating it, and
+// with the same XFAIL expectation.
 static bool clears(const DeviceResult *later, Verdict failure) {
     Verdict verdict = device_result_verdict(later);
     if (verdict == VERDICT_XFAIL)
@@ -103,7 +105,7 @@ static bool is_eased(const Rerun *rerun, const DeviceResult *later, const Device
            !hash_eq(earlier->config_hash, later->config_hash);
 }
 
-// An excuse that only the rerun has would hide the earlier failure.
+// An excuse that only the rerun has is dropped, since it would hide the earlier failure.
 static const char *excuse_of_both(const DeviceResult *earlier, const DeviceResult *later) {
     if (!fails(later) || !fails(earlier))
         return later->excuse;
@@ -138,7 +140,7 @@ static void replace(const Rerun *rerun, DeviceResult *earlier, const DeviceResul
 }
 
 static void take_answer(Rerun *rerun, DeviceResult *earlier, const DeviceResult *later) {
-    // An earlier merge has laid a newer rerun over it, whose verdict stands.
+    // An earlier merge has applied a newer rerun to this result, so that verdict stands.
     if (earlier->last_rerun > rerun->part->run.info.started) {
         if (fails(later)) {
             VEC_PUSH(rerun->merger->arena, &earlier->attempts, outcome_log(later));
@@ -161,7 +163,8 @@ static bool is_answer(const Rerun *rerun, const TestResult *test, const DeviceRe
     return false;
 }
 
-// What answers for nothing, such as a result on another kind, stays beside the earlier ones.
+// A rerun's result that replaces nothing, such as one on another kind of device, is kept beside the
+// earlier ones.
 static void lay_over(Rerun *rerun, TestResult *test) {
     Arena *arena = rerun->merger->arena;
     TestResult laid = {0};
@@ -183,8 +186,8 @@ static bool began_before(const Rerun *rerun, const DeviceResult *earlier) {
     return rerun->part->run.info.started < part_of(rerun, earlier)->run.info.started;
 }
 
-// A file that failed to build has a result of its own, and is known by its cases once it builds.
-// They answer for it only if nothing kept the rerun from taking them all.
+// A file that failed to build has a result of its own, but once it builds only its cases have
+// results. They clear the file's failure only if the rerun was not filtered.
 static void clear_failed_build(Rerun *rerun, const TestResult *test_case) {
     const RunInfo *info = &rerun->part->run.info;
     Arena *arena = rerun->merger->arena;
@@ -204,7 +207,8 @@ static void clear_failed_build(Rerun *rerun, const TestResult *test_case) {
     test_result_settle(file);
 }
 
-// A fixture has a name in each shard that set it up, and runs in a rerun under only one of them.
+// A fixture has a different name in each shard that ran it. A rerun runs it under one name, and
+// that result applies to all.
 static void answer_for_copies(Rerun *rerun) {
     Arena scratch = {0};
     Map *tests = &rerun->merger->merged->tests, tried = {0};
@@ -274,7 +278,7 @@ static const char *find_mismatch(const Rerun *rerun) {
                  : NULL;
 }
 
-// The merge objects to any part that is not.
+// Whether the part ran and reported all its tests. The merge reports any part that did not.
 static bool is_whole(const Part *part) {
     return !part->run.incomplete.count && outcome_run_executes(&part->run.info) &&
            !part->run.failures_only && part->found == part->run.reported;

@@ -13,7 +13,7 @@ static void object_to_gap(Merger *merger, const Part *part, int first, int last)
         merger_object(merger, "shard %d of %d%s is missing", shard, count, run);
 }
 
-// The set's first part with known parameters stands for all.
+// Compares each part of the set with the first whose parameters are known.
 static void check_options(Merger *merger, Parts set) {
     Arena *arena = merger->arena;
     const Part *first = NULL;
@@ -69,8 +69,9 @@ static size_t count_of_backend(Words kinds, const char *kind) {
     return count;
 }
 
-// The most kinds of that back end on any part that has this one. A part with fewer has nothing in
-// its place: an H100 may stand in for another shard's H200, but a CPU device that both have cannot.
+// The most kinds of device of this kind's back end on any part that has this kind. A part with
+// fewer has no replacement for it: an H100 may replace another shard's H200, but a CPU device that
+// both have cannot.
 static size_t most_of_backend(Arena *arena, Parts set, const char *kind) {
     size_t most = 0;
     VEC_EACH (part, &set) {
@@ -81,7 +82,8 @@ static size_t most_of_backend(Arena *arena, Parts set, const char *kind) {
     return most;
 }
 
-// A pool of unlike machines is allowed, but a machine that has lost its GPU skips its whole share.
+// Shards may run on different kinds of machine. But a machine that has lost its GPU would skip its
+// whole share, so that is reported.
 static void check_devices(Merger *merger, Parts set) {
     if (!set.items->run.info.shard_count)
         return;
@@ -112,8 +114,9 @@ static void check_devices(Merger *merger, Parts set) {
     }
 }
 
-// The shards of one name. If they cut the same list, are all there, take as many tests as the list
-// has, and share none (merge_check_overlaps), then each test is in exactly one.
+// Checks the shards of one run name. If they divide the same list, are all present, have as many
+// tests in all as the list, and share none (merge_check_overlaps), then each test is in exactly
+// one.
 static void check_set(Merger *merger, Parts set) {
     Arena *arena = merger->arena;
     size_t objections = merger->merged->incomplete.count, selected = 0;
@@ -161,7 +164,7 @@ void merge_check_shards(Merger *merger) {
             merger_object(merger, "run '%s' is expected, and missing", *name);
 }
 
-// Two shards of one run that both have the test, or false.
+// Finds two shards of one run that both have the test. False if there are none.
 static bool find_overlap(const Merger *merger, const TestResult *test, const Part *pair[2]) {
     VEC_EACH (one, &test->devices) {
         pair[0] = &merger->parts.items[one->run];

@@ -1,9 +1,9 @@
-// The proof that the shards of each run took every test exactly once. Reruns have no part in it.
+// Checks that the shards of each run took every test exactly once. Reruns are ignored.
 #pragma once
 
 #include "report/merger.h"
 
-// Objects to shards that are missing, repeated or unlike, and to an expected run that is absent.
+// Reports shards that are missing, repeated or inconsistent, and any expected run that is absent.
 void merge_check_shards(Merger *merger);
-// Objects to each test that two shards of one run have.
+// Reports each test that is in two shards of one run.
 void merge_check_overlaps(Merger *merger);

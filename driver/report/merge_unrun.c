@@ -2,7 +2,7 @@
 
 #include "report/text.h"
 
-// Beside runs on devices, a test that was only built has not run.
+// In a merge that also has runs on devices, a test that was only built has not run.
 static bool ran_somewhere(const Merged *merged, const TestResult *test) {
     VEC_EACH (device, &test->devices) {
         Verdict verdict = device_result_verdict(device);
@@ -37,7 +37,7 @@ static bool was_only_built(const Merged *merged, const TestResult *test) {
     return false;
 }
 
-// Such a test would count among the passes of tests that ran.
+// Reports the tests that were only built, since they would be counted with the tests that passed.
 static void check_only_built(Merger *merger) {
     Merged *merged = merger->merged;
     VEC_EACH (part, &merger->parts)
@@ -54,7 +54,7 @@ static void check_only_built(Merger *merger) {
                       names.count, text_plural(names.count), names.items[0]);
 }
 
-// A file that one machine skips is known by its cases on another that builds it.
+// A file that one machine skips has run if its cases ran on another machine.
 static void list_ran_nowhere(Arena *arena, Merged *merged) {
     Map files_that_ran = {0};
     VEC_EACH (test, &merged->tests.entries) {

@@ -3,5 +3,6 @@
 
 #include "report/merger.h"
 
-// Lists them, and objects where a build would pass for a run.
+// Lists those tests, and makes the merge incomplete if a test that was only built would count as
+// run.
 void merge_check_unrun(Merger *merger);

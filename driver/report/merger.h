@@ -11,7 +11,7 @@ typedef struct Merged {
     RunMode mode; // that all the runs share, or else MODE_FULL
     Map tests;    // from a name to its TestResult, which has the devices of all the runs
     Words notices;
-    Words incomplete; // what stands in the way of the proof
+    Words incomplete; // why the merge is incomplete
     Words ran_nowhere;
     Words expected;         // by this merge, or by one that wrote an input
     MutantResults *mutants; // NULL unless the runs are of `gpulit mutate`
@@ -21,12 +21,12 @@ typedef struct Merged {
 typedef struct Part {
     RunRecord run;
     const char *file;
-    size_t order;      // in which it was read
-    size_t found;      // the tests that have a result from it
+    size_t order;      // its position in the order of reading
+    size_t found;      // how many tests have a result from it
     bool uses_devices; // one of those is on a device
-    size_t edited;     // those whose text is another in an earlier file
+    size_t edited;     // how many tests have a different text in an earlier file
     const char *first_edited, *other_file;
-    size_t *position; // where its place among the sorted parts is noted
+    size_t *position; // where to store its position once the parts are sorted
 } Part;
 typedef VEC(Part) Parts;
 

@@ -10,9 +10,9 @@ typedef struct RunRecord {
     const char *hostname;
     double elapsed;
     size_t reported;    // its results: info.selected, with cases in place of their files
-    bool failures_only; // its other results were left out
+    bool failures_only; // --report-failures-only left out its other results
     Words notices;
-    Words incomplete;  // why
+    Words incomplete;  // why it is incomplete
     bool lacks_params; // gpulit 0.1.0 wrote it, with no info.params or info.options
 } RunRecord;
 typedef VEC(RunRecord) Runs;
@@ -23,16 +23,16 @@ typedef VEC(RunRecord) Runs;
 
 // "suite :: path"
 const char *outcome_name(Arena *arena, const TestResult *result);
-// The same of the file that a case is in, or NULL.
+// The name of the file that a case is in, or NULL.
 const char *outcome_origin_name(Arena *arena, const TestResult *result);
-// The name that `path` would have had, were there no other suite with its suite's name.
+// The name that `path` would have if its suite had not been renamed to differ from another.
 const char *outcome_plain_name(Arena *arena, const TestResult *result, const char *path);
 // The ID and the kind, each of which is "host" for no device.
 const char *outcome_id(const DeviceResult *device);
 const char *outcome_kind(const DeviceResult *device);
 // "cuda:0 (NVIDIA H200)" or "host", and then " in NAME" where differently named runs are merged.
 const char *outcome_place(Arena *arena, const DeviceResult *device, Runs runs);
-// The name of the device's run if it tells it from the other runs, else NULL.
+// The name of the device's run if the runs have different names, else NULL.
 const char *outcome_run_name(const DeviceResult *device, Runs runs);
 
 // False under --dry-run and --no-execute.
@@ -51,7 +51,7 @@ Str outcome_logs(Arena *arena, const TestResult *result, Runs runs);
 const char *outcome_finding(Arena *arena, const SanitizerFinding *finding);
 // Its first finding, or else the first line of its log that reports an error, or else nothing.
 Str outcome_first_error(Arena *arena, const DeviceResult *device);
-// This machine's.
+// This machine's host name.
 const char *outcome_hostname(Arena *arena);
 // The path from the current folder.
 const char *outcome_path_from_here(Arena *arena, const char *source);

@@ -4,7 +4,8 @@
 
 #include <ctype.h>
 
-// A pasted tab asks the shell for completion, and the console defuses "##[" on GitHub.
+// Whether the word can be shown and pasted unchanged. A pasted tab asks the shell for completion,
+// and the console escapes "##[" on GitHub.
 static bool survives_as_it_is(Str word) {
     Buf shown = {0};
     escape_add(&shown, word, ESCAPE_ONE_LINE);
@@ -13,7 +14,8 @@ static bool survives_as_it_is(Str word) {
     return same && !str_has(word, STR("\t")) && !str_has(word, STR("##["));
 }
 
-// dash has no $'...', so printf makes the bytes. It would take a leading dash for an option.
+// Uses printf to make the bytes, since the dash shell has no $'...'. A leading `-` is escaped, or
+// printf would take it for an option.
 static void add_through_printf(Buf *out, Str word) {
     buf_puts(out, "\"$(printf '");
     for (size_t i = 0; i < word.len; i++) {

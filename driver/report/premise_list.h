@@ -1,5 +1,6 @@
-// The premises of a journal's results (see cache/premise.h). Thousands of tests rest on the same
-// headers, so each premise is written once and gets a number, and a result has ranges of those.
+// The premises of a journal's results (see cache/premise.h). Thousands of tests depend on the same
+// headers, so each premise is written once with a number, and a result stores ranges of those
+// numbers.
 #pragma once
 
 #include "base/map.h"
@@ -11,7 +12,7 @@ typedef struct PremiseRange {
 } PremiseRange;
 typedef VEC(PremiseRange) PremiseRanges;
 
-// One that an earlier sitting wrote.
+// A premise that an earlier sitting wrote.
 typedef struct OldPremise {
     Premise premise;
     bool is_copy;                               // that sitting was on another machine
@@ -22,11 +23,11 @@ typedef struct OldPremise {
 typedef struct PremiseList {
     VEC(OldPremise *) old; // by number; NULL for one that is lost
     Map numbers;           // of this sitting's, by the hash of their bytes
-    int count;             // of the numbers that are taken
+    int count;             // how many numbers are taken
 } PremiseList;
 
-// Appends the numbers of a row of premises to the ranges, which grow in `scratch`. Those that are
-// new get a line in `out`.
+// Appends the numbers of the premises in `evidence` to `ranges`, which grow in `scratch`. Each new
+// premise gets a line in `out`.
 void premise_list_add(Arena *arena, PremiseList *list, Str evidence, Buf *out, Arena *scratch,
                       PremiseRanges *ranges);
 void premise_list_add_ranges(Buf *out, const char *key, PremiseRanges ranges);
@@ -36,7 +37,7 @@ bool premise_list_read(Arena *arena, PremiseList *list, Fields *fields, const js
                        bool is_copy, size_t most);
 PremiseRanges premise_list_read_ranges(Fields *fields, const json_t *object, const char *key,
                                        size_t most);
-// Keeps new premises from taking these numbers, whose own line may be lost.
+// Keeps new premises from reusing these numbers, since the lines that defined them may be lost.
 void premise_list_reserve(PremiseList *list, PremiseRanges ranges);
 // NULL if it is lost.
 OldPremise *premise_list_find(const PremiseList *list, int number);

@@ -73,7 +73,7 @@ static bool is_listed(Quarantine *quarantine, Words names, const char *kind) {
     return listed;
 }
 
-// All that a line may call the test, or the file of a case.
+// Every name by which a line may refer to the test, or to the file of a case.
 static Words names_of(Arena *arena, const TestResult *result) {
     Words names = {0}, paths = WORDS(result->path, result->origin);
     for (size_t i = 0; i < paths.count && paths.items[i]; i++) {

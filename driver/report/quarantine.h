@@ -1,4 +1,5 @@
-// --quarantine: tests that run, and cannot fail the run. A line is `TEST` or `TEST @ KIND`.
+// --quarantine: tests that run, but whose failures do not fail the run. A line is `TEST` or `TEST @
+// KIND`.
 #pragma once
 
 #include "base/diag.h"

@@ -10,7 +10,7 @@
 #define RESULTS_OPENING "{\"outdated\":false"
 #define RESULTS_OPENING_OUTDATED "{\"outdated\":true "
 enum { RESULTS_VERSION = 1 };
-// A made-up test that fails in a report which is not whole, for programs that read only tests.
+// A made-up test that fails in an incomplete report, for programs that look only at tests.
 #define COMPLETENESS_SUITE "gpulit"
 #define COMPLETENESS_PATH "the run is complete"
 #define COMPLETENESS_NAME COMPLETENESS_SUITE " :: " COMPLETENESS_PATH

@@ -90,7 +90,7 @@ Reporter *reporter_open(Arena *arena, const ReportOptions *options, const RunInf
 }
 
 // Excuses failures by the quarantine list and the baseline. A merge keeps the excuses that its runs
-// made, but for those from a kind of list that it is given itself.
+// made, unless it is given its own list of that kind.
 static void judge(Reporter *reporter, TestResult *result) {
     const ReportOptions *options = reporter->options;
     VEC_EACH (device, &result->devices) {
@@ -249,7 +249,7 @@ void reporter_flush(Reporter *reporter) {
     screen_flush(&reporter->console.screen);
 }
 
-// Fills in the run's record. True if tests are left that a resumed run would take up.
+// Fills in the run's record. True if tests remain for --resume.
 static bool end_own_run(Reporter *reporter) {
     Tally *tally = &reporter->tally;
     RunRecord *run = tally->runs.items;
@@ -277,8 +277,8 @@ static void check_quarantine(const Reporter *reporter, Diag *diag) {
         quarantine_check_use(&reporter->quarantine, diag);
 }
 
-// Whether every test that was found has reached the tally. A run reports even those that it
-// excludes, but its file has none of them, and a shard knows nothing of the others' cases.
+// Whether every discovered test is in the tally. A run reports even the tests that it excludes, but
+// its results file lacks them, and a shard does not know the other shards' cases.
 static bool has_every_test(const Reporter *reporter) {
     const Tally *tally = &reporter->tally;
     if (!reporter->is_merge)
@@ -321,7 +321,8 @@ static bool deliver(Reporter *reporter, double elapsed, Diag *diag) {
     return ok;
 }
 
-// A slip in a name or a value must not look like a mended test. One shard may well have none.
+// Whether --with matched nothing, so that a typo in a name or a value does not look like a fixed
+// test. A single shard may rightly have no match.
 static bool is_narrowed_to_nothing(const Reporter *reporter) {
     const RunInfo *info = &reporter->tally.runs.items->info;
     return info->with.count && outcome_run_executes(info) && !reporter->tally.any_tried &&
@@ -345,7 +346,8 @@ RunEnd reporter_finish(Reporter *reporter, Diag *diag) {
              str_printf(tally->arena,
                         "%s is empty, so there is no baseline yet and every failure counts",
                         reporter->options->baseline));
-    // No run's record has this remark: a merge makes it anew, or judges by a baseline of its own.
+    // This remark is not stored in a run's record, since a merge makes it again or uses its own
+    // baseline.
     if (tally->lost)
         add_remark(reporter, &tally->incomplete, changes_describe_lost(tally));
     if (is_narrowed_to_nothing(reporter))

@@ -18,18 +18,19 @@ typedef struct RunEnd {
 // Prints the heading. NULL after an error of usage, such as a baseline that cannot be read.
 Reporter *reporter_open(Arena *arena, const ReportOptions *options, const RunInfo *info,
                         Diag *diag);
-// Under --resume: true if the journal settles this test, which is then reported and must not run.
-// One that was running when the run died twice is settled as UNRESOLVED. `alone` is set for one
-// that was running when it died once, so that a second death names the right test.
+// Under --resume: true if the journal has this test's result, which is then reported, and the test
+// must not run. A test that was running both times that the run died becomes UNRESOLVED. `alone` is
+// set for one that was running when the run died once, so that a second death is blamed on the
+// right test.
 bool reporter_resume(Reporter *reporter, const Test *test, bool *alone);
-// Says how many earlier results those calls have dropped, and why.
+// Prints how many earlier results reporter_resume has dropped, and why.
 void reporter_account_for_resuming(Reporter *reporter);
 void reporter_start(Reporter *reporter, const char *suite, const char *path);
-// A started test has ended with no result of its own, since its file has turned into its cases.
+// A started test has ended with no result of its own, since its cases replace it.
 void reporter_stop(Reporter *reporter, const Test *test, const TestResult *build);
 // Copies what it keeps. True if it is a failure that nothing excuses.
 bool reporter_result(Reporter *reporter, const Test *test, const TestResult *result);
-// Changes the counts of tests to come and of all tests, as a file turns into its cases.
+// Adjusts the counts of tests to come and of all tests, as when a file is replaced by its cases.
 void reporter_expect(Reporter *reporter, long more, long discovered);
 // Something that happened to the run, such as a card set aside: shown now and in the reports.
 void reporter_notice(Reporter *reporter, const char *text);

@@ -72,7 +72,8 @@ static void note_run(Walker *walker, const DeviceResult *device) {
         VEC_PUSH(walker->arena, idle, device->run);
 }
 
-// gpulit 0.1.0 did not record --no-execute, but nothing else gave it such passes.
+// gpulit 0.1.0 did not record --no-execute, but only that option gave passes with no time and no
+// log.
 static void infer_no_execute(const Walker *walker) {
     Runs runs = walker->file->runs;
     VEC_EACH (run, &walker->idle_runs)

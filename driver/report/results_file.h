@@ -13,12 +13,12 @@ typedef struct ResultsFile {
     void *context;
     Runs runs;                    // the result; none in a file of lit's
     bool outdated;                // see writer_outdate
-    Words incomplete;             // why the run or the merge was
+    Words incomplete;             // why the run or the merge was incomplete
     Words expected;               // by the merge that wrote it, with --expect
     const MutantResults *mutants; // NULL unless `gpulit mutate` wrote it
 } ResultsFile;
 
-// An empty file stands for the results that a first pipeline does not have yet.
+// An empty file means no results yet, as on the first run of a CI pipeline.
 bool results_file_is_empty(const char *path);
 bool results_file_read(Arena *arena, ResultsFile *file, Diag *diag);
 // The same from the file's text.

@@ -16,7 +16,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-// A setting of those results alone that needed a retry.
+// This setting matters only for results that needed a retry.
 #define RETRIES "--max-retries-per-test"
 
 enum { MOST_CAUSES = 8 };
@@ -35,7 +35,7 @@ static double changed_at(const char *path) {
     return stat(path, &status) == 0 ? clock_seconds(status.st_mtim) : -1;
 }
 
-// A report or a log may lie in a folder that a test names.
+// A report or a log may be in a folder that a test names, and must not count as a change to it.
 static void leave_out_reports(const ReportOptions *options) {
     Words paths = WORDS(options->json, options->junit, options->html, options->time_trace,
                         options->resultdb, "/proc/self/fd/1", "/proc/self/fd/2");
@@ -183,7 +183,8 @@ static const char *check_premises(Resumer *resumer, Arena *scratch, const Test *
     return cause;
 }
 
-// Of a result with no premises, only times can tell, and only for files that the test leads to.
+// For a result with no premises, compares the change times of the files that can be found from the
+// test.
 static const char *check_times(Arena *scratch, const Test *test, double recorded) {
     KernelBuild build = {.path = file_of(scratch, test), .source = text_of(scratch, test)};
     Task task = {.cwd = path_folder(scratch, build.path)};

@@ -1,5 +1,5 @@
-// Notes in the journal what each result rests on, and under --resume decides whether a result of an
-// earlier sitting still holds. In the coordinator's process.
+// Records in the journal what each result depends on, and under --resume decides whether a result
+// of an earlier sitting is still valid. In the coordinator's process.
 #pragma once
 
 #include "model/test.h"
@@ -11,12 +11,12 @@ typedef struct Resumer {
     Journal *journal;
     const ReportOptions *options;
     int retries;  // as in RunInfo
-    double since; // earlier results are void
+    double since; // results from before this time are dropped
 
     Map folders; // what is known of each Config, by its address
     Map builds;  // the PremiseRanges of each file that has turned into its cases, by its name
 
-    // Since the last account.
+    // Counted since the last call of resume_account.
     Map causes; // from why results were dropped to how many
     size_t kept, dropped;
     size_t kept_by_time; // they come from a release that recorded no premises
@@ -29,7 +29,7 @@ bool resumer_init(Resumer *resumer, Arena *arena, Journal *journal, const Report
 // Writes the premises of a new result that the journal lacks, and gives the numbers of all.
 PremiseRanges resume_note(Resumer *resumer, Arena *scratch, const Test *test,
                           const TestResult *result);
-// The same for the build of a file, on which its cases will rest.
+// The same for the build of a file, which its cases will depend on.
 void resume_note_build(Resumer *resumer, const Test *source, const TestResult *result);
 
 // Gives the test's earlier result and its premises, if it is to be kept.

@@ -30,17 +30,17 @@ typedef struct Screen {
 } Screen;
 
 Screen screen_open(const ReportOptions *options);
-// Appends text from outside, made harmless: on one line, or on as many as it has.
+// Appends untrusted text with control characters escaped: on one line, or on as many as it has.
 void screen_add_name(Screen *screen, const char *name);
 void screen_add_lines(Screen *screen, Str text, const char *indent);
 void screen_add_colored(Screen *screen, Color color, const char *text);
 Color screen_verdict_color(Verdict verdict);
 
-// Makes way for text.
+// Erases the progress bar before text is written.
 void screen_clear_bar(Screen *screen);
 // Moves the bar on. True if it is time to flush.
 bool screen_advance(Screen *screen, Progress progress);
-// Takes the bar away for good.
+// Removes the bar for the rest of the run.
 void screen_end_bar(Screen *screen);
 void screen_flush(Screen *screen);
 // Writes "gpulit: label: text" to standard error, in order with standard output.

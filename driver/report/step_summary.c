@@ -1,6 +1,5 @@
-// The summary is Markdown, which takes HTML as it is up to the next empty line. So all of it is
-// HTML with no such line, and users' text stands in <code> or <pre>, where GitHub makes no links
-// either.
+// The summary is Markdown, which passes HTML through up to the next empty line. So it is all HTML
+// with no empty line. Users' text goes in <code> or <pre>, where GitHub does not make links.
 #include "report/step_summary.h"
 
 #include "base/escape.h"

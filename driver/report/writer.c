@@ -68,7 +68,8 @@ bool writer_check(Arena *arena, const ReportOptions *options, Diag *diag) {
     return true;
 }
 
-// The last byte stays, as it tells the JSON writers whether a comma is due.
+// Frees the last test's memory and flushes a full buffer. The last byte stays in the buffer, since
+// it tells the JSON writers whether a comma is due.
 static void make_way(Writer *writer) {
     arena_release(&writer->scratch);
     Buf *out = &writer->out;
@@ -172,7 +173,7 @@ static Str read_head(Arena *arena, const char *path) {
     return (Str){head, size > 0 ? (size_t)size : 0};
 }
 
-// For where no new file can be made, as on a full disk.
+// Writes in place, for when no new file can be made, as on a full disk.
 static void overwrite(const char *path, int flags, Str bytes) {
     int fd = open(path, O_WRONLY | O_CLOEXEC | flags);
     if (fd >= 0)
@@ -199,7 +200,8 @@ void writer_outdate(const ReportOptions *options) {
     for (size_t i = 0; i < COUNT_OF(formats) && !options->unique_names; i++) {
         Arena arena = {0};
         const char *path = path_of(options, &formats[i]);
-        // A link would be written through, and a kill could then leave half of the results.
+        // Links are resolved first. Otherwise the file would be written in place, and a kill could
+        // leave half of the results.
         if (path && (path = file_real_path(&arena, path)))
             outdate_file(&arena, &formats[i], path);
         arena_release(&arena);

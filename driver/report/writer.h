@@ -17,18 +17,18 @@ typedef struct Writer {
     Draft draft;
 } Writer;
 
-// Refuses, before any test runs, a file that could not be written after them.
+// Checks, before any test runs, that each report file can be written.
 bool writer_check(Arena *arena, const ReportOptions *options, Diag *diag);
-// Makes each older report that the options name say that it is outdated, so that none stays green
-// if this run ends early. An -o file keeps its results, which may be needed as a baseline. A file
-// that is no such report is left alone, since its name may be a slip.
+// Marks each existing report that the options name as outdated, so that none stays green if this
+// run ends early. An -o file keeps its results, which may be needed as a baseline. A file that is
+// not such a report is left alone, since its name may be a typo.
 void writer_outdate(const ReportOptions *options);
 bool writer_has_files(const ReportOptions *options);
 // Writes each file that the options name, even if another fails.
 bool writer_write_all(const ReportOptions *options, const Tally *tally, const Journal *journal,
                       double elapsed, Diag *diag);
 
-// For the formats. Each call makes way for one more test, and ends the life of the last.
+// For the formats. Each call reads one test, and frees what the previous call returned.
 Str writer_record(Writer *writer, const Entry *entry);
 TestResult writer_result(Writer *writer, const Entry *entry);
 

@@ -144,7 +144,7 @@ static void leave(void *context, Shell *shell, const Pipeline *pipeline, bool fa
         give_back_cards(attempt, failed);
 }
 
-// Beside %t and not starting with it, as lit has it, so that `%t.*` does not match it.
+// As in lit, the script is beside %t but does not start with it, so that `%t.*` does not match it.
 static const char *script_file(Arena *arena, const Source *source) {
     const char *temp = source->paths.temp, *own = "";
     if (source->test->test_case)
@@ -205,7 +205,8 @@ ShellResult attempt_run_listed(Attempt *attempt) {
             commands_pin(lease->arena, attempt->source, attempt->device->backend, job.devices);
     job.wrapper = sanitizer_wrapper(attempt);
     ShellResult result = ctest_execute(execution, &job);
-    // A lost card may be why a test fails as it should, or skips itself.
+    // A lost card may be the reason for an expected failure or a skip, so those count as failures
+    // here.
     give_back_cards(attempt, result.status || (result.ending != ENDED_PASSED &&
                                                result.ending != ENDED_MALFORMED));
     return result;

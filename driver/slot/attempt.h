@@ -1,11 +1,11 @@
-// One attempt of a job, in the slot's process. It gives the shell what gpulit adds to it: the
-// nodes, and compilers through the cache.
+// One attempt of a job, in the slot's process. It supplies what gpulit adds to the shell: the
+// nodes, and caching for compilers.
 #pragma once
 
 #include "plan/plan.h"
 #include "slot/launches.h"
 
-// What one %{case} stands for, where it also asks for a report.
+// The words for one %{case} that also asks for a report.
 typedef struct CaseRequest {
     Node node;
     Words words;
@@ -25,16 +25,16 @@ typedef struct Attempt {
     Tree tree;
     Launches launches;
     Nodes reached;    // those whose commands have been started
-    Words case_words; // what %{case} stands for, but for those in:
+    Words case_words; // the words for each %{case} that is not in case_requests
     VEC(CaseRequest) case_requests;
     bool failed_as_tagged; // its commands passed, with a failure that the case's own tag allows
     Words warnings;
     Str cases; // see slot/cases.h
 } Attempt;
 
-// Gives it its commands.
+// Sets the attempt's commands.
 void attempt_set_tree(Attempt *attempt, Tree tree);
-// Runs all of them in the test's folder, in whichever shell its suite asks for.
+// Runs all the commands in the test's folder, in the shell that its suite asks for.
 ShellResult attempt_run(Attempt *attempt);
 // Runs a test that ctest lists, which has one command and no tree.
 ShellResult attempt_run_listed(Attempt *attempt);

@@ -18,7 +18,8 @@ static const Piece *find_own_build(const Phases *these, const Phases *those) {
     return NULL;
 }
 
-// A line with more or fewer launches is bundle_find_launch's to refuse, if the test comes to it.
+// Finds a line whose launch options differ. A line with more or fewer launches is skipped:
+// bundle_find_launch rejects it if the test reaches it.
 static const CommandLine *find_other_options(Arena *arena, LaunchUses these, LaunchUses those) {
     VEC_EACH (use, &these) {
         const LaunchUse *other = launch_use_of(those, &use->node);
@@ -36,7 +37,7 @@ typedef struct Commands {
     LaunchUses launches;
 } Commands;
 
-// NULL if they do not expand.
+// The test's commands on the target, or NULL if they do not expand.
 static const Commands *commands_on(Arena *arena, const Source *source, Target target) {
     const Config *config = source->test->config;
     RunLines lines;
@@ -59,7 +60,8 @@ static const CommandLine *find_difference(Arena *arena, const Commands *wanted,
     return piece ? piece->line : find_other_options(arena, wanted->launches, built->launches);
 }
 
-// Both are expanded here, since paths and compilers' names are not those of the other machine.
+// Both sets of commands are expanded here, since paths and compilers' names differ on the machine
+// that built.
 bool built_for_check(Arena *arena, const Build *build, Target target, Diag *diag) {
     Device then;
     if (build->source->test->config->shared_build || !bundle_built_for(arena, build, &then))

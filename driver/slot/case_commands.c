@@ -139,7 +139,8 @@ const Pipeline *case_commands_copy(Arena *arena, const Config *config, CaseUses 
     RunLine text = apply_edits(arena, last->line->source, up_to_command(last), edits);
     VEC_EACH (node, &text.nodes)
         *node = node->kind == NODE_CASE ? case_commands_copied_node(*node) : *node;
-    // In a subshell, an `exit` over the output that is missing ends only this copy.
+    // The copy lacks the output that the command may check. In a subshell, an `exit` over that ends
+    // only the copy.
     if (config->shell)
         text = apply_edits(
             arena, text, text.text,

@@ -19,7 +19,7 @@ typedef struct CaseJob {
     const TestCase *test_case;
     Phases phases;
     CaseUses uses;
-    const char *folder; // holds one for each report
+    const char *folder; // has a subfolder for each report
     int folder_count;
 } CaseJob;
 
@@ -32,8 +32,8 @@ static void sort_commands(CaseJob *job) {
     job->uses = case_uses(job->arena, attempt->source, &attempt->tree);
 }
 
-// Where the framework has only one report, a command that has a use of its own for it is run as it
-// is, after a copy that gives gpulit the report.
+// If the framework can write only one report and the command uses it itself, then the command runs
+// unchanged, after a copy that writes gpulit's report.
 static bool needs_copy(const CaseJob *job, const Pipeline *pipeline) {
     const Protocol *protocol = job->protocol;
     bool needed = false;
@@ -72,8 +72,8 @@ static bool any_outcome(const CaseRun *run, CaseOutcome outcome) {
     return false;
 }
 
-// The program left while it was running cases. If every command has a report, that was in a later
-// pass of the last one, which an earlier pass's report does not cover.
+// The program exited while it was running cases. If every command has a report, the exit was in a
+// later pass of the last command, which the earlier pass's report does not cover.
 static void note_early_exit(CaseRun *run) {
     BUG_UNLESS(run->evidence.items);
     CaseReport *last = &VEC_LAST(&run->evidence)->report;
@@ -121,7 +121,7 @@ static CaseRun run_with_reports(CaseJob *job, bool stops_at_failure) {
 }
 
 // A framework that reports only at its end cannot say whether an assertion failed before the
-// program left. Nor does every version tell a failed set-up from a skip.
+// program exited. Some versions also report a failed set-up as a skip.
 static bool may_hide_failure(const CaseRun *run) {
     bool may = any_outcome(run, CASE_UNREPORTED) || any_outcome(run, CASE_UNFINISHED);
     VEC_EACH (each, &run->evidence)
@@ -129,7 +129,7 @@ static bool may_hide_failure(const CaseRun *run) {
     return may;
 }
 
-// Such a skip stands only if it comes again in a run that the first failure would end.
+// Such a skip is accepted only if it happens again in a run that stops at the first failure.
 static CaseEnding confirm_skip(CaseJob *job, CaseRun *first, CaseEnding skip) {
     CaseRun second = run_with_reports(job, true);
     first->shell.stuck |= second.shell.stuck;
@@ -151,7 +151,7 @@ static CaseEnding confirm_skip(CaseJob *job, CaseRun *first, CaseEnding skip) {
                         first->evidence.items[0].use->line->source.loc.line};
 }
 
-// What the report has, and the log lacks.
+// Adds to the log what only the report has.
 static void add_report(Buf *log, const CaseJob *job, const CaseRun *run, const Evidence *evidence) {
     const CaseReport *report = &evidence->report;
     bool is_silent = job->protocol->replaces_console && !needs_copy(job, evidence->use->pipeline);
@@ -195,8 +195,9 @@ static ShellResult conclude(CaseJob *job, const CaseRun *run, CaseEnding end) {
     return result;
 }
 
-// The shell finds a skip marker wherever output goes, and quotes its line in the log. That brings
-// the line about a failure that the report leaves out to case_verdict, which overrules the skip.
+// Some failures show only as a line on the console, not in the report. That line is added as a skip
+// marker, because the shell finds markers wherever output goes and quotes them in the log.
+// case_verdict then sees the line and overrules the skip.
 static void watch_console(CaseJob *job) {
     bool is_kept = false, is_expected = false;
     VEC_EACH (use, &job->uses) {

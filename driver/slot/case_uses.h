@@ -1,4 +1,4 @@
-// How a test's commands use %{case}: what stands around each one.
+// How a test's commands use %{case}: the context of each one.
 #pragma once
 
 #include "shell/tree.h"
@@ -11,10 +11,10 @@ typedef struct CaseUse {
     const Command *command; // of that pipeline; NULL if it could not be made out
 
     bool expects_failure; // `not` or `!` stands before it, and decides whether the line passes
-    bool is_optional;     // a line that passes may not have come to it
+    bool is_optional;     // a line may pass without reaching it
     bool may_loop;        // a real shell reads it, in a place where it may run more than once
-    bool output_is_read;  // or may be: it goes to a pipe, a file or a command substitution
-    bool output_is_kept;  // from the log: that, or it goes to /dev/null
+    bool output_is_read;  // it goes, or may go, to a pipe, a file or a command substitution
+    bool output_is_kept;  // it misses the log: it is read, or goes to /dev/null
     bool ends_script;     // nothing runs after it, so the script's status is its own
     // The command's own options about the framework's report, as views into the line's text.
     StrList report_options;

@@ -10,7 +10,7 @@ typedef struct Hearing {
     const CaseReport *report;
 } Hearing;
 
-// Each function below gives this where the shell's ending stands.
+// Each function below returns this if it accepts the shell's ending.
 static const CaseEnding no_objection = {ENDED_PASSED};
 
 static bool objects(CaseEnding found) {
@@ -46,7 +46,7 @@ static CaseEnding on_skipped(const Hearing *hearing) {
     const CaseReport *report = hearing->report;
     if (log_has_failure(hearing))
         return failed_around;
-    // `not` passed, so the program failed, and that is what made it skip the case.
+    // `not` passed, so the program failed, and that failure is why it reported a skip.
     if (hearing->use->expects_failure && report->may_hide_failure && hearing->shell == ENDED_PASSED)
         return no_objection;
     if (hearing->shell == ENDED_FAILED && !status_is_harmless(hearing) &&
@@ -70,7 +70,7 @@ static CaseEnding on_unreported(const Hearing *hearing) {
 }
 
 static CaseEnding on_unfinished(const Hearing *hearing) {
-    // Only the file that marks a run shows that the program did not stop at a bad option.
+    // Without the file that marks a run, the program may have failed on a bad option instead.
     bool may_leave = hearing->use->expects_failure && hearing->protocol->running_variable;
     if (hearing->shell != ENDED_PASSED || may_leave)
         return no_objection;

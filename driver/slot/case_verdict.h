@@ -5,7 +5,7 @@
 #include "slot/case_uses.h"
 #include "suite/protocol.h"
 
-// What one %{case} left.
+// The report of one %{case}.
 typedef struct Evidence {
     const CaseUse *use;
     CaseReport report;

@@ -55,7 +55,8 @@ typedef struct Asking {
     ShellResult last;
 } Asking;
 
-// To an external shell, a count of 127 cases looks like a missing program.
+// An external shell takes exit status 127 for a missing program, but here it may be a count of
+// cases.
 static bool has_exited(Ending ending) {
     return ending == ENDED_PASSED || ending == ENDED_FAILED || ending == ENDED_SELF_SKIPPED ||
            ending == ENDED_TOOL_MISSING;

@@ -1,8 +1,8 @@
-// The channel of a launch that runs in a process of its own: behind another program, or under an
-// external shell. Its exit status would be lost on the way, or inverted, so it reports here.
+// How a launch in its own process reports to the slot. Such a launch runs behind another program or
+// under an external shell, where its exit status may be lost or inverted.
 //
-// A channel is a file, which any wrapper lets through. The slot writes an order into it, and each
-// process that the node starts appends a note when it begins and another when it ends.
+// A channel is a file, since any wrapper lets that through. The slot writes an order into it, and
+// each process that the node starts appends one note when it begins and another when it ends.
 #pragma once
 
 #include "bundle/bundle_launches.h"
@@ -36,7 +36,7 @@ typedef VEC(ChannelNote) ChannelNotes;
 
 typedef struct LaunchChannel {
     const char *path;
-    size_t taken; // bytes
+    size_t taken; // how many bytes have been read
 } LaunchChannel;
 
 // In the slot's process. The file is removed when the arena is released.

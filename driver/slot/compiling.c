@@ -1,5 +1,5 @@
-// A compiler that is a library works in borrowed workers. One that is a command is run by this
-// process, or beside others by forked copies of it, since watching a command blocks.
+// A compiler that is a library runs in borrowed workers. One that is a command is run by this
+// process or, when several run at once, by forked copies of it, since watching a command blocks.
 #include "slot/compiling.h"
 
 #include "cache/evidence.h"
@@ -12,7 +12,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-// How often builds that wait ask whether a CPU job has become idle.
+// How often waiting builds ask whether a CPU job has become idle.
 static const double ASKING_SECONDS = 0.1;
 
 // What is watched of one compilation: its socket, and a worker's standard output and error.
@@ -20,10 +20,10 @@ enum { WATCHED = 3 };
 
 typedef struct Compile {
     size_t build;
-    int turn; // the lowest number that no other had when it began
+    int turn; // the lowest number that no running compilation had when it began
     Loan loan;
-    pid_t copy; // of this process, or 0
-    int socket; // to that
+    pid_t copy; // the forked process, or 0
+    int socket; // to that process
     Diag said;
     Ending ending;
     const char *reason;
@@ -39,8 +39,8 @@ typedef struct Compiling {
     int borrowed; // CPU jobs
 } Compiling;
 
-// Compilations at work together need folders of their own. Where only the command is cached, the
-// folder is part of its key, and so has to be the same in every run.
+// Concurrent compilations need separate folders. Where only the command is cached, the folder is
+// part of the cache key, so it must be the same in every run.
 static const char *scratch_for(const Launch *launch, const Compile *compile) {
     size_t number =
         compiler_tells_inputs(launch->compiler) ? (size_t)compile->turn : compile->build;
@@ -165,7 +165,7 @@ static void end_in_worker(Launch *launch, Compile *compile) {
             launch_note_retry(launch, &first);
         diag_release(&first);
     }
-    // The compiler had one card open, and the test may yet get a sound twin.
+    // The compiler lost the one card that it had open, but the test may still get a working twin.
     if (compile->ending == ENDED_DEVICE_LOST) {
         diag_release(&compile->said);
         *compile = (Compile){compile->build, .ending = ENDED_PASSED};
@@ -190,7 +190,7 @@ static bool has_turn(const Compiling *compiling, int turn) {
     return false;
 }
 
-// False if it has ended already.
+// Starts the next compilation. False if it has already ended.
 static bool begin_next(Compiling *compiling) {
     Launch *launch = compiling->launch;
     Compile *compile = &compiling->all[compiling->begun++];
@@ -213,7 +213,7 @@ static size_t count_waiting(const Compiling *compiling) {
     return compiling->has_failed ? 0 : compiling->count - compiling->begun;
 }
 
-// Holds a CPU job for each compilation that runs or could, beside the slot's own.
+// Borrows a CPU job for each compilation that is running or waiting, beyond the slot's own job.
 static void borrow_jobs(Compiling *compiling) {
     const Launch *launch = compiling->launch;
     int running = (int)compiling->running.count, all = running + (int)count_waiting(compiling);
@@ -223,8 +223,8 @@ static void borrow_jobs(Compiling *compiling) {
             launch->lender->borrow_jobs(launch->lender->context, running ? running - 1 : 0, wanted);
 }
 
-// The place among those that run of one that has something to say, or that can be awaited because
-// time is up. -1 if it is time to ask for CPU jobs again.
+// The index of a running compilation that has something to read or has run out of time. -1 if it is
+// time to ask for CPU jobs again.
 static int find_ready(const Compiling *compiling) {
     size_t count = compiling->running.count;
     if (count == 1 && !count_waiting(compiling))

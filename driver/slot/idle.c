@@ -39,7 +39,8 @@ static bool is_checker(const char *name) {
     return words_has(WORDS("FileCheck", "diff", "cmp", "count", "grep"), name);
 }
 
-// In `%if a %{ true %} %else %{ prog %}` the two texts have become one command.
+// With both branches kept, `%if a %{ true %} %else %{ prog %}` reads as the one command `true
+// prog`.
 static bool may_work(const Inquiry *inquiry, const Command *command, bool has_both_texts) {
     Command rest = *command;
     Head head = head_of(inquiry->arena, &rest);
@@ -117,7 +118,7 @@ static void read_lines(Inquiry *inquiry) {
         find_placeholder(inquiry, line);
 }
 
-// `echo %{run} prog` runs nothing, and nor does a %{run} whose program `%if` has taken away. A
+// `echo %{run} prog` runs nothing, and neither does a %{run} whose program `%if` has removed. A
 // test may run `true` on purpose.
 static bool runs_nothing(Inquiry *inquiry, const CommandLine *line, const Pipeline *pipeline,
                          const Command *command, const Word *holder) {
@@ -193,8 +194,9 @@ static Deeds deeds_of(const Inquiry *inquiry, const Pipeline *pipeline) {
     return deeds;
 }
 
-// A check counts after a command that builds for the device, unless a run that was left out should
-// have written its input. So does a build that an %else puts in the place of the run.
+// Whether the test checked a build for the device. A check counts if it follows such a build,
+// unless its input should have come from a run that was left out. A build that an %else puts in
+// place of the run counts too.
 static bool has_checked_build(const Inquiry *inquiry) {
     bool after_build = false;
     VEC_EACH (line, &inquiry->lines) {

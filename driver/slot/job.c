@@ -28,8 +28,8 @@ typedef struct Runner {
     bool has_run_lines;
     Diag diag;
     Words warnings; // of this run and its retries
-    Words updated;  // likewise: see LaunchDetails
-    Words fixed;    // likewise: the files that --update-tests rewrote
+    Words updated;  // of this run and its retries; see LaunchDetails
+    Words fixed;    // the files that --update-tests rewrote in this run and its retries
 } Runner;
 
 // The seconds that one attempt may take; 0 is no limit.
@@ -79,7 +79,8 @@ static bool differ_by_twin(Runner *runner, RunLines commands) {
     return differ;
 }
 
-// A twin is chosen as late as can be: when the first command needs it, or else here.
+// A twin is chosen as late as possible: when a command first needs it, or here if the commands
+// differ between twins.
 static bool expand(Runner *runner, RunLines *commands) {
     diag_release(&runner->diag);
     runner->diag = (Diag){.strict = source_is_strict(runner->run, runner->source.test)};
@@ -167,8 +168,9 @@ static ShellResult build_and_list(Runner *runner, Attempt *attempt) {
     return built.ending == ENDED_PASSED ? cases_list(attempt, &phases) : built;
 }
 
-// The failure that is expected of this device may be that of an unfiltered line, and `%if` may keep
-// such a line from the first device.
+// Whether this device can leave its unfiltered lines to the first device. It cannot if it is
+// expected to fail, since the failure may be in such a line, or if `%if` keeps such a line from the
+// first device.
 static bool leaves_unfiltered_to_first(Runner *runner, const Tree *tree) {
     const Job *job = runner->job;
     if (job == job->plan->jobs || job->expected_to_fail ||
@@ -225,14 +227,14 @@ static int allowed_retries(const Runner *runner) {
     return folder ? folder : runner->run->options->retries;
 }
 
-// Whether it failed for want of a program or a header, and so never came to what it tests.
+// Whether it failed because a program or a header was missing, and so never reached what it tests.
 static bool is_for_want(const ShellResult *shell) {
     return shell->ending == ENDED_TOOL_MISSING || (shell->ending == ENDED_FAILED && shell->reason);
 }
 
 static Verdict judge(Runner *runner, const ShellResult *shell, bool retried) {
     Ending ending = shell->ending;
-    // That a test builds says nothing about the failure that is expected of its run.
+    // Under --build-only, a test with XFAIL that builds is no XPASS, since its run may still fail.
     bool unfinished = runner->run->options->mode == MODE_BUILD_ONLY && runner->has_run_lines;
     bool expected = runner->job->expected_to_fail && !(unfinished && ending == ENDED_PASSED);
     if (is_for_want(shell) && expected) {
@@ -432,7 +434,8 @@ const char *job_check_card(Lease *lease, const Job *job, const Device *device, C
     const Test *test = job->plan->test;
     const char *fault = check == CHECK_AFTER_RECOVERY ? run_recovery(lease, test, device) : NULL;
     Lender lender = lease_lender(lease);
-    // Nobody gets a card that is being checked.
+    // The check must not ask for the card, since the scheduler grants no card that is being
+    // checked.
     lender.take_card = NULL;
     lender.reserve = NULL;
     Diag diag = {0};

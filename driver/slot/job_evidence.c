@@ -11,7 +11,7 @@
 #include "shell/prefixes.h"
 
 #define SOURCE_SUFFIXES WORDS(".c", ".cc", ".cpp", ".cxx", ".cl", ".clcpp", ".cu", ".hip")
-// A compiler searches the folder of each, and reads only the headers and libraries that it needs.
+// These options name folders that a compiler searches. It reads only the files there that it needs.
 #define SEARCH_OPTIONS WORDS("-I", "-L", "-isystem", "-iquote", "-idirafter")
 // What may stand beside a path in an option, or in the text after `sh -c`.
 #define SEPARATORS " \t\n\"'=,:;|&<>()@"
@@ -38,7 +38,8 @@ static Words possible_paths(Arena *arena, Words arguments) {
     return words;
 }
 
-// Scanning takes time, which only a compiler's own makes small. A bundle is worth it in any case.
+// Whether to scan for headers. A scan is slow, so it is done only for a command that compiles, and
+// always for a bundle.
 static bool may_compile(Words words) {
     VEC_EACH (word, &words)
         if (words_has(job_at_hand.config->cached_programs, path_base(*word)))
@@ -46,7 +47,7 @@ static bool may_compile(Words words) {
     return job_at_hand.is_for_bundle;
 }
 
-// A compiler that gets here is not watched, so its headers are sought as a kernel's are.
+// This compiler is not watched, so its headers are found by scanning the source, as for a kernel.
 static void add_headers(Arena *arena, const char *path, Words options, const char *cwd) {
     KernelBuild build = {.path = path, .options = options};
     if (file_read(arena, path, MAX_SOURCE_BYTES, &build.source, NULL) &&

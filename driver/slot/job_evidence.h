@@ -1,5 +1,6 @@
-// Gathers a job's evidence in the slot's process (see cache/evidence.h). It knows which files are
-// the test's own work, and what the words of a command say about the files that it will read.
+// Gathers a job's evidence in the slot's process (see cache/evidence.h). It tells the files that
+// the test made from its inputs, and guesses from a command's words which files the command will
+// read.
 #pragma once
 
 #include "plan/plan.h"

@@ -1,4 +1,4 @@
-// One launch on its way, as the files that take it through its phases share it.
+// The state of one launch, shared by the files that take it through its phases.
 #pragma once
 
 #include "compile/clashes.h"
@@ -36,5 +36,6 @@ typedef struct Launch {
 Loan launch_loan(Launch *launch, WorkerRole role, bool fresh, Diag *diag);
 // Records why a worker broke, if it did.
 void launch_note_breakage(Launch *launch, const Loan *loan);
-// Records that a fresh worker did what a used one broke at. `said` is what the used one reported.
+// Records that a fresh worker succeeded where a used one broke. `said` is what the used one
+// reported.
 void launch_note_retry(Launch *launch, const Diag *said);

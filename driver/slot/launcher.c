@@ -41,7 +41,8 @@ static Ending list_builds(Launch *launch, const LaunchScript *script, Diag *diag
     return ending;
 }
 
-// A bundle says which FOR names its builds went without, since their headers may not be here.
+// A bundle records which FOR names its builds did not use, since the headers may not be here to
+// check.
 static Ending plan_builds(Launch *launch, LaunchScript *script, const Artifact *artifact) {
     Ending ending = programs_choose_compiler(launch, script);
     if (ending != ENDED_PASSED)
@@ -96,7 +97,8 @@ static Ending read_script(Launch *launch, LaunchScript **script) {
     (*script)->options = request->script_options;
     // A likely mistake in the script must show even if the test passes.
     diag_append(&launch->notes, &launch->diag);
-    // A script that is unsupported everywhere leaves no artifact, so a missing one is told last.
+    // A script that is unsupported everywhere leaves no artifact, so a missing artifact is reported
+    // last.
     Diag unread = {0};
     const Artifact *artifact =
         request->mode == MODE_RUN_ONLY ? artifact_read(arena, request->artifact, &unread) : NULL;
@@ -136,7 +138,7 @@ static Ending find_compiled_struct(Runtime *runtime, size_t build, const char *n
     return ENDED_PASSED;
 }
 
-// With no device, the signatures still show a wrong name or a wrong argument.
+// Even with no device, the kernels' signatures can show a wrong name or a wrong argument.
 static Ending store_build(Launch *launch, const LaunchScript *script) {
     const Task *task = &launch->task;
     if (!artifact_write(launch->arena, launch->request->artifact, task,
@@ -146,7 +148,7 @@ static Ending store_build(Launch *launch, const LaunchScript *script) {
     bool has_signatures = true, is_built = !(task->is_prebuilt && task->format == FORMAT_PTX);
     for (size_t i = 0; i < task->builds.count; i++)
         has_signatures &= launch->programs[i].binary.len > 0;
-    // A script with no LAUNCH may be the test of a compile error that only the driver can give.
+    // A script with no LAUNCH may be testing a compile error that only the driver can give.
     if (has_signatures && (is_built || task->builds.items[0].kernels.count)) {
         Runtime runtime = {launch,
                            &launch->diag,
@@ -165,7 +167,7 @@ static Ending store_build(Launch *launch, const LaunchScript *script) {
     return ENDED_NOT_BUILT;
 }
 
-// For a test that a source does not compile.
+// For a test that expects its source not to compile.
 static Ending invert_build(const KernelBuild *build, Ending ending, const Loan *loan) {
     if (ending == ENDED_FAILED && !loan->is_broken)
         return ENDED_PASSED;
@@ -235,7 +237,7 @@ static Ending run_in_worker(Launch *launch, const LaunchScript *script, Loan *lo
     return loan->is_broken ? loan->ending : ending;
 }
 
-// A mismatch is never tried again, since that is how a race looks. A crash is, in a fresh worker.
+// A crash is tried again in a fresh worker. A mismatch never is, since it may be a race.
 static Ending run_on_device(Launch *launch, const LaunchScript *script) {
     LaunchReport before = launch->report;
     Diag said = {0};
@@ -280,7 +282,8 @@ static Ending build_and_run(Launch *launch, LaunchScript **script) {
 }
 
 LaunchReport launcher_run(Arena *arena, const LaunchRequest *request, const Lender *lender) {
-    // The test's own name would cost every test a worker of its own.
+    // Workers are shared by environment, so with the test's name in it no test could reuse a
+    // worker.
     LaunchRequest shared = *request;
     env_unset(arena, &shared.env, "LIT_CURRENT_TESTCASE");
     Launch launch = {arena, &shared, lender};
@@ -291,7 +294,7 @@ LaunchReport launcher_run(Arena *arena, const LaunchRequest *request, const Lend
                          .sanitize = request->sanitize};
     LaunchScript *script = NULL;
     Ending ending = build_and_run(&launch, &script);
-    // A device's own compiler has had its say only now.
+    // A device's own compiler has run only now, and its messages may show a clash.
     ending = macros_check(&launch, script, ending);
     LaunchReport report = launch.report;
     report.ending = ending;
@@ -302,7 +305,8 @@ LaunchReport launcher_run(Arena *arena, const LaunchRequest *request, const Lend
         VEC_PUSH(arena, &report.warnings, str_dup(arena, str_trim(buf_str(&launch.notes.text))));
     diag_release(&launch.notes);
     report.line = launch.diag.first_error_line;
-    // The compiler's line is one of another file.
+    // The compiler's line number is in the SOURCE: file, so the report uses the line of that
+    // directive.
     if (script && launch.diag.errors && report.phase == LAUNCH_COMPILING &&
         script->source_name.text.len)
         report.line = script->source_name.loc.line;

@@ -1,4 +1,5 @@
-// %{launch}: gets the programs with no card, then runs the script here, against a device's worker.
+// %{launch}: gets the programs without holding a card, then runs the script in this process against
+// a device's worker.
 #pragma once
 
 #include "launch/report.h"

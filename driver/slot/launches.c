@@ -12,13 +12,13 @@
 #include <limits.h>
 #include <signal.h>
 
-// A name as one part of a path, without the signs that shells and CI systems' uploads trip over.
+// A name as one component of a path, without the characters that break shells and CI uploads.
 static const char *plain_name(Arena *arena, const char *name) {
     char *plain = str_dup(arena, str_of(name));
     for (char *at = plain; *at; at++)
         if (!isalnum((unsigned char)*at) && (*at != '.' || at == plain))
             *at = '-';
-    // Two names must not become one.
+    // A changed name gets a hash, so that two names stay distinct.
     return strcmp(plain, name) == 0
                ? plain
                : str_printf(arena, "%.48s-%.4s", plain, hash_hex(hash_of(str_of(name))).text);
@@ -58,7 +58,7 @@ const LaunchState *launches_state(const Launches *launches, const LaunchUse *use
 }
 
 bool launches_any_ran(const Launches *launches) {
-    // One that was cut off has checked nothing, unless the test expects it not to end.
+    // A launch that was cut off has checked nothing, unless the test expects it to fail.
     VEC_EACH (use, &launches->uses)
         if (state_of(launches, use)->begun && launch_is_negated(use))
             return true;
@@ -229,7 +229,8 @@ static void keep(Launches *launches, const LaunchUse *use, const LaunchReport *r
     launches->failed_line = report->line;
 }
 
-// A build goes on after any launch, since the run phase may never come to that one.
+// Under --build-only the script goes on after a launch fails, since the run phase may never reach
+// that launch.
 static bool ends_script(const Launches *launches, Ending ending) {
     if (only_builds(launches))
         return ending == ENDED_TIMED_OUT || ending == ENDED_INTERRUPTED;
@@ -270,7 +271,7 @@ static bool open_channel(Launches *launches, const LaunchUse *use, Diag *diag) {
     Arena *arena = launches->lease->arena;
     ChannelOrder order = {.is_wrapped = use->is_wrapped, .options = use->options};
     Diag lacking = {0};
-    // That is an error only if the script comes to this launch.
+    // A missing build is an error only if the script reaches this launch.
     if (!find_build(launches, arena, use, &order.built, &lacking))
         order = (ChannelOrder){.built = {.failed = true, .report = malformed(arena, &lacking)}};
     order.request = request_for(launches, use, &(LaunchCall){0}, order.built.artifact);
@@ -308,7 +309,7 @@ static bool take_note(Launches *launches, Shell *shell, const LaunchUse *use, Ch
     if (suspicion_of(report) > launches->suspicion)
         launches->suspicion = suspicion_of(report);
     bool ends = ends_script(launches, report->ending);
-    // Why the script ends belongs in the log, wherever the command's output was meant to go.
+    // The reason why the script ends goes in the log, even if the command's output was redirected.
     if (only_builds(launches) || (ends && (use->output_kept || use->is_hidden)))
         shell_note(shell, report->err);
     if (report->ending == ENDED_FAILED && report->reason)
@@ -318,9 +319,8 @@ static bool take_note(Launches *launches, Shell *shell, const LaunchUse *use, Ch
     return ends;
 }
 
-// Under `not`, a wrapper's failure passes for the launch's. It may not where the launch crashed, or
-// where the wrapper never got as far as starting it. Nor may a wrapper's success hide a failure
-// that nothing else can see.
+// Under `not`, a wrapper's failure counts as the launch's, unless the launch crashed or the wrapper
+// never started it. A wrapper's success must also not hide a failure that nothing else can see.
 static void check_wrapper(Shell *shell, const LaunchUse *use, const LaunchState *state,
                           bool failed) {
     Negations outer = use->negations;

@@ -21,7 +21,7 @@ typedef struct Launches {
     Lease *lease;
     const Source *source;
     const Device *device; // any twin of the lane, or NULL
-    bool may_update;      // what its kernels compute is fit to be a golden file
+    bool may_update;      // its kernels' results may be written to golden files
     Sanitize sanitize;    // the checks of this pass
     LaunchUses uses;
     LaunchState *states; // one for each use

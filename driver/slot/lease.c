@@ -5,7 +5,7 @@
 #include "os/linger.h"
 #include "os/signals.h"
 
-// Releases the body.
+// Sends a message, and releases `body`.
 static bool tell(Lease *lease, Say what, Buf *body) {
     bool sent = message_send(lease->socket, what, buf_str(body), -1);
     buf_release(body);
@@ -21,7 +21,7 @@ static bool await_answer(Lease *lease, Message *answer) {
     return false;
 }
 
-// The test's clock stands still until the answer comes.
+// The time spent waiting for the answer does not count against the test's timeout.
 static bool ask(Lease *lease, Say what, Buf *body, Message *answer) {
     double start = clock_now();
     bool answered = tell(lease, what, body) && await_answer(lease, answer);
@@ -156,7 +156,7 @@ static void count_work(Lease *lease, Worker *worker) {
 
 static bool give_card(void *context, Worker *worker, Parting parting) {
     Lease *lease = context;
-    // A twin on which programs were only loaded has left no trace in the test.
+    // If programs were only loaded on this twin, the test can still move to another.
     lease->is_bound |= worker->device_seconds > 0 || parting.keeps_worker;
     count_work(lease, worker);
     int id = parting.keeps_worker ? NONE : worker->id;

@@ -1,4 +1,4 @@
-// A slot's side of the conversation: borrowing cards, CPU jobs and workers from the coordinator.
+// A slot's side of the protocol: borrowing cards, CPU jobs and workers from the coordinator.
 #pragma once
 
 #include "plan/run.h"
@@ -13,14 +13,14 @@ typedef struct Lease {
     int socket;
     Leftovers *leftovers;  // the slot's, which outlast a job
     MutantRun *mutant_run; // under `gpulit mutate`; else NULL
-    double deadline;       // moves on by the time spent waiting
+    double deadline;       // is extended by the time spent waiting
     double waited;
     Devices devices; // the twins of this attempt, once granted
     bool holding;
     bool is_for_launch;    // a launch in this process has used the cards that are held
     double device_seconds; // of its copies and kernels
-    bool is_bound;         // to those twins, for the rest of the attempt
-    bool lacks_job;        // since the last release
+    bool is_bound;         // it must use those twins for the rest of the attempt
+    bool lacks_job;        // it has had no CPU job since the last release
     bool denied;           // no card will come, and the attempt counts for nothing
 } Lease;
 
@@ -32,6 +32,6 @@ bool lease_acquire(Lease *lease);
 void lease_release(Lease *lease, Suspicion suspicion);
 // Waits for a CPU job, unless one is held. False if the run is interrupted.
 bool lease_compute(Lease *lease);
-// For one launch. The caller releases the cards if they are held after it, as they are if they were
-// before it, or if it left cause for suspicion.
+// A lender for one launch. The caller releases the cards if they are still held afterwards. They
+// are if they were held before the launch, or if it gave cause for suspicion.
 Lender lease_lender(Lease *lease);

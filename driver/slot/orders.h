@@ -34,7 +34,7 @@ typedef enum Say {
 // Why a card should be checked before anyone else gets it.
 typedef enum Suspicion {
     SUSPECT_NOTHING,
-    SUSPECT_FAILURE, // a program failed on it, which is the only sign of a lost card that it gives
+    SUSPECT_FAILURE, // a program failed on it, which is all that a program shows of a lost card
     SUSPECT_FAULT,
     SUSPECT_LOSS,
     SUSPECT_TIMEOUT,

@@ -50,7 +50,8 @@ static Ending find_named(Launch *launch, const Backend *backend, Compilers known
     return ENDED_MALFORMED;
 }
 
-// In C, a directive comes after the start of a comment, or of a block that is left out.
+// Whether the file has no C source. In C, the first RUN: would follow the start of a comment or an
+// #if.
 static bool is_only_a_script(const LaunchScript *script) {
     Str before = str_slice(script->source, 0, str_find(script->source, STR("RUN:")));
     return !script->source_name.text.len && before.len < script->source.len &&
@@ -154,8 +155,9 @@ static void find_makers(Launch *launch) {
     }
 }
 
-// A CPU's driver makes its machine code at the launch, and only a program from source keeps that.
-// A compiler in a GPU's driver opens the card, which one that takes one process has no room for.
+// Whether the device's own worker compiles. A CPU's driver makes machine code at launch time, and
+// keeps it only for a program built from source. A GPU driver's compiler opens the card, which a
+// separate worker cannot do if the card allows only one process.
 static bool is_left_to_device(const Launch *launch) {
     const Device *device = launch->task.device;
     return !launch->lender || launch->request->is_card_check ||
@@ -183,7 +185,8 @@ Ending programs_obtain(Launch *launch) {
     for (size_t i = 0; i < launch->task.builds.count; i++)
         if (must_compile(launch, i))
             VEC_PUSH(launch->arena, &lacking, (int)i);
-    // Other tests are probably compiling too, and need every core.
+    // Lingering burns a core, so it is off when this launch compiles in a worker: other tests are
+    // then probably compiling too.
     launch->task.lingers = !device_is_cpu(launch->task.device) &&
                            (!lacking.count || launch->compiler->place == COMPILES_IN_SLOT);
     return compiling_run(launch, lacking);

@@ -24,7 +24,7 @@ typedef struct LaunchRequest {
     const double *deadline;
     Cache *cache;
     const char *scratch; // paths that begin with this are free for a compiler to use
-    bool must_check; // nothing else looks at what it does: no `not`, and its output goes nowhere
+    bool must_check;     // nothing else checks it: there is no `not`, and nothing reads its output
     bool is_strict;
     bool isolate;       // no worker that it gets has served another launch, or will
     bool is_card_check; // one new worker does everything

@@ -1,7 +1,7 @@
 #include "slot/split.h"
 #include "base/path.h"
 
-// What --build-only can already tell of the whole test, if every run passes that still can.
+// What --build-only can predict about the whole test, assuming that every run which can pass does.
 typedef struct Forecast {
     int status;              // within the line
     const LaunchUse *failed; // the launch behind that status
@@ -185,8 +185,8 @@ static int run_build_command(Walk *walk, const Piece *piece, int status) {
     return status;
 }
 
-// Each run is taken to pass. That reaches every build command that a passing test can reach, since
-// the sorting has left the others to the run phase.
+// Each run is assumed to pass. That reaches every build command that a passing test can reach,
+// since phases_sort has left the others to the run phase.
 static int take_for_build(Walk *walk, const Piece *piece, int status) {
     bool reached = syntax_reaches(piece->pipeline, status);
     walk->after_run &= piece->pipeline->joint != JOINT_ALWAYS;
@@ -287,7 +287,8 @@ static int take_for_run(Walk *walk, const Piece *piece, int status) {
     return status;
 }
 
-// The build's ending becomes the test's, after the log of what has run before that place.
+// Gives the test the build's ending. The log has what ran before that point, and then the build's
+// log.
 static ShellResult end_as_built(const Walk *walk, ShellResult ran, ShellResult built) {
     Buf log = {0};
     buf_add(&log, walk->done ? ran.log : STR(""));

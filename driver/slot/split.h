@@ -1,6 +1,5 @@
 // Runs one phase of a test, in the slot's process. Both phases follow the whole tree's `&&`, `||`
-// and
-// `;`, and put a status in the place of each pipeline that belongs to the other.
+// and `;`, and use a recorded or assumed status for each pipeline that belongs to the other phase.
 #pragma once
 
 #include "plan/phases.h"

@@ -164,7 +164,8 @@ static bool check_name(Loader *loader, const Entry *entry) {
     return true;
 }
 
-// One with a known name keeps its position, and the keys that are not given.
+// An entry for a compiler that is already known changes only the keys that it gives. The compiler
+// keeps its place in the list.
 static bool apply_entry(Loader *loader, const Entry *entry) {
     Compilers *list = &loader->scope->config.compilers;
     size_t at = 0;

@@ -78,7 +78,7 @@ static Dispatch take_dispatch(Callee *callee, Message *calls) {
     return dispatch;
 }
 
-// One call at work.
+// The state of one call.
 typedef struct Calling {
     Callee *callee;
     Runtime *runtime;
@@ -99,7 +99,7 @@ static void unlock_pages(void *item) {
     locked->callee->locking_seconds += clock_now() - start;
 }
 
-// Until the reset.
+// The pages stay locked until the reset.
 static void lock_pages(Callee *callee, char *region, size_t size) {
     Session *session = callee->session;
     double start = clock_now();

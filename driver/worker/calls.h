@@ -1,8 +1,8 @@
-// The calls of a Runtime on their way from a slot to a worker, and how the worker makes them.
+// Runtime calls as a slot sends them to a worker, and the worker's code that makes them.
 //
-// A message holds any number. Each is a Call, the script's line, and the fields named below. The
-// worker stops at the first that fails. Memory and events go by their place among those made since
-// the last reset, and kernels by theirs among the task's, all counted from 1.
+// A message holds any number of calls. Each is a Call, the script's line, and the fields named
+// below. The worker stops at the first that fails. Memory and events are numbered in the order they
+// were made since the last reset, and kernels in the task's order, all from 1.
 #pragma once
 
 #include "backend/session.h"
@@ -46,7 +46,8 @@ void calls_put_handle(Buf *body, const void *handle);
 // Its kernel, memory and events are Handles.
 void calls_put_dispatch(Buf *body, const Dispatch *dispatch);
 
-// The worker's side: what the numbers stand for. Zeroed, with the session set, it is ready.
+// The worker's side: the objects that the numbers refer to. To initialise it, zero it and set the
+// session.
 typedef struct Callee {
     Session *session;
     Arena arena; // released at each reset

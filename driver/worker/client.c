@@ -48,7 +48,7 @@ Client client_of_server(Server *server) {
     return (Client){-1, {-1, -1}, {-1, -1}, .server = server};
 }
 
-// A worker that is gone shows when its answer is awaited.
+// A send to a dead worker is not an error here. client_await finds that out.
 void client_send(Client *client, WorkerMessage type, Buf *body, int fd) {
     if (client->server) {
         Arena arena = {0};
@@ -72,7 +72,7 @@ static void read_stream(Client *client, int stream, Capture *err) {
         client->overflowed |= got > 0;
 }
 
-// The worker prints before it answers, so the streams are emptied before the socket counts.
+// The worker prints before it answers, so the streams are drained before the answer is read.
 static Ending wait_for_socket(Client *client, double deadline, int interrupt, Capture *err) {
     struct pollfd watched[WATCHED] = {{client->streams[OUT], POLLIN, 0},
                                       {client->streams[ERR], POLLIN, 0},

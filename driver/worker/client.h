@@ -1,4 +1,4 @@
-// The asker's end: putting questions to a worker, and collecting what it prints meanwhile.
+// The client of a worker: asks it questions, and collects what it prints meanwhile.
 #pragma once
 
 #include "model/verdict.h"
@@ -10,31 +10,31 @@ typedef struct Client {
     int socket;
     int streams[2]; // the worker's standard output and error
     int inlets[2];  // the other ends of those pipes
-    int error;      // the errno for which it cannot be asked
-    Buf out;        // whole, since a pipe may lead it to FileCheck
+    int error;      // the errno that keeps it from being asked
+    Buf out;        // never shortened, since it may be piped to FileCheck
     bool overflowed;
     bool lingers;   // stays awake for a moment after each question; see os/linger.h
-    Server *server; // in place of all those, where there is no worker
-    Buf answer;     // the server's last
+    Server *server; // used instead of the socket and streams if there is no worker
+    Buf answer;     // the server's last answer
 } Client;
 
 typedef struct Answer {
     Ending ending;
     const char *reason;
-    bool answered;         // otherwise the worker is still at it, or for ENDED_FAILED it died
+    bool answered;         // if false, the worker is still busy, or for ENDED_FAILED it died
     const char *fault;     // why a worker that answered cannot be used again, or NULL
     double device_seconds; // of copies and kernels
     Str err;               // what it printed on standard error
     Message rest;          // what the question gives
 } Answer;
 
-// One that has no worker yet.
+// A client that has no worker yet.
 Client client_new(void);
 // From now on it asks this worker. What an earlier one printed is kept.
 void client_attach(Client *client, int socket);
 Client client_of_worker(int socket);
 Client client_of_server(Server *server);
-// Releases the body. A copy of `fd` goes along, unless that is -1.
+// Sends a message, and releases `body`. A copy of `fd` is sent with it, unless that is -1.
 void client_send(Client *client, WorkerMessage type, Buf *body, int fd);
 // Waits until the deadline, or until `interrupt` (or -1) is readable. The worker's own messages go
 // to the Diag.

@@ -27,7 +27,7 @@ typedef struct Member {
     Hash purpose; // only a wish with the same purpose can have it
     int card;     // -1 if it has no device yet
     uint64_t returned;
-    bool may_outlast; // the run, as it dies
+    bool may_outlast; // the run may end before it has died
 } Member;
 
 struct WorkerPool {
@@ -128,7 +128,8 @@ static pid_t spawn(const WorkerPool *pool, const WorkerWish *wish, int socket, c
                    .fds = {[3] = socket},
                    .own_group = true,
                    .die_with_parent = true,
-                   // Only then can compilers share precompiled headers.
+                   // Compiler workers get fixed addresses, without which they cannot share
+                   // precompiled headers.
                    .prepare = wish->role == WORKER_COMPILER ? prepare_compiler : NULL};
     if (log)
         spawn.argv = sanitizer_prefix(
@@ -286,7 +287,8 @@ void worker_pool_dismiss(WorkerPool *pool) {
             dismiss(member);
 }
 
-// A driver takes some 60 ms to release a context. A test that runs gpulit must leave no process.
+// A driver takes about 60 ms to release a context, so some workers are not waited for. Inside a
+// test all are, since a test must leave no process.
 void worker_pool_release(WorkerPool *pool) {
     bool is_in_test = getenv("LIT_CURRENT_TESTCASE");
     VEC_EACH (member, &pool->members) {

@@ -37,8 +37,8 @@ typedef struct Worker {
 
 // At most about `limit` idle workers are kept for each role and set of checks.
 WorkerPool *worker_pool_new(Arena *arena, int limit);
-// An idle worker, or a newly started one. Never waits for it. The socket stays the pool's. On a
-// card that takes one process, it first vacates the card of all others.
+// Lends an idle worker or a newly started one, without waiting for it. The pool still owns the
+// socket. On a card that allows one process, all other workers are ended first.
 bool worker_pool_take(WorkerPool *pool, const WorkerWish *wish, Worker *worker, Diag *diag);
 // Has the idle worker that probed the wish's back end open its device. Gives a descriptor that
 // becomes readable when that is over, or -1 if there is no such worker for the wish.
@@ -57,7 +57,7 @@ void worker_pool_vacate(WorkerPool *pool, int card);
 void worker_pool_forget(WorkerPool *pool);
 // Kills the idle workers, so that their drivers tear down while the caller does other things.
 void worker_pool_dismiss(WorkerPool *pool);
-// Kills every worker, and waits a short while for those to be gone that could be in anybody's way.
+// Kills every worker, and waits briefly for those that could get in a later run's way.
 void worker_pool_release(WorkerPool *pool);
 // Whether the worker is one that launches kernels on this card.
 bool worker_pool_runs_on(const WorkerPool *pool, int id, int card);

@@ -23,7 +23,7 @@ typedef enum WorkerMessage {
     ANSWER_DONE,
 } WorkerMessage;
 
-// Features that are not probed yet stay behind.
+// Features that are not probed yet are not sent.
 void protocol_put_device(Buf *body, const Device *device);
 Device *protocol_take_device(Arena *arena, Message *message);
 // A count, and as many devices.

@@ -1,5 +1,6 @@
-// A script reads back every buffer that a kernel has had, if only for its guards. Each read would
-// be an exchange with the worker, in which the card stands idle, so the first one brings the rest.
+// A script reads back every buffer that a kernel was given, if only to check its guards. Each read
+// would be an exchange with the worker while the card is idle, so the first read fetches the others
+// too.
 #pragma once
 
 #include "worker/calls.h"
@@ -18,16 +19,16 @@ typedef struct Extent {
 } Extent;
 typedef VEC(Extent) Extents;
 
-// Zeroed, it is ready.
+// A zeroed ReadAhead is ready to use.
 typedef struct ReadAhead {
     Arena arena;
-    VEC(MemoryHandle *) expected; // a launch has had them since they were last read
+    VEC(MemoryHandle *) expected; // the buffers given to a launch since they were last read
     Arena fetched_arena;
     Extents fetched;
 } ReadAhead;
 
 void read_ahead_note_launch(ReadAhead *ahead, const Dispatch *dispatch);
-// The device's memory is about to change.
+// Call it before the device's memory changes.
 void read_ahead_forget(ReadAhead *ahead);
 // The bytes, if they have been fetched; else NULL.
 const char *read_ahead_find(const ReadAhead *ahead, Extent wanted);

@@ -33,7 +33,7 @@ static Buf *queue_dispatch(Remote *remote, Call call, const Dispatch *dispatch) 
     return &remote->calls;
 }
 
-// To the worker that it has.
+// Sends the queued calls to the current worker.
 static Answer send_calls(Remote *remote, Arena *arena) {
     Loan *loan = remote->tenancy.loan;
     Answer answer =
@@ -72,7 +72,7 @@ static Ending flush(Remote *remote, void *to, size_t size) {
     return answer.ending;
 }
 
-// Ends a call that may fail later.
+// Ends a queued call, whose failure will show only later.
 static Ending put_off(Remote *remote) {
     remote->is_pending = true;
     return remote->calls.len > MOST_QUEUED ? flush(remote, NULL, 0) : ENDED_PASSED;
@@ -328,8 +328,8 @@ static Ending check_time(Runtime *runtime) {
     return ENDED_TIMED_OUT;
 }
 
-// After a failure, earlier launches may still be at work. The wait is made here, under this test's
-// deadline, and not by a reset that goes out with no answer.
+// After a failure, earlier launches may still be running. This waits for them under the test's own
+// deadline, since the reset itself gets no answer.
 static void reset(Runtime *runtime) {
     Remote *remote = remote_of(runtime);
     if (!remote->is_used)
@@ -345,7 +345,7 @@ static void reset(Runtime *runtime) {
     memset(&remote->regions, 0, sizeof(remote->regions));
 }
 
-// Sends the calls that are left before the card goes. With `ends`, the worker goes too.
+// Sends the remaining calls before the card is given back. With `ends`, the task is unloaded too.
 static void settle(Remote *remote, bool ends) {
     // Large buffers have to be free before the next test gets the card.
     if (remote->was_large)
@@ -362,15 +362,15 @@ static void give_back(Runtime *runtime) {
     Tenancy *tenancy = &remote->tenancy;
     if (remote->is_used || !tenancy->is_loaded || !loan_may_give_card(tenancy->loan))
         return;
-    // Since the reset, only a renewal can have been put off. If it fails, the script learns of that
-    // from its next call.
+    // Only a CALL_RENEW can have been queued since the reset. If it fails, the script's next call
+    // reports that.
     Ending ending = finish(runtime);
     if (ending != ENDED_PASSED) {
         tenancy->ending = ending;
         return;
     }
     bool keeps_worker = tenancy_keeps_worker(tenancy);
-    // That worker would shut the next test out.
+    // The card is kept, since the kept worker would lock the next test out of it anyway.
     if (keeps_worker && tenancy->loan->wish.device->takes_one_process)
         return;
     settle(remote, !keeps_worker);
@@ -435,7 +435,7 @@ Ending remote_load(Remote *remote, const char **reason) {
     return ending;
 }
 
-// A CPU's driver may take long over this, and needs no card for it.
+// Fetches the programs' binaries. A CPU's driver may take long over this, and needs no card for it.
 static const Program *save(Remote *remote) {
     Arena *arena = remote->tenancy.loan->arena;
     queue(remote, CALL_SAVE);
@@ -459,7 +459,7 @@ const Program *remote_close(Remote *remote, bool is_sound) {
         saved = save(remote);
     if (tenancy->is_loaded)
         settle(remote, true);
-    // A worker that no other test may have is ended first, while the card is held.
+    // A worker that cannot be reused is ended first, while the card is still held.
     if (is_sound && !loan->wish.fresh && loan_may_give_card(loan))
         tenancy_leave(tenancy, (Parting){0});
     if (remote->reserved)

@@ -1,5 +1,6 @@
-// The Runtime that a script has in its slot: it passes the calls on to the worker that has the
-// device. Calls that give nothing back wait for one that does, and so does the taking of the card.
+// The Runtime that a script uses in its slot. It passes the calls to the worker that has the
+// device. Calls that return nothing are queued until one that returns something, and the card is
+// not taken until then.
 #pragma once
 
 #include "launch/runtime.h"
@@ -14,9 +15,9 @@ typedef struct Remote {
     size_t reserved; // bytes of host memory
     Buf calls;       // not sent yet
     bool shares;     // one of those needs the shared memory's descriptor
-    bool is_pending; // something may still fail, on its way or on the device
-    bool is_used;    // since the last reset
-    bool was_large;  // since the card was taken
+    bool is_pending; // a queued call, or work on the device, may still fail
+    bool is_used;    // a call has been made since the last reset
+    bool was_large;  // shared memory has been used since the card was taken
     ReadAhead ahead;
     Arena arena; // released at each reset
     int64_t memory_made, events_made;
@@ -26,9 +27,9 @@ typedef struct Remote {
 // The loan is prepared, and has no worker yet. Those programs that have no binary are compiled by
 // the worker that loads them.
 void remote_open(Remote *remote, Loan *loan, const Task *task, const Program *programs);
-// Loads the programs now, unless they have been. If that has failed, now or under one of the
-// script's calls, it says how.
+// Loads the programs, unless they are loaded. If loading failed, now or during one of the script's
+// calls, returns how.
 Ending remote_load(Remote *remote, const char **reason);
-// Unloads the task. With `is_sound`, nothing has happened that calls for a check of the card, which
-// is then given back. Gives the programs that may be cached, one for each build; NULL if none may.
+// Unloads the task. `is_sound` means that the card needs no check, and so is given back. Returns
+// the programs that may be cached, one for each build, or NULL if none may.
 const Program *remote_close(Remote *remote, bool is_sound);

@@ -39,7 +39,7 @@ static void answer_probe(Server *server, Arena *arena, Message *question, Reply 
 
 static void forget_task(void *context) {
     Server *server = context;
-    // After a fault, kernels may still be at work on the task's memory, so it stays until the exit.
+    // After a fault, kernels may still be using the task's memory, so it is never freed.
     if (server->session.fault) {
         static volatile Arena abandoned[2];
         abandoned[0] = server->callee.arena;
@@ -185,7 +185,7 @@ void worker_serve(Arena *arena, int socket) {
     Server *server = server_new(arena);
     server->session.long_lived = true;
     fcntl(socket, F_SETFD, FD_CLOEXEC);
-    // Between questions nobody reads what a driver's threads may print.
+    // A driver's threads may print between questions, when nobody is reading.
     signals_set(SIGPIPE, SIG_IGN);
     Arena scratch = {0};
     for (Message question; !server->session.fault &&
@@ -201,7 +201,7 @@ void worker_serve(Arena *arena, int socket) {
             message_send(socket, ANSWER_DONE, buf_str(&answer), -1);
         buf_release(&answer);
         file_close(&question.fd);
-        // The card stands idle until the script's next calls come, or the next script's.
+        // Stays awake, since the card is idle until the next calls arrive.
         if (server->session.task && server->session.task->lingers)
             linger_on(&(struct pollfd){socket, POLLIN, 0}, 1);
     }

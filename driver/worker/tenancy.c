@@ -27,8 +27,8 @@ static KernelInfo take_kernel(Arena *arena, Message *given, const ProgramKernel 
     return info;
 }
 
-// The answer to ASK_LOAD: whether there are news, whether the worker compiled a program, and for
-// each build its program without the binary, followed by a KernelInfo for each of its kernels.
+// The answer to ASK_LOAD: Tenancy.has_news, Tenancy.has_compiled, and for each build its program
+// without the binary, followed by a KernelInfo for each of its kernels.
 static void take_loaded(Tenancy *tenancy, Message *given) {
     Arena *arena = tenancy->loan->arena;
     size_t count = tenancy->task->builds.count;
@@ -62,7 +62,7 @@ static Buf describe(const Tenancy *tenancy) {
     return body;
 }
 
-// Releases the body.
+// Loads the task, and releases `body`.
 static Ending load(Tenancy *tenancy, Buf *body) {
     Loan *loan = tenancy->loan;
     bool is_first = !tenancy->programs;
@@ -85,7 +85,8 @@ Ending tenancy_enter(Tenancy *tenancy) {
         return tenancy->ending;
     if (tenancy->is_loaded)
         return tenancy->ending = loan_take_card(loan);
-    // The question is ready before the card comes, unless that is another twin.
+    // The question is built before the card is taken, and built again only if the card is another
+    // twin.
     const Device *expected = loan->wish.device;
     Buf body = describe(tenancy);
     tenancy->ending = loan_take_card(loan);

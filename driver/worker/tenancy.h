@@ -1,5 +1,6 @@
 // A task's programs in a device's worker. They are loaded, and the card is taken, only when the
-// script needs the device; and again after it has given the card back, perhaps in another worker.
+// script needs the device. After the script has given the card back, they are loaded again, perhaps
+// in another worker.
 #pragma once
 
 #include "compile/program.h"
@@ -28,7 +29,7 @@ typedef struct Tenancy {
     bool is_reloaded;     // and each build there waits for a CALL_LOAD
     bool has_compiled;    // no other worker could load the programs without compiling them again
     bool has_news;        // the worker compiled a program that may be cached
-    // Once the card or the programs could not be had, nothing more is tried.
+    // Set when taking the card or loading the programs has failed. Nothing is tried after that.
     Ending ending;
     const char *reason;
     VEC(KnownShader) shaders;
@@ -36,7 +37,7 @@ typedef struct Tenancy {
 
 // The shader of that name, or NULL. It needs no worker.
 const Shader *tenancy_shader(Tenancy *tenancy, size_t build, const char *name);
-// Makes sure of the card, and of a worker there that has the task.
+// Makes sure that the card is held, and that a worker there has the task loaded.
 Ending tenancy_enter(Tenancy *tenancy);
 // Whether the worker stays with this task while the card is given back.
 bool tenancy_keeps_worker(const Tenancy *tenancy);

@@ -63,8 +63,9 @@ static Str with_usual_places(Arena *arena, Str log, const char *path) {
     return buf_finish(&out, arena);
 }
 
-// A copy that is aligned, and ends with a NUL. The driver caches what it makes of PTX by the text
-// and its own version number, so a comment tells it of a driver that was rebuilt.
+// Returns a copy of the binary that is aligned and ends with a NUL. The driver caches compiled PTX
+// by its text and the driver's version number, so a comment with the libraries' hash keeps a
+// rebuilt driver from reusing old entries.
 static const char *image_of(Session *session, const Program *program) {
     const char *image = str_dup(session->arena, program->binary);
     if (session->task->format != FORMAT_PTX && !str_starts(program->binary, STR("//")))
@@ -126,8 +127,8 @@ static void unload(Session *session, Program *program) {
     ((CudaState *)session->state)->cu.ModuleUnload(program->loaded);
 }
 
-// A cubin has a section for those that a kernel can write, and a fatbin may be compressed. PTX
-// declares one with `.global`, which in an instruction such as ld.global follows a letter.
+// A cubin has a section for writable variables, and a fatbin may be compressed. PTX declares a
+// variable with `.global`, which in an instruction such as ld.global follows a letter.
 static bool may_have_variables(Session *session, const KernelBuild *build, const Program *program) {
     (void)build;
     if (str_starts(program->binary, STR(ELFMAG)))

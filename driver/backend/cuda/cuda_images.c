@@ -8,7 +8,7 @@ typedef struct ImageKind {
     int attributes[3];
 } ImageKind;
 
-// These three go by the number of dimensions, less one.
+// These three tables are indexed by the number of dimensions, less one.
 static const ImageKind textures[] = {
     {"a 1D image", {CUDA_MAXIMUM_TEXTURE1D_WIDTH}},
     {"a 2D image", {CUDA_MAXIMUM_TEXTURE2D_WIDTH, CUDA_MAXIMUM_TEXTURE2D_HEIGHT}},

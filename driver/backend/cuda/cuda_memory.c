@@ -3,7 +3,7 @@
 #include "backend/cuda/cuda_images.h"
 #include "backend/cuda/cuda_printf.h"
 
-// That of the driver's own allocations, which a texture over a buffer needs.
+// The alignment of the driver's own allocations, which a texture over a buffer needs.
 enum { ALIGNMENT = 512 };
 // Below this size, locking takes longer than the copies gain by it.
 enum { LEAST_PINNED = 2 * MIB };

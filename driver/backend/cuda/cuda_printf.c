@@ -9,8 +9,8 @@
 
 enum { WANTED_BYTES = 128 * MIB, DOCUMENTED_DEFAULT = MIB };
 
-// NVIDIA does not document what a call takes of the buffer. Users report that 1 MiB holds 4096
-// calls, and each may print as little as one byte.
+// NVIDIA does not document what a call takes of the buffer. On an H200, one that prints a single
+// byte takes this much.
 enum { BYTES_PER_CALL = 256 };
 
 // A fatbin may be compressed.

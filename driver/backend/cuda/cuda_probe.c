@@ -32,14 +32,14 @@ static const Attribute numbers[] = {
     {CUDA_MULTIPROCESSOR_COUNT, "compute_units"},
 };
 
-// A driver refuses the attributes that are newer than itself, which so read as 0.
+// A driver rejects attributes that are newer than itself. Those read as 0.
 static int attribute(const CudaApi *cu, CudaDevice card, int number) {
     int value = 0;
     return cu->DeviceGetAttribute(&value, number, card) ? 0 : value;
 }
 
-// The API tells only the CUDA version. The driver's own ends its library's name, as in
-// libcuda.so.580.95.05, and the kernel module has it too.
+// The API gives only the CUDA version. The driver's version is at the end of its library's name, as
+// in libcuda.so.580.95.05, and the kernel module has it too.
 static const char *driver_version(Arena *arena, const CudaApi *cu) {
     Dl_info library;
     Str text = {0};

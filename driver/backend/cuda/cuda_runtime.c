@@ -10,7 +10,7 @@
 // Larger clusters have to be asked for.
 enum { PORTABLE_CLUSTER_BLOCKS = 8, WARP_SIZE = 32 };
 
-// Errors that are the card's or the MPS server's, where the others are a kernel's.
+// Whether the error comes from the card or the MPS server, and not from a kernel.
 static bool means_lost(CudaResult result) {
     static const CudaResult lost[] = {
         CUDA_FAILURE_DEVICE_UNAVAILABLE,
@@ -40,7 +40,8 @@ static Ending wait_for_launches(Session *session) {
     return is_whole ? ENDED_PASSED : ENDED_MALFORMED;
 }
 
-// After a fault every call fails, so a wait tells whether this one failed by itself.
+// After a kernel faults, every call fails. So this waits for the launches, to see whether one of
+// them is the cause.
 Ending cuda_check(Session *session, CudaResult result, const char *action) {
     if (!result)
         return ENDED_PASSED;
@@ -68,7 +69,7 @@ size_t cuda_kernel_attribute(const CudaApi *cu, CudaFunction function, int attri
     return cu->FuncGetAttribute(&value, attribute, function) ? 0 : (size_t)value;
 }
 
-// Drivers have told the sizes since CUDA 12.4.
+// Drivers report parameter sizes from CUDA 12.4 on.
 static void read_param_sizes(Arena *arena, const CudaApi *cu, CudaFunction function,
                              ProgramKernel *kernel) {
     if (!cu->FuncGetParamInfo)
@@ -167,7 +168,7 @@ static CudaResult enqueue(Session *session, const Dispatch *dispatch,
     const size_t *cluster = dispatch->cluster[0]
                                 ? dispatch->cluster
                                 : session_kernel_info(session, dispatch->kernel)->required_cluster;
-    // Where one of these is refused, so is the launch.
+    // The results are ignored: if one of these calls fails, so does the launch.
     if (dispatch->shared)
         cu->FuncSetAttribute(function, CUDA_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                              (int)dispatch->shared);
@@ -193,7 +194,7 @@ static Ending record(Session *session, CudaStream stream, RuntimeEvent **done) {
     return cuda_check(session, result, "record an event");
 }
 
-// A copy may return before its last bytes land, so the queue is put behind those.
+// A copy may return before its last bytes arrive, so the queue is made to wait for them.
 static CudaResult prepare_queue(CudaState *cuda, int queue) {
     CudaResult result = cuda->writes_pending ? cuda->cu.EventRecord(cuda->written, NULL) : 0;
     cuda->writes_pending = false;

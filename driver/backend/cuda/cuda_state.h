@@ -23,12 +23,13 @@ typedef struct CudaState {
     CudaContext context;
     // Queue 0 is the default stream, which the copies are on too. The others do not wait for it.
     CudaStream streams[MAX_QUEUES];
-    CudaEvent written;   // follows the copies before the last launch
-    bool writes_pending; // there are later ones
+    CudaEvent written;   // recorded after the copies that came before the last launch
+    bool writes_pending; // there have been copies since
     CudaPointer slab;    // or 0
     size_t slab_used;
     CudaFunction unseen_copy; // see cuda_poison.c; NULL until it is needed
-    size_t printf_bytes; // the size of that buffer, once a program that may print has been loaded
+    // The size of the printf buffer, once a program that may print has been loaded.
+    size_t printf_bytes;
     // Made since the last reset, in the task's arena.
     struct {
         VEC(CudaPointer) allocations;

@@ -13,8 +13,8 @@ static const char *own_mask(Env inherited) {
     return mask && *mask ? mask : env_get(inherited, NVIDIA_MASK);
 }
 
-// `serial` is ROCr's name for the card without its `GPU-`, or NULL. ROCr refuses one that several
-// partitions share, and an inherited mask may hide the others.
+// `serial` is ROCr's name for the card without its `GPU-`, or NULL. ROCr rejects a serial that
+// several partitions share, and an inherited mask may hide those partitions from us.
 static void pin_hip(Arena *arena, Device *device, const char *serial, Env inherited) {
     const char *own = own_mask(inherited), *outer = env_get(inherited, ROCR_MASK);
     const char *entry = pin_mask_entry(arena, own, device->ordinal);
@@ -30,7 +30,7 @@ static void pin_hip(Arena *arena, Device *device, const char *serial, Env inheri
     pin_set(arena, device, HIP_MASK, "0");
 }
 
-// HIP's mask counts within ROCr's.
+// HIP's mask numbers only the devices that ROCr's mask shows.
 static void pin_together(Arena *arena, Env *pins, size_t count) {
     Words positions = {0};
     while (positions.count < count)
@@ -46,7 +46,7 @@ static Loaded load_from(Arena *arena, const char *folder, HipApi *hip, Diag *dia
         HIP_FUNCTIONS(X)
 #undef X
             {0}};
-    // Version 5 is loaded only to be named as too old, should it have a card.
+    // Version 5 is loaded only to report that it is too old, if it has a card.
     static const char *const files[] = {HIP_LIBRARY ".7", HIP_LIBRARY ".6", HIP_LIBRARY,
                                         HIP_LIBRARY ".5"};
     Loaded loaded = LOAD_ABSENT;
@@ -65,8 +65,8 @@ static Loaded load(Arena *arena, HipApi *hip, Diag *diag) {
     return loaded == LOAD_ABSENT ? load_from(arena, "/opt/rocm/lib/", hip, diag) : loaded;
 }
 
-// HIP's UUID is text that AMD's OpenCL does not report, so the address joins the two views. The
-// partitions of a card differ in its function, which the properties lack.
+// AMD's OpenCL does not report HIP's UUID, so the two APIs' devices are matched by PCI address. The
+// partitions of a card differ in the address's function number, which HIP's properties lack.
 static const char *read_pci(Arena *arena, const HipApi *hip, int ordinal) {
     char address[32] = "";
     return hip->DeviceGetPCIBusId(address, sizeof(address) - 1, ordinal)

@@ -176,7 +176,7 @@ static void probe(Arena *arena, Devices *devices, Diag *diag) {
     LevelZeroApi ze;
     if (library_load(LEVEL_ZERO_LIBRARY, symbols, &ze, diag) != LOADED)
         return;
-    // The mask that pins a program counts GPUs alone.
+    // Only GPUs are listed, since the mask that pins a program counts only GPUs.
     ZeResult failure = ze.Init(ZE_GPUS_ONLY);
     uint32_t count = 0;
     if (!failure)

@@ -30,8 +30,8 @@ static HsaResult consider(HsaAgent agent, void *context) {
     return 0;
 }
 
-// Cards may differ in their domain alone, and then the index tells them apart. It does not always
-// fit, since OpenCL leaves out the GPUs that it does not support.
+// Cards may differ only in their domain, and then the index tells them apart. The index is not
+// always right, since OpenCL leaves out the GPUs that it does not support.
 static bool find_domain(Search *search) {
     static const LibrarySymbol symbols[] = {
 #define X(name, parameters) {"hsa_" #name, offsetof(HsaApi, name), false},

@@ -3,7 +3,7 @@
 
 #include "backend/session.h"
 
-// A zeroed one is that of any other device.
+// It is zeroed for any other device.
 typedef struct OclgrindLog {
     bool is_open;
     int fd;

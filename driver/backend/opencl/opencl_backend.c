@@ -31,7 +31,8 @@ static bool find_device(Session *session, OpenClState *opencl) {
     return false;
 }
 
-// The loader would call a platform from before 2.1 through a slot that it does not have.
+// On a platform older than OpenCL 2.1, the loader would call a function pointer that the platform
+// does not have.
 static SubGroupQuery find_sub_group_info(Arena *arena, const OpenClState *opencl) {
     const OpenClApi *cl = &opencl->cl;
     Str most = opencl_api_device_info(arena, cl, opencl->device.id, CL_DEVICE_MAX_NUM_SUB_GROUPS);
@@ -100,7 +101,7 @@ static bool load_binary(Session *session, const char *options, Program *program)
     return program->loaded;
 }
 
-// A driver may refuse a binary for reasons of its own, and the source is at hand.
+// A driver may reject a binary for reasons of its own, so this falls back on the source.
 static Ending load(Session *session, const KernelBuild *build, Program *program, Str *log) {
     if (session->task->format == FORMAT_SPIRV)
         return opencl_spirv_load(session, build, program, log);
@@ -143,7 +144,7 @@ static void unload(Session *session, Program *program) {
     opencl->cl.ReleaseProgram(program->loaded);
 }
 
-// PoCL and NVIDIA's driver report no size for them, so the source is asked too.
+// PoCL and NVIDIA's driver report no size for variables, so the source is searched too.
 static bool may_have_variables(Session *session, const KernelBuild *build, const Program *program) {
     const OpenClState *opencl = session->state;
     size_t size = 0;

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-// An edited .icd file puts another driver in the place of the one that is loaded.
+// The .icd files are inputs too, since editing one selects another driver.
 static void note_vendor_files(Session *session) {
     Words files = opencl_api_vendor_files(session->arena);
     VEC_EACH (file, &files)
@@ -112,7 +112,8 @@ typedef struct Built {
     OpenClInput input;
 } Built;
 
-// Clang counts its errors and warnings on standard error, and these are not the user's.
+// Standard error is muted: Clang prints counts of errors and warnings there, and this build's are
+// not the user's.
 static cl_program rebuild(void *context, Str added) {
     const Built *built = context;
     Session *session = built->session;

@@ -68,8 +68,8 @@ static bool add_register_file(Compilation *compilation, Buf *options, int size) 
     return !compilation->reason;
 }
 
-// A driver's own cache may go by the source alone, or by the preprocessed source and the options.
-// This goes into both, and stands for what neither shows: the headers, and the driver itself.
+// A driver's own cache may be keyed by the source alone, or by the preprocessed source and the
+// options. This hash goes into both, and covers what they miss: the headers, and the driver itself.
 static Hash hidden_inputs(const Compilation *compilation, bool keeps_variables) {
     const Includes *includes = &compilation->includes;
     Hash hidden = libraries_hash(compilation->libraries);
@@ -93,7 +93,8 @@ static bool has_racy_cache(const Task *task) {
     return features_has(&task->device->features, STR("pocl"));
 }
 
-// By their qualifiers, or by a declaration that is not indented. A false match costs only a build.
+// Looks for qualifiers of variables, or a declaration that is not indented. A false match costs
+// only a build.
 static bool may_declare_variables(Arena *arena, Str text) {
     const char *pattern =
         "(?:^|[;{])[ \\t]*+(?:volatile )?(?:static|(?:__)?global)\\s[^*(){};=]*+[=;]|"

@@ -10,9 +10,10 @@
 typedef struct OpenClInput {
     const char *source, *options;
     const char *path;
-    int lines_before;     // that we put before the user's first
-    Map aliases;          // from the name that a folder was given to its own
-    bool keeps_variables; // from one load to the next, so its binary must not be used
+    int lines_before; // how many lines we put before the user's first
+    Map aliases;      // from a folder's alias to its real name
+    // Variables would keep their values between loads, so its binary must not be reused.
+    bool keeps_variables;
 } OpenClInput;
 
 // False, with the compilation's reason set, if the device has no such register file.
@@ -21,5 +22,5 @@ bool opencl_input_make(Compilation *compilation, OpenClInput *input);
 bool opencl_input_may_have_variables(const Compilation *compilation);
 // Waits until no other process builds this file, where that matters. A descriptor to close, or -1.
 int opencl_input_lock(const Task *task, const OpenClInput *input);
-// The compiler's log, with the file and its folders under their own names.
+// The compiler's log, with the real names of the file and its folders.
 Str opencl_input_restore(Arena *arena, const OpenClInput *input, Str log);

@@ -17,7 +17,8 @@ static const char *explain_local_memory(Session *session, const Dispatch *dispat
                       needed, given, needed - given, most);
 }
 
-// A CPU runtime may overrun its memory. A GPU's refuses, and may count more than a kernel needs.
+// A CPU runtime may overrun its local memory, so that is checked first. A GPU's driver rejects the
+// launch itself, and may report more use than a kernel needs.
 const char *opencl_check_launch(Session *session, const Dispatch *dispatch) {
     return device_is_cpu(session->task->device) ? explain_local_memory(session, dispatch) : NULL;
 }

@@ -5,7 +5,7 @@
 
 // Each gives the cause with the limit, or NULL. The kernel must have its arguments.
 
-// For what a driver might not refuse by itself.
+// Checks the limits that a driver might not enforce.
 const char *opencl_check_launch(Session *session, const Dispatch *dispatch);
-// For the rest, once it has refused the launch.
+// Checks the other limits, after the driver has rejected the launch.
 const char *opencl_explain_refusal(Session *session, const Dispatch *dispatch, cl_int status);

@@ -97,7 +97,8 @@ static Ending move_to_svm(Session *session, RuntimeMemory *buffer) {
     return opencl_check(session, status, "move the buffer to shared virtual memory");
 }
 
-// PoCL makes no image over a sub-buffer. On a CPU, a buffer of its own at the same address serves.
+// PoCL cannot make an image over a sub-buffer. On a CPU, a separate buffer at the same address
+// works instead.
 Ending opencl_prepare_for_image(Session *session, RuntimeMemory *buffer) {
     const OpenClState *opencl = session->state;
     const Device *device = session->task->device;
@@ -182,8 +183,9 @@ cl_int opencl_pass_pointer(Session *session, cl_kernel kernel, cl_uint index,
     return status ? status : cl->SetKernelArg(kernel, index, sizeof(cl_mem), &part);
 }
 
-// A kernel remembers its list beyond a reset, and drivers refuse an empty one. So once a list has
-// been given, every launch replaces it, if need be with one allocation that is never freed.
+// A kernel keeps its list of SVM pointers after a reset, and drivers reject an empty list. So once
+// a list has been set, every launch replaces it, if necessary with one allocation that is never
+// freed.
 cl_int opencl_expose_addressed(Session *session, cl_kernel kernel) {
     OpenClState *opencl = session->state;
     const OpenClApi *cl = &opencl->cl;

@@ -227,7 +227,7 @@ static int position_in_library(Words icds, OpenClDevices found, size_t ordinal) 
     return position;
 }
 
-// The loader passes over such a driver without a word.
+// The loader silently skips a driver that does not load.
 static void warn_of_broken_drivers(Arena *arena, Diag *diag) {
     Words files = opencl_api_vendor_files(arena);
     VEC_EACH (file, &files) {

@@ -28,7 +28,8 @@ static Ending wait_for_launches(Session *session) {
                                 CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status, NULL);
     if (status < CL_SUCCESS)
         return fault(session, status);
-    // It stops reporting after a number of errors, so this process cannot judge another kernel.
+    // Oclgrind stops reporting after a number of errors, so this process cannot check another
+    // kernel.
     if (oclgrind_has_errors(session, &opencl->oclgrind))
         return session_fault(session, false, "Oclgrind reports the errors above");
     session->launches_pending = 0;
@@ -128,7 +129,8 @@ static cl_int set_argument(Session *session, cl_kernel kernel, cl_uint index,
                : opencl_pass_pointer(session, kernel, index, memory, argument->offset);
 }
 
-// Preparing one pointer may move a buffer that another argument names, so all come first.
+// Preparing one pointer may move a buffer that another argument uses, so all are prepared before
+// any is set.
 static Ending set_arguments(Session *session, const Dispatch *dispatch) {
     cl_kernel kernel = (cl_kernel)dispatch->kernel;
     VEC_EACH (argument, &dispatch->arguments) {

@@ -4,7 +4,7 @@
 
 // A type's code is 1 + its place among the scalars at each width, or else one of these.
 enum { CODE_OTHER = 0, CODE_POINTER = 254, CODE_STRUCT = 255 };
-// A kernel spells one byte.
+// Each added kernel encodes one byte.
 enum { NUMBER_BYTES = 3 };
 // What __builtin_classify_type gives. It takes an array for a pointer.
 enum { CLASS_POINTER = 5, CLASS_STRUCT = 12, CLASS_UNION = 13 };
@@ -15,8 +15,8 @@ static const char *extension_for(Scalar scalar) {
     return scalar == SCALAR_HALF ? "cl_khr_fp16" : scalar == SCALAR_DOUBLE ? "cl_khr_fp64" : NULL;
 }
 
-// A value of the type. Without cl_khr_fp16 a half can be a member and cannot be read, even where
-// nothing is evaluated, so a number stands in for one.
+// A macro for a value of a type. Without cl_khr_fp16, a half can be a member but cannot be read,
+// even in an unevaluated expression, so the macro gives 0 for it.
 #define VALUE_MACRO                                                                                \
     "#define gpulit_is_half(t) __builtin_types_compatible_p(t, half)\n"                            \
     "#define gpulit_value(t) __builtin_choose_expr(gpulit_is_half(t), 0, *(t *)0)\n"

@@ -1,13 +1,13 @@
-// Has an OpenCL compiler spell numbers and types with no launch: in the required work-group sizes
-// of empty kernels that are added to the source.
+// Gets numbers and types out of an OpenCL compiler without a launch. They are encoded in the
+// required work-group sizes of empty kernels that are added to the source.
 #pragma once
 
 #include "backend/opencl/opencl_state.h"
 
-// What is asked is read in the same order. A zeroed one is ready for questions.
+// Answers are read in the order of the questions. A zeroed Speller is ready to use.
 typedef struct Speller {
     Buf source;         // to add
-    size_t asked, read; // kernels
+    size_t asked, read; // counts of kernels
     const OpenClState *opencl;
     cl_program built; // with that source
     bool is_broken;   // an answer was missing

@@ -5,8 +5,8 @@
 
 typedef struct StructQuestion {
     const char *spelling; // `struct name`, or a typedef's name
-    SourceStruct layout;  // the members that are said to exist are asked about
-    bool skips_types;     // of the members
+    SourceStruct layout;  // only the members marked as existing are asked about
+    bool skips_types;     // do not ask for the members' types
 } StructQuestion;
 typedef VEC(StructQuestion) StructQuestions;
 
@@ -27,7 +27,8 @@ static Words opaque_names(Arena *arena, const Program *program) {
     return names;
 }
 
-// With this name and a body, perhaps after an attribute. NULL if there is none at this token.
+// "struct" or "union" if this token is the name in such a definition, perhaps after an attribute.
+// Otherwise NULL.
 static const char *tag_defined_at(const Tokens *tokens, size_t at) {
     if (!tokens_is(tokens, at + 1, "{"))
         return NULL;
@@ -127,7 +128,7 @@ static void read_typedef(const Inquiry *inquiry, Speller *speller, const char *n
                 *param = type;
 }
 
-// One build. False if any of it cannot be asked.
+// Asks all the questions in one build. False if that does not compile.
 static bool ask(const Inquiry *inquiry, Words typedefs, StructQuestions structs) {
     Arena *arena = inquiry->arena;
     Speller speller = {.opencl = inquiry->opencl};
@@ -160,7 +161,7 @@ static bool ask_members(const Inquiry *inquiry, StructQuestion *question, size_t
     return is_answered;
 }
 
-// Halves the members until those that the struct lacks stand alone.
+// Bisects the members to find those that the struct lacks.
 static void sort_members(const Inquiry *inquiry, StructQuestion *question, size_t from,
                          size_t count) {
     if (!count || ask_members(inquiry, question, from, count))

@@ -1,5 +1,5 @@
-// What OpenCL does not report of a source's types: what a parameter's typedef, enum or struct
-// stands for, since some drivers take any size for those, and how a struct is laid out. It takes a
+// Finds what OpenCL does not report about a source's types: the type behind a parameter's typedef,
+// enum or struct, for which some drivers accept any size, and the layout of structs. This takes a
 // second build, since the typedefs' names are known only after the first.
 #pragma once
 

@@ -42,7 +42,7 @@ static void merge(Arena *arena, CudaContents *all, Map *seen, const CudaContents
         map_put(arena, &all->pointers, pointer->key, pointer->value);
 }
 
-// The driver prefers a cubin for the very card. With none, any member may be its choice.
+// The driver prefers a cubin for the exact card. If there is none, it may choose any member.
 static CudaContents read_fatbin(Arena *arena, Str bytes, int64_t sm) {
     FatbinHead file;
     if (bytes.len < sizeof(file))

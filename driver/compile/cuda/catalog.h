@@ -5,13 +5,14 @@
 
 // The kernel with that symbol, or NULL.
 const ProgramKernel *catalog_with_symbol(const CudaContents *contents, const char *symbol);
-// The kernel with that symbol or C++ name. If there is not just one, it has a problem and no
-// symbol. A name that incomplete contents lack is taken for a symbol, which the driver may know.
+// The kernel with that symbol or C++ name. Unless exactly one matches, the result has a problem and
+// no symbol. If the contents are incomplete, an unknown name is treated as a symbol, which the
+// driver may know.
 ProgramKernel catalog_find(Arena *arena, const CudaContents *contents, const char *name);
 // Likewise a variable.
 ProgramVariable catalog_find_variable(Arena *arena, const CudaContents *contents, const char *name);
 
 // For a name that a compiler has refused: how to choose among its overloads.
 const char *catalog_overload_hint(Arena *arena, const CudaContents *contents, const char *name);
-// The kernel that the name is most likely a slip for, or NULL.
+// The kernel for which the name is most likely a typo, or NULL.
 const char *catalog_nearest(Arena *arena, const CudaContents *contents, const char *name);

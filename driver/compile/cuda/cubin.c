@@ -26,7 +26,7 @@ typedef struct ParamRecord {
     uint32_t size_bits;
 } ParamRecord;
 
-// Each section is given once, so that the work stays in proportion to the file.
+// Each section is returned only once, so that the work stays in proportion to the file's size.
 static const Elf64_Shdr *take_section(Elf *elf, const char *prefix, const char *name) {
     Str key = str_of(str_printf(elf->arena, "%s%s", prefix, name));
     const Elf64_Shdr *section = map_get(&elf->sections, key);

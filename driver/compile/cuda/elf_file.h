@@ -13,7 +13,7 @@ typedef struct Elf {
     Str symbols, symbol_names;
 } Elf;
 
-// These three go in turn. Each is false if its part is missing, or is cut short.
+// Call these three in order. Each is false if its part is missing or cut short.
 bool elf_open(Arena *arena, Str bytes, Elf *elf);
 bool elf_find_sections(Elf *elf);
 bool elf_find_symbols(Elf *elf);

@@ -115,8 +115,9 @@ static Ending sort_names(Search *search, Str log) {
     return ENDED_PASSED;
 }
 
-// After an error in the added text. A source that ends badly causes such errors too, so it is tried
-// alone first. Its macros, or a language before C++11, may also break the signatures' templates.
+// Finds the cause of an error in the added text. A source with an unclosed construct causes such
+// errors too, so it is first compiled alone. Its macros, or a language before C++11, may also break
+// the signature templates.
 static Ending find_fault(Search *search) {
     Str log = search->run.log;
     size_t count = search->names.count;

@@ -1,6 +1,6 @@
 // Compiles CUDA C++ so that the kernels and variables that a script names are in the binary, with
-// their symbols and types known. A name that is no kernel is the script's mistake, and never passes
-// for a compile error.
+// known symbols and types. A name that is not a kernel is reported as the script's mistake, never
+// as a compile error.
 #pragma once
 
 #include "compile/compiler.h"

@@ -82,7 +82,7 @@ static Str text_for(const CudaJob *job, const CudaRun *run) {
     return buf_finish(&text, arena);
 }
 
-// gcc writes the way to a header as `In file included from A:1,` and more lines of `from B:2,`.
+// gcc writes the include chain as `In file included from A:1,` and more lines of `from B:2,`.
 static bool take_include_step(Str *line) {
     Str step = str_trim(*line);
     str_skip(&step, STR("In file included "));
@@ -133,7 +133,7 @@ static Ending run_command(void *context, CudaRun *run) {
 }
 
 // A compiler that lacks its host compiler, or is too old for the card, exits as it does for a bad
-// source. Then it fails for an empty one too.
+// source. An empty source tells the two apart, since such a compiler fails on that too.
 static Ending check_compiler(const CudaJob *job, Program *program) {
     const Compilation *compilation = job->compilation;
     const char *path = invoker_write(job->invoker, STR("\n"), ".cu");

@@ -31,8 +31,9 @@ static const char *witness(Arena *arena, size_t index) {
     return str_printf(arena, "gpulit_has_%zu", index);
 }
 
-// Only the compiler knows its folders, so it is asked which of the headers exist. A shield for one
-// that does not would mislead __has_include. If it cannot answer, the real build will show why.
+// Only the compiler knows its folders, so it is asked which of the headers exist. A shield for a
+// missing header would mislead __has_include. If the compiler cannot answer, the real build will
+// show why.
 static Ending keep_existing(const Invoker *invoker, Words options, Words *names) {
     const Compilation *compilation = invoker->compilation;
     Arena *arena = compilation->arena;

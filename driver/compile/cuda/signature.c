@@ -7,10 +7,10 @@
 // for what it points to: STRUCT, 1 + a place in `types`, or 0.
 enum { STRUCT = 999, POINTER = 1000, SIZE_UNIT = 10000 };
 
-// Theirs are as spelling_normal gives them.
+// `theirs` is the name as spelling_normal gives it.
 static const struct {
     const char *theirs, *ours;
-    bool is_struct; // of a header, which the source may not have included
+    bool is_struct; // a struct from a header that the source may not have included
 } types[] = {
     {"char", "char"},
     {"signed char", "char"},

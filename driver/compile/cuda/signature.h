@@ -1,5 +1,5 @@
-// The types of a CUDA kernel's parameters. A binary knows little more than their sizes, so the
-// compiler is made to spell them as numbers, in the symbol of an empty template kernel.
+// The types of a CUDA kernel's parameters. A binary has little more than their sizes, so the
+// compiler is made to encode the types as numbers, in the symbol of an empty template kernel.
 #pragma once
 
 #include "compile/program.h"

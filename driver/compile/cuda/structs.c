@@ -42,7 +42,8 @@ static bool is_plain(const char *name) {
     return !strpbrk(name, ":<");
 }
 
-// A qualified name has to be used outright, and costs a failed run if the source lacks it.
+// A qualified name cannot be tested for, and costs a failed run if the source lacks it. So it is
+// asked about only if the source may have it.
 StructQueries cuda_structs_to_ask(const Compilation *compilation) {
     Arena *arena = compilation->arena;
     const KernelBuild *build = compilation->build;

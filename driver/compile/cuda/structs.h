@@ -1,5 +1,5 @@
-// The layout of a CUDA source's structs, which the compiler spells as signature.h has it spell
-// types.
+// The layout of a CUDA source's structs. The compiler encodes it in a symbol, as for the types in
+// signature.h.
 #pragma once
 
 #include "compile/compiler.h"

@@ -33,7 +33,7 @@ static Map count_names(Arena *arena, Str ptx) {
     return counts;
 }
 
-// A flag for each symbol. One that stands in the PTX only once is declared there, and no more.
+// A flag for each symbol. One that occurs in the PTX only once is declared and never used.
 static bool *find_unused(const Elf *elf, Str ptx) {
     Map counts = count_names(elf->arena, ptx);
     bool *unused = ARENA_ARRAY(elf->arena, bool, elf->symbols.len / sizeof(Elf64_Sym));
@@ -47,7 +47,7 @@ static bool *find_unused(const Elf *elf, Str ptx) {
     return unused;
 }
 
-// Where another section names symbols in a way of its own, nothing can be known of their use.
+// If another section refers to symbols in its own format, we cannot tell which are unused.
 static bool has_only_plain_tables(const Elf *elf) {
     VEC_EACH (entry, &elf->sections.entries) {
         const Elf64_Shdr *section = entry->value;

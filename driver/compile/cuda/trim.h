@@ -4,6 +4,6 @@
 
 #include "base/str.h"
 
-// The cubin without those that its PTX does not use. No code and no data changes or moves: only
-// their symbols go, with the relocations that would have stored their addresses.
+// The cubin without the variables that its PTX does not use. No code or data changes or moves: only
+// their symbols are removed, with the relocations that would have stored their addresses.
 Str cubin_trim(Arena *arena, Str cubin, Str ptx);

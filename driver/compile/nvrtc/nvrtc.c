@@ -16,7 +16,7 @@ static int sm_of(const Device *device) {
     return major_of(device, "sm");
 }
 
-// A worker compiles for one kind of card, so its first choice of NVRTC stands.
+// A worker compiles for one kind of card, so it keeps the first NVRTC that it chose.
 static Ending start(Compilation *compilation, Words *system_folders) {
     NvrtcApi *nvrtc = compilation->state;
     const Device *device = compilation->task->device;

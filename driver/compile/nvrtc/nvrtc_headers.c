@@ -27,9 +27,9 @@ static const char *find_in(Arena *arena, Words folders, const char *name) {
     return NULL;
 }
 
-// The toolkit's templates have parameters such as T and N, which are also what a FOR is called. It
-// also defines some of the C library's macros without asking whether they are defined, which is
-// warning 47. Its headers include one another, so only the outermost wrapper acts.
+// The toolkit's templates have parameters such as T and N, which are common FOR names too. The
+// toolkit also defines some of the C library's macros without checking whether they are defined,
+// which gives warning 47. Its headers include one another, so only the outermost wrapper acts.
 static const char *wrapper_of(Arena *arena, const char *path, const KernelBuild *build) {
     Buf text = {0};
     buf_printf(&text, "#ifdef gpulit_in_toolkit\n#include \"%s\"\n#else\n", path);
@@ -126,8 +126,8 @@ typedef struct Leading {
     Words defined; // the FOR names, and the guards so far
 } Leading;
 
-// Whether the include guard that starts the text surely lets the compiler in. Names that the
-// compiler and the toolkit define start with an underscore, or do not end as a guard's does.
+// Whether the include guard that starts the text is surely not defined yet. Names that the compiler
+// and the toolkit define start with an underscore, or do not have a guard's usual ending.
 static bool enters_guard(Leading *leading, const Tokens *tokens) {
     enum { NAME_AFTER_IFNDEF = 2 };
     Str name = tokens->all.items[NAME_AFTER_IFNDEF].text;

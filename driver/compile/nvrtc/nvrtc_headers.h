@@ -7,9 +7,9 @@ typedef struct CudaHeaders {
     Words names, texts;
 } CudaHeaders;
 
-// What kernels want of a C library, which NVRTC lacks; for each header of the toolkit that the
-// build includes, a wrapper that keeps our macros from disturbing it; and the user's headers that
-// start with a byte-order mark, without it.
+// Makes three kinds of header: the parts of a C library that kernels use, which NVRTC lacks; a
+// wrapper for each toolkit header that the build includes, which hides our macros from it; and a
+// copy of each user's header that starts with a byte-order mark, without the mark.
 CudaHeaders cuda_headers_make(Arena *arena, const KernelBuild *build, const Includes *includes,
                               Words toolkit_folders);
 

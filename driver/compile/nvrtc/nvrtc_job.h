@@ -1,4 +1,4 @@
-// One build in NVRTC's hands, and a call of NVRTC for it.
+// The state of one NVRTC build, and the call of NVRTC for it.
 #pragma once
 
 #include "compile/cuda/kernels.h"

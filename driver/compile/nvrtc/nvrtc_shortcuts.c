@@ -20,8 +20,8 @@ typedef struct Start {
     Str lines;
 } Start;
 
-// With the FOR macros left out, which the toolkit's headers never see. A warning would be lost to
-// the builds that use it.
+// Precompiles without the FOR macros, which the toolkit's headers never see. It must give no
+// warning, since the builds that use the result would not show it.
 static bool precompile(void *context, const char *path) {
     const Start *start = context;
     Compilation compilation = *start->job->compilation;

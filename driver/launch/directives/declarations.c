@@ -68,8 +68,8 @@ bool declarations_read_let(Reader *reader) {
     bool read =
         reader_subscripts(reader, &plan->type.extents) &&
         (str_is(scanner_peek(reader->scanner), "=") || scanner_expect(reader->scanner, "="));
-    // A number has no index, so an array that lost its brackets must not pass for its first
-    // element.
+    // A single number has no index, so an array whose brackets were forgotten must not be taken for
+    // its first element.
     if (read && !plan->type.extents.count) {
         Scanner ahead = *reader->scanner;
         scanner_take(&ahead);

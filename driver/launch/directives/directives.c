@@ -58,7 +58,8 @@ static bool read_let(Reader *reader) {
     return functions_come_next(reader) ? functions_read(reader) : declarations_read_let(reader);
 }
 
-// False, with nothing declared or reported, if it has to wait until the buffers are known.
+// Tries to read a LET as a function or a number. False, with nothing declared or reported, if it
+// has to wait until the buffers are known.
 static bool try_early_let(Reader *reader) {
     Diag *heard = reader->scanner->diag, unheard = {0};
     reader->scanner->diag = &unheard;
@@ -68,7 +69,7 @@ static bool try_early_let(Reader *reader) {
     return read;
 }
 
-// The lines of the first two passes cover the whole script, wherever they stand.
+// Loops and structs apply to the whole script wherever they are written, so they are read first.
 typedef enum Pass { PASS_LOOPS, PASS_STRUCTS, PASS_STEPS } Pass;
 
 static const struct {
@@ -103,7 +104,7 @@ static bool read_line(Reader *reader, const DirectiveLine *line) {
     return grammars[line->keyword].read(reader) && reader_end(reader);
 }
 
-// A copy of the reader takes the line, so that nothing stays declared.
+// Tries the line with a copy of the reader, so that nothing stays declared.
 static bool accepts(void *context, Keyword keyword, Str body) {
     Arena arena = {0};
     Diag unheard = {0};
@@ -140,7 +141,7 @@ static int read_pass(Reader *reader, Pass pass, DirectiveLines lines, bool *done
     for (size_t i = 0; i < lines.count && mistakes < MOST_MISTAKES; i++) {
         const DirectiveLine *line = &lines.items[i];
         if (done[i]) {
-            // Only now are the buffers known that a wrapped end of it may name.
+            // Its wrapped tail may name buffers, which are known only now.
             mistakes +=
                 pass == PASS_STEPS && !slips_check_tail(line, &grammar, reader->scanner->diag);
         } else if (line->keyword == KEYWORD_LET && pass != PASS_STEPS) {
@@ -180,8 +181,8 @@ static bool read_directives(Arena *arena, LaunchScript *script, Diag *diag) {
 
 const ScriptFormat directives_format = {.name = "script", .read = read_directives};
 
-// The directives of a text that has one of these words, for a reader that parses no more than
-// paths.
+// Finds the directives without reporting errors, if the text has one of these words. For callers
+// that need only paths.
 static DirectiveLines find_quietly(Arena *arena, const char *path, Str text, Words any_of) {
     DirectiveLines lines = {0};
     Diag unheard = {0};

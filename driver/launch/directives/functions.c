@@ -143,7 +143,7 @@ static void notice_index(void *found, const Formula *part) {
     *(bool *)found |= part->kind == FORMULA_AXIS || (part->kind == FORMULA_INDEX && !part->place);
 }
 
-// The body is parsed once here, so that its mistakes are told at its own line.
+// The body is parsed once here, so that its mistakes are reported at its own line.
 bool functions_read(Reader *reader) {
     Function *function = ARENA_NEW(reader->arena, Function);
     Call trial = {function};

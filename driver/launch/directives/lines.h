@@ -33,17 +33,18 @@ typedef struct DirectiveLine {
 } DirectiveLine;
 typedef VEC(DirectiveLine) DirectiveLines;
 
-// A keyword counts as the first word of a line or of a comment, so that prose, RUN lines and
-// CHECK lines may mention one. A word that a RUN line gives FileCheck as a prefix is FileCheck's.
+// A keyword counts only as the first word of a line or of a comment, so that prose, RUN lines and
+// CHECK lines may mention one. A word that a RUN line passes to FileCheck as a prefix is not a
+// keyword.
 bool lines_find_directives(Arena *arena, const char *path, Str text, DirectiveLines *lines,
                            Diag *diag);
 
 // Whether a RUN line of the text names the word as a prefix of FileCheck's.
 bool lines_is_check_prefix(Str text, Str word);
-// Takes all up to the colon off the line, if it is a directive's first.
+// If the line starts a directive, removes everything up to the colon from it.
 bool lines_start_directive(Str *line, Keyword *keyword);
-// Takes the next line off `rest`, if it goes on with the directive's comment and is neither empty
-// nor a directive. Gives its text.
+// Takes the next line off `rest`, if it continues the directive's comment and is neither empty nor
+// a directive. Gives its text.
 bool lines_next_remark(const DirectiveLine *directive, Str *rest, Str *text);
 // From the first `//` or `/*` outside a string; empty if there is none.
 Str lines_comment(Str line);

@@ -68,7 +68,7 @@ static void take_object(Reader *reader, const Operand *object, Operand *operand)
     VEC_APPEND(reader->arena, &reader->seen, &object->tensor_map->formulas);
 }
 
-// The arguments that are no values. `found` is false if something else comes next.
+// Reads an argument that is not a value. `found` is false if something else comes next.
 static bool read_reference(Reader *reader, Operand *operand, bool *found) {
     Scanner *scanner = reader->scanner;
     Str token = scanner_peek(scanner), second = scanner_peek_second(scanner);

@@ -1,5 +1,5 @@
-// What stands after `=` in a declaration, and between the parentheses of a launch. Each can hold
-// the other: a struct argument has values, and a pointer among values is written as an argument.
+// Parses the values after `=` in a declaration, and the arguments of a launch. Each can contain the
+// other: a struct argument has values, and a pointer among values is written like an argument.
 #pragma once
 
 #include "launch/directives/reader.h"

@@ -13,7 +13,7 @@ typedef struct Reader {
     Map objects;   // samplers and tensor maps, each to the Operand that its name stands for
     Map functions; // see functions.c
     const struct Call *call; // of one of those, whose body is being parsed
-    Formulas seen;           // in the directive at work
+    Formulas seen;           // in the current directive
     Places named;            // the whole buffers that its operands name
     bool is_trial;           // the line is only being tried, and may change no earlier plan
 } Reader;

@@ -17,8 +17,8 @@ static const Words options[KEYWORD_COUNT] = {
     [KEYWORD_TENSORMAP] = CONSTANT_LIST(const char *, "box", "swizzle", "shape", "strides"),
 };
 
-// Whether the text starts as only the rest of a directive does, whatever prose follows it. A list
-// in prose may start with a hyphen or a star, so those are not enough.
+// Whether the text starts in a way that only the rest of a directive would, whatever prose follows.
+// A list in prose may start with a hyphen or a star, so those are not enough.
 static bool starts_like_tail(Keyword keyword, Str text, const Grammar *grammar) {
     Scanner scanner = {text};
     Str first = scanner_take(&scanner), second = scanner_take(&scanner);
@@ -135,8 +135,8 @@ static bool has_shape(const Search *search, Keyword keyword, Str body) {
     }
 }
 
-// A valid condition may be a mere word or number, as prose has them. One that compares something
-// from a buffer is not.
+// Whether the condition compares something from a buffer. Being valid is not enough, since a single
+// word or number of prose is a valid condition too.
 static bool compares_buffer(const Search *search, Str body) {
     bool has_buffer = false, compares = false;
     Scanner scanner = {body};
@@ -147,8 +147,8 @@ static bool compares_buffer(const Search *search, Str body) {
     return has_buffer && compares;
 }
 
-// Whether a line with this body is a directive whose loss nothing else would show. A declaration
-// such as `let: n = 4` may be prose, and if it is not, the uses of its name are errors.
+// Whether ignoring a directive with this body would go unnoticed. A declaration such as `let: n =
+// 4` would not: it may be prose, and if it is not, the uses of its name are errors.
 static bool would_be_missed(const Search *search, Keyword keyword, Str body) {
     if (!search->grammar->accepts(search->grammar->context, keyword, body))
         return false;
@@ -157,7 +157,8 @@ static bool would_be_missed(const Search *search, Keyword keyword, Str body) {
     return keyword != KEYWORD_LET && keyword != KEYWORD_SAMPLER && keyword != KEYWORD_STRUCT;
 }
 
-// One slip must leave a body that is a directive's. The more slips, the less like prose it must be.
+// Whether the line was meant as a directive. The further its keyword is from the right spelling,
+// the more its body must look like a directive's.
 static bool was_meant(const Search *search, Keyword keyword, Str word, bool has_colon, Str body) {
     bool capitals = is_capitals(word),
          names_file = keyword == KEYWORD_SOURCE || keyword == KEYWORD_COMPILER;
@@ -180,7 +181,8 @@ static bool check_first_word(const Search *search, Str text, bool is_remark) {
                      str_starts(str_from(text, word.len), STR("\xef\xbc\x9a"));
     if (word.len < 3 || (!has_colon && !is_capitals(word)))
         return true;
-    // FileCheck's habits give `EXPECT-NEXT:`, and GoogleTest's `EXPECT_EQ:` and `EXPECT(y == 1)`.
+    // People used to FileCheck write `EXPECT-NEXT:`, and those used to GoogleTest `EXPECT_EQ:` and
+    // `EXPECT(y == 1)`.
     Str stem, ending;
     str_cut(word, '-', &stem, &ending);
     if (has_colon)
@@ -261,7 +263,7 @@ static bool check_middle(const Search *search, Str text) {
 static bool check_line(const Search *search, Str line) {
     Str comment = lines_comment(line), rest = line;
     Keyword keyword;
-    // Of a directive, only the remark after it can hide another.
+    // In a directive's line, only the trailing comment can hide another directive.
     if (lines_start_directive(&rest, &keyword))
         return check_middle(search, lines_comment(rest));
     Str whole = lines_without_marks(line);

@@ -1,9 +1,9 @@
-// Lines that are nearly launch directives. Passing over one would drop a check without a word.
+// Finds lines that are nearly launch directives. Ignoring such a line would silently drop a check.
 #pragma once
 
 #include "launch/directives/lines.h"
 
-// What the parser lends, so that prose can be told from a directive by the real grammar.
+// Callbacks into the parser, so that the real grammar tells prose from a directive.
 typedef struct Grammar {
     void *context;
     // Whether the text is a whole and valid body for the keyword. It declares nothing.

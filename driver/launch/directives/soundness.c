@@ -2,11 +2,11 @@
 
 // What is known of one whole buffer while the directives are gone through in order.
 typedef struct Standing {
-    bool is_taken;      // by some launch, earlier or later
-    bool has_expect;    // after such a launch
-    bool tells_of_run;  // a launch has had it, or its values come from such a buffer or launch
+    bool is_taken;      // some launch takes it, earlier or later
+    bool has_expect;    // it has an EXPECT after such a launch
+    bool tells_of_run;  // a launch has taken it, or its values come from such a buffer or launch
     InputReads sources; // the buffers that its values were computed from, as they were then
-    Places launches;    // the places of those that have had it
+    Places launches;    // the places of the launches that have taken it
     size_t declared_at;
 } Standing;
 
@@ -14,7 +14,7 @@ typedef struct Examiner {
     Arena *arena;
     Section *section;
     Standing *buffers;
-    size_t at; // the directive at work
+    size_t at; // the current directive
 
     // What that directive's values read.
     bool tells_of_run;
@@ -89,7 +89,8 @@ static bool is_against_itself(const CheckPlan *expect) {
     return true;
 }
 
-// Only a launch with several buffers can both give a result and spoil what that is checked against.
+// Whether some launch takes this buffer and another. Only such a launch can both write a result and
+// change the input that the result is checked against.
 static bool has_company(const Section *section, size_t buffer) {
     VEC_EACH (directive, &section->directives)
         if (directive_takes(directive, buffer) && directive_takes_another(directive, buffer))
@@ -101,7 +102,8 @@ static void watch(const Examiner *examiner, size_t buffer) {
     plan_of(examiner, buffer)->use->is_watched = true;
 }
 
-// An input has values and no check of its own, so nothing else would notice a kernel changing it.
+// Notes the check's inputs: the buffers that have values and no check of their own, so that nothing
+// else would notice a kernel changing them.
 static void note_inputs(Examiner *examiner, CheckPlan *check, size_t checked) {
     const Directive *directives = examiner->section->directives.items;
     check->result = checked;
@@ -122,8 +124,8 @@ static void note_inputs(Examiner *examiner, CheckPlan *check, size_t checked) {
     }
 }
 
-// A condition or a LET does not say which of its buffers is the result. One that began as poison
-// must be.
+// A condition or a LET does not say which of its buffers is the result. One that started as poison
+// is taken to be it.
 static void guess_inputs(Examiner *examiner, CheckPlan *check) {
     VEC_EACH (read, &examiner->reads) {
         if (read->through == SIZE_MAX && examiner->buffers[read->buffer].launches.count &&
@@ -162,8 +164,8 @@ static void notice_own(void *context, const Formula *part) {
         true;
 }
 
-// `x == max(x, 0)` for a kernel that works in place holds for the right kernel, and for many
-// others.
+// Whether the check probably needs the buffer's initial values. For a kernel that works in place,
+// `x == max(x, 0)` holds for the right kernel and for many wrong ones.
 static bool may_lack_initial(const Examiner *examiner, const CheckPlan *expect) {
     OwnReads reads = {expect->buffer};
     size_t root = plan_of(examiner, expect->buffer)->root;
@@ -255,7 +257,7 @@ bool soundness_examine(Arena *arena, LaunchScript *script, Section *section, Dia
             checked->has_expect = checked->is_taken;
         }
     }
-    // With no launch at all, that is the mistake to report, once the source is known to compile.
+    // A script with no launch gets that error instead, once the source is known to compile.
     script->checks |= !launches;
     for (; launches && sound && examiner.at < section->directives.count; examiner.at++) {
         Directive *directive = &section->directives.items[examiner.at];

@@ -3,6 +3,6 @@
 
 #include "launch/model.h"
 
-// Refuses an EXPECT that no kernel can make fail, and sets `script->checks`. Notes for each EXPECT
-// which of the kernel's inputs its wanted values rest on. False after a diagnostic.
+// Rejects an EXPECT that no kernel can make fail, and sets `script->checks`. Notes for each EXPECT
+// which of the kernel's inputs its wanted values depend on. False after a diagnostic.
 bool soundness_examine(Arena *arena, LaunchScript *script, Section *section, Diag *diag);

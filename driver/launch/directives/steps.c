@@ -144,7 +144,7 @@ static bool read_checked(Reader *reader, CheckPlan *check, const BufferPlan **pl
     return true;
 }
 
-// Whether the values read `x && buffer == y`, which looks like a second check and is none.
+// Whether the values read `x && buffer == y`, which looks like a second check but is not one.
 static bool looks_like_two_checks(const Reader *reader, Scanner ahead) {
     Words conditions = WORDS("==", "!=", "<", "<=", ">", ">=", "!");
     bool joined = false, compared = false;

@@ -258,8 +258,8 @@ static bool is_heading(Str line, Str *name) {
     return str_starts(line, STR("[")) && str_ends(line, STR("]")) && token_is_name(*name);
 }
 
-// The lines up to the next heading. Blank lines stand for those before, so that the compiler's
-// line numbers are the file's.
+// Takes the lines up to the next heading. Earlier lines become blank lines, so that the compiler's
+// line numbers match the file's.
 static Str take_program(Reader *reader) {
     Buf text = {0};
     for (int line = 0; line < reader->loc.line; line++)
