@@ -108,9 +108,10 @@ static Shape measure(Parser parser) {
             name = parser.at;
             parser.at += parser_sees(&parser, 1, "(") ? 3 : 1;
             parser_skip_to(&parser, "( ;");
-            return measure_function(&parser, name);
-        }
-        if (parser_sees(&parser, 0, "<")) {
+            Shape shape = measure_function(&parser, name);
+            if (shape.end)
+                return shape;
+        } else if (parser_sees(&parser, 0, "<")) {
             skip_angles(&parser);
         } else if (parser_sees(&parser, 0, "(") && name && !parser_sees(&parser, 1, "* &")) {
             Shape shape = measure_function(&parser, name);
