@@ -50,6 +50,12 @@ compilers:
     # From HLSL, older versions make invalid modules for later targets.
     defaults:
       - {add: --target-env=vulkan1.1, unless: [--target-env]}
+      # Otherwise b0, t0, s0 and u0 are all binding 0.
+      - add: >-
+          -fhlsl-iomap -ftexture-binding-base 200 -fsampler-binding-base 400 -fuav-binding-base 600
+        for_registers: true
+        unless: [-fhlsl-iomap, -fcbuffer-binding-base, -fubo-binding-base, -ftexture-binding-base,
+                 -fsampler-binding-base, -fuav-binding-base, -fresource-set-binding]
     advice: *glslc_advice
   slangc:
     suffixes: [.slang]
@@ -61,6 +67,9 @@ compilers:
     line_info: -g1
     defaults:
       - {add: -O0, unless: [-O, -O0, -O1, -O2, -O3]}
+      - add: -fvk-b-shift 0 all -fvk-t-shift 200 all -fvk-s-shift 400 all -fvk-u-shift 600 all
+        for_registers: true
+        unless: [-fvk-b-shift, -fvk-t-shift, -fvk-s-shift, -fvk-u-shift]
     advice: put slangc on the PATH, or name the Vulkan SDK's folder with -D vulkan_sdk=FOLDER
   spirv-as:
     suffixes: [.spvasm]

@@ -50,18 +50,25 @@ static Words backends_for(Arena *arena, const char *suffix) {
     return fitting.count ? fitting : able;
 }
 
-static const Device *choose_device(Arena *arena, const char *path, const char *suffix,
-                                   const char *selector, Diag *diag) {
-    Words backends = backends_for(arena, suffix), others = {0};
-    VEC_EACH (backend, &backends) {
+// The first device that matches, of the first of the back ends that has one. That back end and
+// those before it are taken off the list. `others` gets the devices that do not match.
+static const Device *next_device(Arena *arena, Words *backends, const char *selector, Words *others,
+                                 Diag *diag) {
+    while (backends->count) {
         Devices devices = {0};
-        backend_find(*backend)->probe(arena, &devices, diag);
+        backend_find(backends->items[0])->probe(arena, &devices, diag);
+        *backends = words_from(*backends, 1);
         VEC_EACH (device, &devices) {
             if (!selector || inventory_matches(*device, selector))
                 return *device;
-            VEC_PUSH(arena, &others, (*device)->id);
+            VEC_PUSH(arena, others, (*device)->id);
         }
     }
+    return NULL;
+}
+
+static void report_no_device(Arena *arena, const char *path, const char *selector, Words backends,
+                             Words others, Diag *diag) {
     if (others.count) {
         diag_report_error(diag, NOWHERE, "--device %s matches no device for this file", selector);
         diag_hint(diag, "it can run on %s", words_join(arena, others, ", "));
@@ -69,7 +76,6 @@ static const Device *choose_device(Arena *arena, const char *path, const char *s
         diag_report_error(diag, (Loc){path, 0}, "there is no device to run it on");
         diag_hint(diag, "%s", inventory_advice(arena, backends));
     }
-    return NULL;
 }
 
 static bool needs_suite(Arena *arena, const LaunchRequest *request, const LaunchScript *script) {
@@ -132,6 +138,51 @@ static bool use_suite(Arena *arena, const Source *source, LaunchRequest *request
     return true;
 }
 
+static int launch_on_device(Arena *arena, LaunchRequest request, Source source, Diag *diag) {
+    if (!source.test && !load_source(arena, &request, &source, diag))
+        return EXIT_USAGE;
+    if (source.test && !use_suite(arena, &source, &request, diag))
+        return EXIT_USAGE;
+    LaunchReport report = launcher_run(arena, &request, NULL);
+    VEC_EACH (warning, &report.warnings)
+        buf_printf(&diag->text, "%s\n", *warning);
+    buf_add(&diag->text, report.err);
+    VEC_EACH (file, &report.updated)
+        buf_printf(&diag->text, "Updated: %s\n", path_clean(arena, *file));
+    if (report.ending == ENDED_SELF_SKIPPED)
+        diag_warning(diag, (Loc){request.path, 0}, "unsupported on %s: %s", request.device->id,
+                     report.reason);
+    return exit_status_of_launch(report.ending);
+}
+
+// Several back ends may take a suffix, and then only the program shows which it is for.
+static int launch_where_supported(Arena *arena, LaunchRequest request, Source source,
+                                  const char *selector, Diag *diag) {
+    Words backends = backends_for(arena, source.suffix), left = backends, others = {0};
+    request.device = next_device(arena, &left, selector, &others, diag);
+    if (!request.device) {
+        report_no_device(arena, request.path, selector, backends, others, diag);
+        return EXIT_INCOMPLETE;
+    }
+    if (words_equal(backends, backends_for(arena, "")))
+        left.count = 0;
+    const int unsupported = exit_status_of_launch(ENDED_SELF_SKIPPED);
+    Diag said = {0};
+    while (request.device) {
+        Diag own = {0};
+        int status = launch_on_device(arena, request, source, &own);
+        if (status != unsupported) {
+            diag_release(&said);
+            diag_append(diag, &own);
+            return status;
+        }
+        diag_append(&said, &own);
+        request.device = next_device(arena, &left, selector, &others, diag);
+    }
+    diag_append(diag, &said);
+    return unsupported;
+}
+
 static int launch_file(Arena *arena, const LaunchOptions *options, Words words, Diag *diag) {
     const double deadline = NO_DEADLINE;
     LaunchRequest request = {.path = file_absolute(arena, words.items[0]),
@@ -149,23 +200,7 @@ static int launch_file(Arena *arena, const LaunchOptions *options, Words words, 
     if (!file_read_text(arena, request.path, MAX_SOURCE_BYTES, &request.text, diag) ||
         !load_source(arena, &request, &source, diag))
         return EXIT_USAGE;
-    request.device = choose_device(arena, request.path, source.suffix, options->selector, diag);
-    if (!request.device)
-        return EXIT_INCOMPLETE;
-    if (!source.test && !load_source(arena, &request, &source, diag))
-        return EXIT_USAGE;
-    if (source.test && !use_suite(arena, &source, &request, diag))
-        return EXIT_USAGE;
-    LaunchReport report = launcher_run(arena, &request, NULL);
-    VEC_EACH (warning, &report.warnings)
-        buf_printf(&diag->text, "%s\n", *warning);
-    buf_add(&diag->text, report.err);
-    VEC_EACH (file, &report.updated)
-        buf_printf(&diag->text, "Updated: %s\n", path_clean(arena, *file));
-    if (report.ending == ENDED_SELF_SKIPPED)
-        diag_warning(diag, (Loc){request.path, 0}, "unsupported on %s: %s", request.device->id,
-                     report.reason);
-    return exit_status_of_launch(report.ending);
+    return launch_where_supported(arena, request, source, options->selector, diag);
 }
 
 int command_launch(Arena *arena, Words args) {

@@ -81,6 +81,7 @@ static void put_recipe(Buf *body, const Recipe *recipe) {
     VEC_EACH (option, &recipe->defaults) {
         message_put_name(body, option->word);
         message_put_words(body, option->unless);
+        message_put_int(body, option->for_registers);
     }
 }
 
@@ -99,6 +100,7 @@ static const Recipe *take_recipe(Arena *arena, Message *message) {
     for (int64_t left = message_take_int(message); left > 0 && !message->broken; left--) {
         DefaultOption option = {message_take_name(message)};
         option.unless = message_take_words(arena, message);
+        option.for_registers = message_take_int(message);
         VEC_PUSH(arena, &recipe->defaults, option);
     }
     return recipe;

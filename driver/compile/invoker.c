@@ -101,7 +101,8 @@ bool invoker_command(const Invoker *invoker, const char *source, Words options, 
                            [PLACE_OUTPUT] = WORDS(output_of(invoker)),
                            [PLACE_OPTIONS] = options,
                            [PLACE_FOLDER] = WORDS(task_folder(arena, compilation->task, build))},
-                          compilation->task->device};
+                          compilation->task->device,
+                          invoker->has_registers};
     if (invoker->kernel)
         VEC_PUSH(arena, &values.of[PLACE_KERNEL], invoker->kernel);
     VEC_EACH (macro, &build->macros)

@@ -9,6 +9,7 @@ typedef struct Invoker {
     const char *folder; // for its files, and with a plain path that is the same in every run
     const char *kernel; // what %{kernel} stands for, or NULL
     struct InvokerTrace *trace;
+    bool has_registers; // see DefaultOption
 } Invoker;
 
 // Some compilers, such as nvcc, pass their arguments to a shell or split them at commas. True if

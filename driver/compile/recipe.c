@@ -125,7 +125,7 @@ bool recipe_expand(Arena *arena, const Recipe *recipe, PlaceValues values, Words
     Expansion expansion = {arena, values};
     Words given = expand(&expansion, recipe->command), defaults = {0};
     VEC_EACH (option, &recipe->defaults)
-        if (!has_any(given, option->unless))
+        if (!has_any(given, option->unless) && (values.has_registers || !option->for_registers))
             VEC_PUSH(arena, &defaults, option->word);
     Words options = expand(&expansion, defaults);
     VEC_APPEND(arena, &options, &values.of[PLACE_OPTIONS]);

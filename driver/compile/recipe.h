@@ -7,6 +7,7 @@
 typedef struct DefaultOption {
     const char *word; // may hold places, as a word of the command does
     Words unless;
+    bool for_registers; // only for a source whose bindings come from HLSL's register()
 } DefaultOption;
 
 // A language that takes more than running the command on the source's file.
@@ -16,7 +17,8 @@ typedef struct SourceLanguage {
     Ending (*compile)(struct Invoker *, Program *);
     bool reads_c; // it has C's comments and preprocessor, and only #include brings in more code
     bool gives_spirv;
-    bool is_built; // a source is a program already, so the recipe needs no command
+    bool has_registers; // it can bind a resource with register(t0)
+    bool is_built;      // a source is a program already, so the recipe needs no command
 } SourceLanguage;
 
 typedef struct Recipe {
@@ -45,6 +47,7 @@ typedef enum Place {
 typedef struct PlaceValues {
     Words of[PLACE_COUNT];
     const Device *device;
+    bool has_registers; // see DefaultOption
 } PlaceValues;
 
 // Checks the places in a word of a command.

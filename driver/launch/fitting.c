@@ -173,13 +173,49 @@ static const Type *arrange(Fitter *fitter, const Type *ours, Type item, Axes axe
     return type;
 }
 
+// Without the structs that only hold one member, as blocks and Slang's matrices do.
+static const Type *unwrap(Arena *arena, const Type *type) {
+    while (is_wrapper(type))
+        type = type->members.items[0].type;
+    if (type->kind != TYPE_ARRAY)
+        return type;
+    Type *array = type_new(arena, *type);
+    array->element = unwrap(arena, type->element);
+    return array;
+}
+
 static const Type *refuse_shape(Fitter *fitter, const Type *ours, const Type *theirs, Axes axes,
                                 const char *what) {
-    while (is_wrapper(theirs))
-        theirs = theirs->members.items[0].type;
+    theirs = unwrap(fitter->arena, theirs);
     return refuse(fitter, "%s is %s here, and %s in the shader%s", what,
                   fitting_text(fitter->arena, ours), fitting_text(fitter->arena, theirs),
                   axes.count > 1 ? ", whose gaps need dimensions that match" : "");
+}
+
+// Our vectors must be as wide as the shader's, and as many to a matrix, even where no gap would
+// show the difference. A vector may also stand for scalars, or for a whole struct.
+static bool has_same_vectors(const Fitter *fitter, const Type *ours, const Type *theirs) {
+    const Type *vector = type_innermost(ours), *row = ours, *other_row = NULL;
+    size_t depth = 0;
+    if (vector->kind != TYPE_VECTOR)
+        return true;
+    while (row->kind == TYPE_ARRAY && row->element != vector)
+        row = row->element;
+    while (theirs->kind == TYPE_ARRAY || is_wrapper(theirs)) {
+        bool is_array = theirs->kind == TYPE_ARRAY;
+        other_row = is_array ? theirs : other_row;
+        depth += is_array;
+        theirs = is_array ? theirs->element : theirs->members.items[0].type;
+    }
+    if (theirs->kind == TYPE_VECTOR && is_same_sort(vector->scalar, theirs->scalar))
+        return theirs->count == vector->count &&
+               (depth < 2 || (row != vector && row->count == other_row->count));
+    if (fitting_reach(theirs, fitter->layout) == fitting_reach(vector, fitter->layout))
+        return true;
+    VEC_EACH (member, &theirs->members)
+        if (!has_same_vectors(fitter, vector, type_innermost(member->type)))
+            return false;
+    return true;
 }
 
 static const Type *fit_numbers(Fitter *fitter, const Type *ours, const Type *theirs,
@@ -199,7 +235,9 @@ static const Type *fit_numbers(Fitter *fitter, const Type *ours, const Type *the
         !fit_scalar(fitter, is_pointer ? SCALAR_ULONG : item.scalar, scalar, &axes))
         return refuse_shape(fitter, ours, theirs, (Axes){0}, what);
     const Type *type = arrange(fitter, ours, item, axes, is_whole);
-    return type ? type : refuse_shape(fitter, ours, theirs, axes, what);
+    return type && has_same_vectors(fitter, ours, theirs)
+               ? type
+               : refuse_shape(fitter, ours, theirs, axes, what);
 }
 
 static const Type *fit(Fitter *fitter, const Type *ours, const Type *theirs, const char *what,

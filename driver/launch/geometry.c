@@ -3,8 +3,8 @@
 #include "base/bounds.h"
 #include "base/rounding.h"
 #include "formula/fill.h"
-#include "launch/pipeline.h"
 #include "launch/shader_arguments.h"
+#include "launch/shader_pipeline.h"
 
 // A group of this size runs well everywhere, and CUDA allows no more than this depth.
 enum { USUAL_GROUP = 256, DEEPEST_GROUP = 64 };
@@ -220,8 +220,8 @@ static bool read_global(Execution *execution, const LaunchPlan *plan, Geometry *
 static bool specialise(Execution *execution, const LaunchPlan *plan, Geometry *geometry) {
     if (!read_count(&execution->scope, &plan->sub_group, "sub_group", 1, INT32_MAX,
                     &geometry->dispatch.sub_group) ||
-        !(plan->pipeline ? pipeline_specialise : shader_arguments_make_constants)(execution,
-                                                                                  geometry))
+        !(plan->pipeline ? shader_pipeline_specialise : shader_arguments_make_constants)(execution,
+                                                                                         geometry))
         return false;
     for (int axis = 0; axis < 3; axis++) {
         size_t *size = &geometry->info.required_local[axis];

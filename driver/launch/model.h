@@ -148,7 +148,7 @@ typedef enum LocalRule {
 } LocalRule;
 
 // An argument of a shader, whose place the script gives.
-typedef struct PipelineArgument {
+typedef struct ShaderPipelineArgument {
     ArgumentKind kind;     // a descriptor, a buffer of push constants, or a constant
     ResourceKind resource; // of a descriptor
     ArgumentPlace place;
@@ -156,8 +156,8 @@ typedef struct PipelineArgument {
     size_t offset, size; // of a descriptor's range in bytes; a size of 0 is all the rest
     SamplerShape sampler;
     uint32_t bits; // of a constant
-} PipelineArgument;
-typedef VEC(PipelineArgument) PipelineArguments;
+} ShaderPipelineArgument;
+typedef VEC(ShaderPipelineArgument) ShaderPipelineArguments;
 
 #define SUB_GROUP_SMALLEST SIZE_MAX
 #define SUB_GROUP_LARGEST (SIZE_MAX - 1)
@@ -165,7 +165,7 @@ typedef VEC(PipelineArgument) PipelineArguments;
 // A shader with its arguments in place, so that nothing is matched by order or by name.
 typedef struct ShaderPipeline {
     size_t build; // among the script's own
-    PipelineArguments arguments;
+    ShaderPipelineArguments arguments;
     size_t sub_group; // a size, one of those two, or 0
     bool full_sub_groups, varying_sub_groups;
 } ShaderPipeline;

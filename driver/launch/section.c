@@ -8,9 +8,9 @@
 #include "launch/geometry.h"
 #include "launch/handles.h"
 #include "launch/layout.h"
-#include "launch/pipeline.h"
 #include "launch/saving.h"
 #include "launch/shader_arguments.h"
+#include "launch/shader_pipeline.h"
 #include "launch/spoilers.h"
 #include "launch/transfers.h"
 
@@ -22,7 +22,7 @@ typedef struct Passing {
 
 static Passing passing_of(const Geometry *geometry) {
     if (geometry->directive->launch.pipeline)
-        return (Passing){pipeline_check, pipeline_bind};
+        return (Passing){shader_pipeline_check, shader_pipeline_bind};
     return geometry->info.shader ? (Passing){shader_arguments_check, shader_arguments_make}
                                  : (Passing){arguments_check, arguments_make};
 }

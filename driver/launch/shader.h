@@ -52,4 +52,5 @@ typedef struct Shader {
     size_t local[3];               // the work-group, while the constants have their default values
     int64_t local_ids[3];          // the constant that sets each of those sizes, or NO_CONSTANT
     size_t shared_size;            // the least that the work-group's variables take, in bytes
+    bool has_registers; // it is from HLSL or Slang, where variables can share a binding by accident
 } Shader;

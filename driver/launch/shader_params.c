@@ -130,6 +130,14 @@ static bool refuse_name(const Assignment *assignment, const char *name) {
         diag_hint(scope->diag, "did you mean '%s'?", nearest);
     else if (known.count)
         diag_hint(scope->diag, "it has %s", words_join(assignment->arena, known, ", "));
+    VEC_EACH (param, assignment->params) {
+        if (!nearest && param->kind == PARAM_CONSTANT && param->names.count == 1) {
+            diag_hint(scope->diag,
+                      "a constant with no name in the SPIR-V, as after -O, is set by its id: %s=",
+                      param->names.items[0]);
+            break;
+        }
+    }
     return false;
 }
 
@@ -188,10 +196,9 @@ static bool assign_references(const Assignment *assignment, OperandList given) {
             VEC_PUSH(assignment->arena, &param->operands, given.items[next++]);
     }
     return next == given.count ||
-           scope_error(
-               assignment->scope,
-               "the shader has room for %zu buffer%s, images and samplers, and is given %zu", all,
-               all == 1 ? "" : "s", given.count);
+           scope_error(assignment->scope, "the shader has room for %zu %s, and is given %zu", all,
+                       all == 1 ? "buffer, image or sampler" : "buffers, images or samplers",
+                       given.count);
 }
 
 // A last `{}` stands for all the push constants that are left.
@@ -232,26 +239,75 @@ static bool check_complete(const Assignment *assignment) {
     return true;
 }
 
+static bool assign_all(const Assignment *assignment) {
+    Scope *scope = assignment->scope;
+    OperandList references = {0}, values = {0};
+    VEC_EACH (operand, &assignment->launch->operands) {
+        if (operand->kind == OPERAND_LOCAL || operand->kind == OPERAND_TENSOR_MAP)
+            return scope_error(scope, "a shader takes no %s",
+                               operand->tensor_map ? "tensor map" : "local(BYTES)");
+        if (operand->name && !assign_named(assignment, operand))
+            return false;
+        OperandList *list = is_reference(operand) ? &references : &values;
+        if (!operand->name)
+            VEC_PUSH(assignment->arena, list, operand);
+    }
+    return assign_references(assignment, references) && assign_values(assignment, values) &&
+           check_complete(assignment);
+}
+
+static const char *name_of(const Resource *resource) {
+    const Type *type = resource->type;
+    if (resource->name && *resource->name)
+        return resource->name;
+    return type && type->name && *type->name ? type->name : "a variable with no name";
+}
+
+// The variables in use that seem to share the binding by accident, or none. GLSL has each binding
+// written out, so there several views of one kind of descriptor are meant.
+static Words clashing_names(Arena *arena, const Shader *shader, const ShaderParam *param) {
+    Words names = {0};
+    const Resource *first = NULL;
+    bool clashes = false;
+    for (size_t i = 0; i < param->resource_count; i++) {
+        const Resource *resource = &param->resources[i];
+        if (!resource->is_used)
+            continue;
+        clashes |= first && (shader->has_registers || first->kind != resource->kind);
+        first = first ? first : resource;
+        VEC_PUSH(arena, &names, name_of(resource));
+    }
+    return clashes ? names : (Words){0};
+}
+
+// bytes(x) says that the sharing is meant.
+static bool check_sharing(const Assignment *assignment, const Shader *shader, bool is_assigned) {
+    VEC_EACH (param, assignment->params) {
+        Words names = clashing_names(assignment->arena, shader, param);
+        if (!names.count || (is_assigned && param->operands.items[0]->is_raw))
+            continue;
+        (void)scope_error(assignment->scope, "%s share binding %u of set %u",
+                          words_join(assignment->arena, names, " and "), param->place.binding,
+                          param->place.set);
+        diag_hint(assignment->scope->diag,
+                  "give each its own binding%s; if they are views of one buffer, pass bytes(NAME)",
+                  shader->has_registers ? ", with register() on all or [[vk::binding]] on all"
+                                        : "");
+        return false;
+    }
+    return true;
+}
+
 bool shader_params_assign(Arena *arena, Scope *scope, const Shader *shader,
                           const LaunchPlan *launch, ShaderParams *params) {
     Assignment assignment = {arena, scope, launch, params};
-    OperandList references = {0}, values = {0};
     *params = (ShaderParams){0};
     add_bindings(&assignment, shader);
     if (shader->push_constants)
         add_push_constants(&assignment, shader->push_constants);
     VEC_EACH (constant, &shader->constants)
         add_constant(&assignment, constant);
-    VEC_EACH (operand, &launch->operands) {
-        if (operand->kind == OPERAND_LOCAL || operand->kind == OPERAND_TENSOR_MAP)
-            return scope_error(scope, "a shader takes no %s",
-                               operand->tensor_map ? "tensor map" : "local(BYTES)");
-        if (operand->name && !assign_named(&assignment, operand))
-            return false;
-        OperandList *list = is_reference(operand) ? &references : &values;
-        if (!operand->name)
-            VEC_PUSH(arena, list, operand);
-    }
-    return assign_references(&assignment, references) && assign_values(&assignment, values) &&
-           check_complete(&assignment);
+    // A shared binding is also the likely cause of arguments that find no place.
+    bool is_assigned = assign_all(&assignment);
+    return check_sharing(&assignment, shader, is_assigned) && is_assigned;
 }

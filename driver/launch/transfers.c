@@ -185,7 +185,8 @@ static bool check_guard(Execution *execution, const Buffer *buffer, const char *
     VEC_PUSH(arena, &execution->report->findings,
              (LaunchFinding){FINDING_STRAY_WRITE, loc.line, message});
     if (execution->section->is_lax) {
-        diag_warning(execution->scope.diag, loc, "%s", message);
+        words_add_once(arena, &execution->report->warnings,
+                       str_printf(arena, "%s:%d: warning: %s", loc.file, loc.line, message));
         return true;
     }
     execution->scope.ending = ENDED_FAILED;

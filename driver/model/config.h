@@ -77,6 +77,7 @@ typedef struct ConfigFile {
 typedef struct Config {
     Suite *suite;
     Words suffixes, excludes;
+    Words no_directives; // the suffixes of files whose text is not searched for directives
     Features features;
     Words known_features;        // names that may be absent without being taken for typos
     Substitutions substitutions; // in the order they apply

@@ -7,3 +7,5 @@
 bool test_files_has_suffix(const Config *config, const char *name);
 // Whether `excludes` has this name of a file or a folder, or a pattern that matches it.
 bool test_files_is_excluded(const Config *config, const char *name);
+// False for a file that `no_directives` covers.
+bool test_files_has_directives(const Config *config, const char *name);

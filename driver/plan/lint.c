@@ -1,6 +1,7 @@
 #include "plan/lint.h"
 
 #include "launch/launch_script.h"
+#include "model/test_files.h"
 #include "plan/commands.h"
 #include "plan/device_use.h"
 #include "shell/syntax.h"
@@ -147,25 +148,46 @@ static void add_as_written(Arena *arena, const Config *config, const Step *step,
                 VEC_PUSH(arena, commands, (Clause){str_of(substitution->value), step->loc});
 }
 
+// Any text is a script of some formats, so only one that launches something counts there.
+static bool has_launch_script(Arena *arena, const Source *source) {
+    const char *format = source->test->config->launch_format;
+    if (!format &&
+        (!str_has(source->text, STR("EXPECT:")) || !str_has(source->text, STR("LAUNCH:"))))
+        return false;
+    Diag unheard = {0};
+    const LaunchScript *script =
+        launch_script_parse(arena, source->paths.source, source->text, format, &unheard);
+    diag_release(&unheard);
+    if (!script || !format)
+        return script;
+    VEC_EACH (section, &script->sections)
+        if (section->directives.count)
+            return true;
+    return false;
+}
+
 void lint_idle_script(Run *run, Arena *arena, const Source *source, Diag *diag) {
     const Config *config = source->test->config;
-    if (!config->suite->backends.count || config->launch_format)
+    if (!config->suite->backends.count)
         return;
     // A command may also pass the script to `gpulit launch`, or the script may be one part for
-    // split-file.
+    // split-file. In another tool's format, a RUN line may be prose that has the word "launch".
+    Words users = config->launch_format
+                      ? WORDS("%{launch}", "gpulit launch", "} launch", "split-file")
+                      : WORDS("launch", "split-file");
     VEC_EACH (step, &source->script.steps)
-        if (words_occur_in(WORDS("launch", "split-file"), step->text))
+        if (words_occur_in(users, step->text))
             return;
-    if (!str_has(source->text, STR("EXPECT:")) || !str_has(source->text, STR("LAUNCH:")))
-        return;
-    Diag unheard = {0};
-    bool is_script = launch_script_parse(arena, source->paths.source, source->text, NULL, &unheard);
-    diag_release(&unheard);
-    if (!is_script || launches_everywhere(arena, source, backends_of(run, arena, source)).count)
+    if (!has_launch_script(arena, source) ||
+        launches_everywhere(arena, source, backends_of(run, arena, source)).count)
         return;
     diag_report_error(diag, source->script.steps.items[0].loc,
                       "this file has a launch script, and no RUN line has %%{launch}");
-    diag_hint(diag, "add the line `RUN: %%{launch}`, or its EXPECT lines are never checked");
+    if (config->launch_format)
+        diag_hint(diag, "add the line `RUN: %%{launch}`; if `RUN:` is only part of a comment, "
+                        "reword it, or list the file's suffix under `no_directives:` in lit.yml");
+    else
+        diag_hint(diag, "add the line `RUN: %%{launch}`, or its EXPECT lines are never checked");
 }
 
 void lint_source(Run *run, Arena *arena, const Source *source, Diag *diag) {
@@ -178,7 +200,8 @@ void lint_source(Run *run, Arena *arena, const Source *source, Diag *diag) {
     // The steps are also added as written, to cover the %if branches that no expansion took.
     VEC_EACH (step, &source->script.steps)
         add_as_written(arena, source->test->config, step, &commands);
-    lint_text(arena, source->paths.source, source->text, source->test->config, commands,
-              launches.count > 0, diag);
+    if (test_files_has_directives(source->test->config, source->test->file))
+        lint_text(arena, source->paths.source, source->text, source->test->config, commands,
+                  launches.count > 0, diag);
     lint_launch(arena, source, launches, commands, diag);
 }

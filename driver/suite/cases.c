@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/path.h"
+#include "model/test_files.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/process.h"
@@ -126,6 +127,14 @@ static bool apply_rule(Arena *arena, const CaseRule *rule, const TestCase *test_
     return true;
 }
 
+static bool apply_rules(Arena *arena, const Config *config, const TestCase *test_case,
+                        Script *script, Diag *diag) {
+    VEC_EACH (rule, &config->case_rules)
+        if (!apply_rule(arena, rule, test_case, script, diag))
+            return false;
+    return true;
+}
+
 static bool parse_program(Arena *arena, const char *file, const Test *test, Script *script,
                           Diag *diag) {
     Config config = *test->config;
@@ -144,6 +153,7 @@ static bool parse_program(Arena *arena, const char *file, const Test *test, Scri
 bool cases_load_script(Arena *arena, const Test *test, Str *text, Script *script, Diag *diag) {
     const TestCase *test_case = test->test_case;
     const char *file = path_join(arena, test->config->suite->source_root, test->file);
+    bool has_directives = test_files_has_directives(test->config, file);
     *text = STR("");
     if (test->config->broken)
         return diag_error(diag, (Loc){file, 0}, "its folder's configuration is broken:\n%s",
@@ -151,17 +161,20 @@ bool cases_load_script(Arena *arena, const Test *test, Str *text, Script *script
     if (!(test_case && test_case->prebuilt
               ? parse_program(arena, file, test, script, diag)
               : file_read_text(arena, file, MAX_SOURCE_BYTES, text, diag) &&
-                    script_parse(arena, file, *text, test->config, script, diag)))
+                    script_parse(arena, file, has_directives ? *text : STR(""), test->config,
+                                 script, diag)))
         return false;
+    // The rules say what such a file cannot say itself.
+    if (!test_case && !has_directives)
+        return apply_rules(arena, test->config, &(TestCase){.name = test->file}, script, diag);
     if (!test_case || !test_case->name || test_case->wanted)
         return true;
     if (test_case->entry) {
         *text = str_of(test_case->entry->summary);
         script->devices = test_case->entry->cards.count ? (int)test_case->entry->cards.count : 1;
     }
-    VEC_EACH (rule, &test->config->case_rules)
-        if (!apply_rule(arena, rule, test_case, script, diag))
-            return false;
+    if (!apply_rules(arena, test->config, test_case, script, diag))
+        return false;
     if (script->devices == RULE_NO_DEVICE)
         script->steps.count = 0;
     if (script->devices == RULE_NO_DEVICE ||

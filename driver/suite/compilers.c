@@ -77,17 +77,20 @@ static bool read_check(Loader *loader, const YamlNode *node, Recipe *recipe) {
 }
 
 static bool read_default(Loader *loader, const YamlNode *node, Recipe *recipe) {
-    if (!yaml_tree_check_keys(node, WORDS("add", "unless"), loader->diag))
+    if (!yaml_tree_check_keys(node, WORDS("add", "unless", "for_registers"), loader->diag))
         return false;
     const YamlNode *add = yaml_tree_get(node, "add");
+    const YamlNode *registers = yaml_tree_get(node, "for_registers");
     Words words = {0}, unless = {0};
+    bool for_registers = false;
     if (!add)
         return diag_error(loader->diag, node->loc, "a default needs `add`, the option to add");
     if (!read_words(loader, add, &words) ||
-        !value_words(loader, yaml_tree_get(node, "unless"), &unless))
+        !value_words(loader, yaml_tree_get(node, "unless"), &unless) ||
+        (registers && !value_flag(loader, registers, &for_registers)))
         return false;
     VEC_EACH (word, &words)
-        VEC_PUSH(loader->arena, &recipe->defaults, (DefaultOption){*word, unless});
+        VEC_PUSH(loader->arena, &recipe->defaults, (DefaultOption){*word, unless, for_registers});
     return true;
 }
 

@@ -317,6 +317,7 @@ static const Key keys[] = {
     {"shell", .read = key_shell},
     {"pipefail", KEY_FLAG, offsetof(FolderSettings, config.pipefail)},
     {"filecheck", .read = key_filecheck},
+    {"no_directives", KEY_WORDS, FIELD(config.no_directives)},
     {"launch_format", .read = key_launch_format},
     {"strict", KEY_FLAG, FIELD(config.strict)},
     {"extra_directives", KEY_FLAG, FIELD(config.extra_directives)},

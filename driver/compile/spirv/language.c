@@ -2,8 +2,10 @@
 // mutant, or one shader of a script that holds several.
 #include "compile/spirv/language.h"
 
+#include "compile/includes.h"
 #include "compile/invoker.h"
 #include "compile/spirv/reflect.h"
+#include "compile/tokens.h"
 
 static const char *list_entries(Arena *arena, SpirvModules modules) {
     Words names = {0};
@@ -80,6 +82,55 @@ static Str without_first_line_mark(Str source) {
     return source;
 }
 
+static bool has_tokens(const Tokens *tokens, Words wanted) {
+    for (size_t at = 0; at < tokens->all.count; at++) {
+        size_t matched = 0;
+        while (matched < wanted.count && tokens_is(tokens, at + matched, wanted.items[matched]))
+            matched++;
+        if (matched == wanted.count)
+            return true;
+    }
+    return false;
+}
+
+// Whether the source or one of its headers has these tokens in a row.
+static bool code_has(const Compilation *compilation, Words wanted) {
+    Arena *arena = compilation->arena;
+    Includes includes = includes_trace(arena, compilation->task, compilation->build, (Words){0});
+    VEC_PUSH(arena, &includes.headers, (Header){.text = compilation->build->source});
+    VEC_EACH (header, &includes.headers) {
+        Tokens tokens = tokens_read(arena, header->text);
+        if (has_tokens(&tokens, wanted))
+            return true;
+    }
+    return false;
+}
+
+// The compilers' options that move registers apart would move a [[vk::binding]] too.
+static bool binds_by_registers(const Invoker *invoker) {
+    return invoker->recipe->language->has_registers &&
+           code_has(invoker->compilation, WORDS("register", "(")) &&
+           !code_has(invoker->compilation, WORDS("vk", ":", ":", "binding"));
+}
+
+// glslc says so only of code with no other error. slangc also says so of a function that it could
+// not read.
+static bool lacks_entry_point(const Invoker *invoker, Str log) {
+    return str_has(log, STR("stage: Entry point not found")) ||
+           (str_has(log, STR("no function found matching entry point name")) &&
+            !code_has(invoker->compilation, WORDS(invoker->kernel, "(")));
+}
+
+// This is the script's mistake, which `not` must not take for a fault of the shader.
+static Ending refuse_entry_point(const Invoker *invoker) {
+    const Compilation *compilation = invoker->compilation;
+    diag_report_error(compilation->diag, (Loc){compilation->build->path, 0},
+                      "there is no kernel '%s'", invoker->kernel);
+    diag_hint(compilation->diag, "%s found no entry point of that name",
+              invoker->recipe->compiler.name);
+    return ENDED_MALFORMED;
+}
+
 // A command with %{kernel} runs once for each, and the modules are joined.
 static Ending translate(Invoker *invoker, Program *program) {
     Arena *arena = invoker->compilation->arena;
@@ -92,10 +143,13 @@ static Ending translate(Invoker *invoker, Program *program) {
         kernels = build->kernels;
     Ending ending = copy ? ENDED_PASSED : ENDED_MALFORMED;
     Buf binary = {0};
+    invoker->has_registers = binds_by_registers(invoker);
     for (size_t i = 0; ending == ENDED_PASSED && i < kernels.count; i++) {
         Program made;
         invoker->kernel = kernels.items[i];
         ending = invoker_run(invoker, copy, build->options, &made);
+        if (ending == ENDED_FAILED && lacks_entry_point(invoker, made.log))
+            ending = refuse_entry_point(invoker);
         add_binary(invoker, &binary, made.binary, copy);
         add_log(invoker, program, made.log, copy);
     }
@@ -139,10 +193,14 @@ static Ending compile(Invoker *invoker, Program *program) {
 
 const SourceLanguage glsl_language = {
     .name = "glsl", .compile = compile, .gives_spirv = true, .reads_c = true};
-const SourceLanguage hlsl_language = {
-    .name = "hlsl", .compile = compile, .gives_spirv = true, .reads_c = true};
+const SourceLanguage hlsl_language = {.name = "hlsl",
+                                      .compile = compile,
+                                      .gives_spirv = true,
+                                      .has_registers = true,
+                                      .reads_c = true};
 // Its `import` brings in code that no #include names.
-const SourceLanguage slang_language = {.name = "slang", .compile = compile, .gives_spirv = true};
+const SourceLanguage slang_language = {
+    .name = "slang", .compile = compile, .gives_spirv = true, .has_registers = true};
 const SourceLanguage spvasm_language = {.name = "spvasm", .compile = compile, .gives_spirv = true};
 const SourceLanguage spv_language = {
     .name = "spv", .compile = compile, .gives_spirv = true, .is_built = true};

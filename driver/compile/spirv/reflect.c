@@ -229,6 +229,16 @@ static void read_local(Reflection *reflection) {
     }
 }
 
+static bool has_registers(const SpirvModule *module) {
+    enum { SOURCE_SLANG = 11 };
+    VEC_EACH (instruction, &module->instructions) {
+        uint32_t language = instruction_operand(instruction, 0);
+        if (instruction->opcode == SpvOpSource)
+            return language == SpvSourceLanguageHLSL || language == SOURCE_SLANG;
+    }
+    return false;
+}
+
 const Shader *spirv_reflect_shader(Arena *arena, const SpirvModule *module, const EntryPoint *entry,
                                    const Dispatch *dispatch) {
     Shader *shader = ARENA_NEW(arena, Shader);
@@ -242,6 +252,7 @@ const Shader *spirv_reflect_shader(Arena *arena, const SpirvModule *module, cons
         qsort(shader->constants.items, shader->constants.count, sizeof(ShaderConstant),
               compare_constants);
     read_local(&reflection);
+    shader->has_registers = has_registers(module);
     return shader;
 }
 

@@ -2,6 +2,7 @@
 #include "launch/amber/amber.h"
 
 #include "launch/amber/amber_commands.h"
+#include "launch/amber/amber_features.h"
 #include "launch/amber/amber_pipelines.h"
 #include "launch/amber/amber_probes.h"
 #include "launch/amber/amber_samplers.h"
@@ -20,9 +21,10 @@ static bool add_need(AmberReader *reader, const char *keyword, const char *name,
 }
 
 // Amber writes the name of the bit's structure before it, which our features leave out.
-static bool read_bit(AmberReader *reader, const char *keyword) {
+static bool read_bit(AmberReader *reader, const char *keyword,
+                     bool (*check)(AmberReader *, const char *)) {
     const char *name = NULL;
-    if (!amber_read_word(reader, "a name", &name))
+    if (!amber_read_word(reader, "a name", &name) || !check(reader, name))
         return false;
     Str bit = str_of(name), group;
     // A worker's device serves many tests, and this one would hide their stray accesses.
@@ -39,11 +41,11 @@ static bool read_bit(AmberReader *reader, const char *keyword) {
 }
 
 static bool read_feature(AmberReader *reader) {
-    return read_bit(reader, "DEVICE_FEATURE");
+    return read_bit(reader, "DEVICE_FEATURE", amber_check_feature);
 }
 
 static bool read_property(AmberReader *reader) {
-    return read_bit(reader, "DEVICE_PROPERTY");
+    return read_bit(reader, "DEVICE_PROPERTY", amber_check_property);
 }
 
 static bool read_device_extension(AmberReader *reader) {

@@ -57,7 +57,7 @@ bool amber_read_copy(AmberReader *reader) {
 }
 
 // After TOLERANCE.
-static bool read_tolerances(AmberReader *reader, Probe *probe, size_t most) {
+static bool read_tolerances(AmberReader *reader, AmberProbe *probe, size_t most) {
     do {
         AmberToken bound = amber_take(reader);
         if (!amber_is_number(bound) || !(bound.real >= 0))
@@ -65,13 +65,14 @@ static bool read_tolerances(AmberReader *reader, Probe *probe, size_t most) {
         if (probe->tolerance_count == most)
             return amber_error(reader, "this takes at most %zu tolerance%s", most,
                                most == 1 ? "" : "s");
-        probe->tolerances[probe->tolerance_count++] = (ProbeTolerance){
+        probe->tolerances[probe->tolerance_count++] = (AmberProbeTolerance){
             bound.real, probe->comparator < PROBE_BUFFER && amber_accept(reader, "%")};
     } while (amber_is_number(amber_peek(reader)));
     return true;
 }
 
-static bool read_comparator(AmberReader *reader, Probe *probe, Comparator first, Comparator last) {
+static bool read_comparator(AmberReader *reader, AmberProbe *probe, Comparator first,
+                            Comparator last) {
     size_t choice = 0;
     bool read = amber_read_choice(
         reader, (Words){amber_comparator_names + first, (size_t)(last - first) + 1}, &choice);
@@ -79,7 +80,7 @@ static bool read_comparator(AmberReader *reader, Probe *probe, Comparator first,
     return read;
 }
 
-static bool read_values(AmberReader *reader, Probe *probe) {
+static bool read_values(AmberReader *reader, AmberProbe *probe) {
     const AmberFormat *format = &probe->buffer->format;
     if (probe->x % format->size)
         return amber_error(reader, "IDX counts bytes, and %zu is no multiple of the %zu of one %s",
@@ -101,7 +102,7 @@ static bool read_values(AmberReader *reader, Probe *probe) {
     return true;
 }
 
-static bool read_pixels(AmberReader *reader, Probe *probe) {
+static bool read_pixels(AmberReader *reader, AmberProbe *probe) {
     const AmberFormat *format = &probe->buffer->format;
     if (!amber_read_count(reader, "a row", 0, INT32_MAX, &probe->y) ||
         !amber_expect(reader, "SIZE") ||
@@ -121,7 +122,7 @@ static bool read_pixels(AmberReader *reader, Probe *probe) {
     return !amber_accept(reader, "TOLERANCE") || read_tolerances(reader, probe, colours);
 }
 
-static bool read_other_buffer(AmberReader *reader, Probe *probe) {
+static bool read_other_buffer(AmberReader *reader, AmberProbe *probe) {
     const AmberBuffer *one = probe->buffer, *other = NULL;
     if (!read_comparator(reader, probe, PROBE_BUFFER, PROBE_HISTOGRAM) ||
         !(probe->other = other = find_on_host(reader)))
@@ -147,7 +148,7 @@ static bool read_other_buffer(AmberReader *reader, Probe *probe) {
     return true;
 }
 
-static bool read_comparison(AmberReader *reader, Probe *probe) {
+static bool read_comparison(AmberReader *reader, AmberProbe *probe) {
     if (!amber_accept(reader, "IDX"))
         return read_other_buffer(reader, probe);
     return amber_read_count(reader, "an index", 0, INT32_MAX, &probe->x) &&
@@ -156,7 +157,7 @@ static bool read_comparison(AmberReader *reader, Probe *probe) {
 
 bool amber_read_expect(AmberReader *reader) {
     Loc loc = reader->loc;
-    Probe *probe = ARENA_NEW(reader->arena, Probe);
+    AmberProbe *probe = ARENA_NEW(reader->arena, AmberProbe);
     probe->buffer = find_on_host(reader);
     return probe->buffer && read_comparison(reader, probe) && amber_expect_end_of_line(reader) &&
            add_command(reader, (Directive){DIRECTIVE_EXPECT, loc,

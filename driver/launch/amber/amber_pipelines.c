@@ -11,14 +11,15 @@ typedef struct AmberPipeline {
 } AmberPipeline;
 
 // Each ARGUMENT_BYTES is the one buffer of push constants.
-static bool has_same_place(const PipelineArgument *a, const PipelineArgument *b) {
+static bool has_same_place(const ShaderPipelineArgument *a, const ShaderPipelineArgument *b) {
     return a->kind == b->kind && a->place.set == b->place.set &&
            a->place.binding == b->place.binding && a->place.constant_id == b->place.constant_id;
 }
 
 // They replace whatever had their place.
-static bool set_arguments(AmberReader *reader, ShaderPipeline *pipeline, PipelineArguments given) {
-    PipelineArguments *all = &pipeline->arguments;
+static bool set_arguments(AmberReader *reader, ShaderPipeline *pipeline,
+                          ShaderPipelineArguments given) {
+    ShaderPipelineArguments *all = &pipeline->arguments;
     size_t kept = 0;
     VEC_OWN(reader->arena, all);
     VEC_EACH (earlier, all)
@@ -33,7 +34,7 @@ static bool set_arguments(AmberReader *reader, ShaderPipeline *pipeline, Pipelin
 
 static bool read_constant(AmberReader *reader, ShaderPipeline *pipeline) {
     enum { FLOAT = 2 };
-    PipelineArgument constant = {ARGUMENT_CONSTANT};
+    ShaderPipelineArgument constant = {ARGUMENT_CONSTANT};
     size_t id = 0, type = 0;
     if (!amber_read_count(reader, "a constant's id", 0, UINT32_MAX, &id) ||
         !amber_expect(reader, "AS") ||
@@ -45,7 +46,7 @@ static bool read_constant(AmberReader *reader, ShaderPipeline *pipeline) {
     constant.place.constant_id = (unsigned)id;
     amber_store((char *)&constant.bits, (AmberField){0, type == FLOAT ? SCALAR_FLOAT : SCALAR_UINT},
                 value.whole, value.real);
-    return set_arguments(reader, pipeline, (PipelineArguments){&constant, 1});
+    return set_arguments(reader, pipeline, (ShaderPipelineArguments){&constant, 1});
 }
 
 // A second shader replaces the first, and keeps its entry point and constants.
@@ -121,7 +122,7 @@ static bool read_subgroup(AmberReader *reader, AmberPipeline *pipeline) {
     return true;
 }
 
-static bool read_place(AmberReader *reader, PipelineArguments *arguments) {
+static bool read_place(AmberReader *reader, ShaderPipelineArguments *arguments) {
     size_t set = 0, binding = 0;
     if (!amber_expect(reader, "DESCRIPTOR_SET") ||
         !amber_read_count(reader, "a set", 0, UINT32_MAX, &set) ||
@@ -137,7 +138,7 @@ static bool read_place(AmberReader *reader, PipelineArguments *arguments) {
 }
 
 // Each option has a number for each buffer. A range of -1 is all the rest.
-static bool read_window(AmberReader *reader, PipelineArguments *arguments) {
+static bool read_window(AmberReader *reader, ShaderPipelineArguments *arguments) {
     bool is_dynamic = arguments->items[0].place.is_dynamic;
     if (is_dynamic && !amber_expect(reader, "OFFSET"))
         return false;
@@ -176,10 +177,10 @@ static const struct {
 };
 
 // After AS.
-static bool read_binding_kind(AmberReader *reader, PipelineArgument *argument) {
+static bool read_binding_kind(AmberReader *reader, ShaderPipelineArgument *argument) {
     AmberToken token = amber_take(reader);
     for (size_t i = 0; i < COUNT_OF(binding_kinds); i++) {
-        *argument = (PipelineArgument){
+        *argument = (ShaderPipelineArgument){
             ARGUMENT_MEMORY, binding_kinds[i].kind, {.is_dynamic = binding_kinds[i].is_dynamic}};
         if (amber_is(token, binding_kinds[i].name))
             return argument->resource != RESOURCE_COMBINED_IMAGE ||
@@ -197,8 +198,8 @@ static bool bind_push_constants(AmberReader *reader, ShaderPipeline *pipeline,
         if (argument->kind == ARGUMENT_BYTES)
             return amber_error(reader, "the pipeline has push constants already");
     buffer->is_on_host = true;
-    PipelineArgument push = {ARGUMENT_BYTES, .buffer = buffer->plan->root};
-    return set_arguments(reader, pipeline, (PipelineArguments){&push, 1});
+    ShaderPipelineArgument push = {ARGUMENT_BYTES, .buffer = buffer->plan->root};
+    return set_arguments(reader, pipeline, (ShaderPipelineArguments){&push, 1});
 }
 
 static void note_sampled(AmberReader *reader, const AmberBuffer *buffer, ResourceKind kind) {
@@ -211,8 +212,8 @@ static void note_sampled(AmberReader *reader, const AmberBuffer *buffer, Resourc
 
 static bool bind_buffers(AmberReader *reader, ShaderPipeline *pipeline, bool is_array) {
     VEC(AmberBuffer *) buffers = {0};
-    PipelineArguments arguments = {0};
-    PipelineArgument argument;
+    ShaderPipelineArguments arguments = {0};
+    ShaderPipelineArgument argument;
     size_t level = 0;
     do {
         AmberBuffer *buffer = amber_find_buffer(reader);
@@ -242,9 +243,9 @@ static bool bind_buffers(AmberReader *reader, ShaderPipeline *pipeline, bool is_
 }
 
 static bool bind_samplers(AmberReader *reader, ShaderPipeline *pipeline, bool is_array) {
-    PipelineArguments arguments = {0};
+    ShaderPipelineArguments arguments = {0};
     do {
-        PipelineArgument argument = {ARGUMENT_MEMORY, RESOURCE_SAMPLER};
+        ShaderPipelineArgument argument = {ARGUMENT_MEMORY, RESOURCE_SAMPLER};
         if (!amber_use_sampler(reader, &argument.sampler))
             return false;
         VEC_PUSH(reader->arena, &arguments, argument);
@@ -320,7 +321,7 @@ bool amber_read_derived_pipeline(AmberReader *reader) {
     if (parent == pipeline)
         return amber_error(reader, "a pipeline cannot derive from itself");
     *pipeline = (AmberPipeline){parent->shader, {parent->launch.kernel}, parent->fixed};
-    pipeline->fixed.arguments = (PipelineArguments){0};
+    pipeline->fixed.arguments = (ShaderPipelineArguments){0};
     VEC_EACH (argument, &parent->fixed.arguments)
         if (argument->kind != ARGUMENT_BYTES && argument->resource != RESOURCE_SAMPLER)
             VEC_PUSH(reader->arena, &pipeline->fixed.arguments, *argument);

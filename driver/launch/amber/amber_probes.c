@@ -19,23 +19,23 @@ const char *amber_comparator_names[COMPARATOR_COUNT] = {"EQ",
                                                         "EQ_HISTOGRAM_EMD_BUFFER"};
 
 // Amber's, where an EXPECT gives none.
-static const ProbeTolerance for_reals = {1e-6, true}, for_colours = {0.002};
+static const AmberProbeTolerance for_reals = {1e-6, true}, for_colours = {0.002};
 
 typedef struct Probing {
     Execution *execution;
-    const Probe *probe;
+    const AmberProbe *probe;
     const AmberFormat *format;
     BufferView view, other;
     Differences found;
 } Probing;
 
-static bool is_within(double distance, double reference, ProbeTolerance tolerance) {
+static bool is_within(double distance, double reference, AmberProbeTolerance tolerance) {
     return distance <=
            (tolerance.is_percent ? tolerance.bound / 100 * fabs(reference) : tolerance.bound);
 }
 
 // NaN is close only to NaN, and an infinity only to itself.
-static bool is_close(double value, double reference, ProbeTolerance tolerance) {
+static bool is_close(double value, double reference, AmberProbeTolerance tolerance) {
     if (!isfinite(value) || !isfinite(reference))
         return value == reference || (isnan(value) && isnan(reference));
     return is_within(fabs(value - reference), reference, tolerance);
@@ -47,7 +47,7 @@ static bool is_ordered(Comparator comparator, bool is_less, bool is_greater) {
                                     : !(comparator == PROBE_LE ? is_greater : is_less);
 }
 
-static bool accepts_real(const Probe *probe, double got, double wanted) {
+static bool accepts_real(const AmberProbe *probe, double got, double wanted) {
     if (probe->comparator > PROBE_NE)
         return !isunordered(got, wanted) &&
                is_ordered(probe->comparator, (got < wanted), (got > wanted));
@@ -55,7 +55,7 @@ static bool accepts_real(const Probe *probe, double got, double wanted) {
            (probe->comparator == PROBE_EQ);
 }
 
-static bool accepts_integer(const Probe *probe, Scalar type, uint64_t got, uint64_t wanted) {
+static bool accepts_integer(const AmberProbe *probe, Scalar type, uint64_t got, uint64_t wanted) {
     uint64_t rank = compare_rank(type, got), wanted_rank = compare_rank(type, wanted);
     if (probe->comparator > PROBE_NE)
         return is_ordered(probe->comparator, (rank < wanted_rank), (rank > wanted_rank));
@@ -102,7 +102,7 @@ static size_t size_of(const AmberBuffer *buffer) {
 
 // A wanted value is first given the field's type, except that a float16 is compared as a float.
 static bool probe_values(Probing *probing) {
-    const Probe *probe = probing->probe;
+    const AmberProbe *probe = probing->probe;
     size_t count = probe->values.count;
     if (probe->x + amber_field(probing->format, count - 1).offset >= size_of(probe->buffer))
         return scope_error(&probing->execution->scope,
@@ -129,7 +129,7 @@ static bool probe_values(Probing *probing) {
 // the image has.
 static void probe_pixel(Probing *probing, size_t pixel) {
     static const char colours[] = "RGBA";
-    const Probe *probe = probing->probe;
+    const AmberProbe *probe = probing->probe;
     const AmberFormat *format = probing->format;
     for (size_t i = 0; i < format->fields.count; i++) {
         AmberField field = amber_field(format, pixel * format->fields.count + i);
@@ -140,7 +140,7 @@ static void probe_pixel(Probing *probing, size_t pixel) {
         double scale = format->is_normalized ? exp2(8 * facts->size - facts->is_signed) - 1 : 1;
         double wanted = probe->values.items[colour].real;
         uint64_t got = amber_load(probing->view.bytes, field);
-        ProbeTolerance tolerance = probe->tolerances[probe->tolerance_count == 4 ? colour : 0];
+        AmberProbeTolerance tolerance = probe->tolerances[probe->tolerance_count == 4 ? colour : 0];
         Cell shown = scalar_is_real(field.scalar) ? (Cell){.real = wanted}
                                                   : (Cell){.integer = llround(wanted * scale)};
         probing->found.mismatch.checked++;
@@ -151,7 +151,7 @@ static void probe_pixel(Probing *probing, size_t pixel) {
 }
 
 static bool probe_pixels(Probing *probing) {
-    const Probe *probe = probing->probe;
+    const AmberProbe *probe = probing->probe;
     const ImageShape *shape = &probe->buffer->shape;
     if (probe->x + probe->width > shape->width || probe->y + probe->height > shape->height ||
         shape->width * shape->height > probe->buffer->count)
@@ -212,7 +212,7 @@ static double histogram_distance(const Probing *probing) {
 }
 
 static bool probe_buffers(Probing *probing) {
-    const Probe *probe = probing->probe;
+    const AmberProbe *probe = probing->probe;
     Scope *scope = &probing->execution->scope;
     if (!buffer_view(scope, probe->other->plan->root, false, &probing->other))
         return false;
@@ -231,7 +231,7 @@ static bool probe_buffers(Probing *probing) {
 }
 
 bool amber_probe(Execution *execution, const CheckPlan *check) {
-    const Probe *probe = check->details;
+    const AmberProbe *probe = check->details;
     Probing probing = {execution, probe, &probe->buffer->format};
     if (!buffer_view(&execution->scope, check->buffer, false, &probing.view) ||
         !scope_spend(&execution->scope, probing.view.count))

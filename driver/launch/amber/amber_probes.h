@@ -19,20 +19,20 @@ typedef enum Comparator {
 } Comparator;
 extern const char *amber_comparator_names[COMPARATOR_COUNT];
 
-typedef struct ProbeTolerance {
+typedef struct AmberProbeTolerance {
     double bound;
     bool is_percent;
-} ProbeTolerance;
+} AmberProbeTolerance;
 
 // The details of a CheckPlan.
-typedef struct Probe {
+typedef struct AmberProbe {
     Comparator comparator;
     const AmberBuffer *buffer, *other;
     size_t x, y, width, height; // of pixels; or in `x`, the byte at which the values start
     VEC(Cell) values;           // reals for real fields and for colours, else bits
-    ProbeTolerance tolerances[4];
+    AmberProbeTolerance tolerances[4];
     size_t tolerance_count;
-} Probe;
+} AmberProbe;
 
 // ScriptFormat.check.
 bool amber_probe(struct Execution *execution, const CheckPlan *check);

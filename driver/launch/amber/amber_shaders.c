@@ -146,6 +146,9 @@ bool amber_read_shader(AmberReader *reader) {
         return false;
     if (!str_trim(source.text).len)
         return amber_error(reader, "the shader %s is empty", name);
+    // A script binds a register by its own number, and this keeps the preset from moving it.
+    if (language == HLSL)
+        VEC_PUSH(reader->arena, &shader->build.options, "-fhlsl-iomap");
     if (language == HLSL && reader->virtual_files.entries.count &&
         str_has(source.text, STR("#include")))
         return amber_lack(reader, "#include of a VIRTUAL_FILE");

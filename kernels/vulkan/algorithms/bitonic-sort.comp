@@ -1,6 +1,8 @@
 // Each work-group sorts a row in shared memory, whose size follows from a constant.
 //
 // RUN: %{launch}
+// lavapipe 26.2 crashes on this shader once the validation layer has added its checks.
+// UNSUPPORTED: lavapipe && sanitize-memory
 //
 // EACH: HALF in 1, 16, 128
 // BUFFER: keys int[3][2 * HALF] = random(-1000, 1000)

@@ -2,6 +2,8 @@
 // taken off first.
 //
 // RUN: %{launch}
+// lavapipe 26.2 crashes on this shader once the validation layer has added its checks.
+// UNSUPPORTED: lavapipe && sanitize-memory
 //
 // EACH: SIZE in device.sub_group_sizes
 // EACH: C in 1, 63, 1000

@@ -16,7 +16,8 @@ typedef struct Example {
 static void check_example(Fake *fake, Example example, const char *path, const char *format) {
     Ending ending = fake_run(fake, path, str_of(example.script), format);
     const char *said =
-        str_printf(&fake->arena, "%s%s[\n%s]", buf_str(&fake->diag.text).ptr,
+        str_printf(&fake->arena, "%s%s%s[\n%s]", buf_str(&fake->diag.text).ptr,
+                   words_join(&fake->arena, fake->report.warnings, "\n"),
                    fake->report.reason ? fake->report.reason : "", buf_str(&fake->log).ptr);
     if (ending != example.ending || (example.says && !strstr(said, example.says)))
         fail_msg("%.2000s\nended as %d, not %d with '%s':\n%s", example.script, ending,

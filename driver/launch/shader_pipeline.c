@@ -1,4 +1,4 @@
-#include "launch/pipeline.h"
+#include "launch/shader_pipeline.h"
 
 #include "base/rounding.h"
 #include "launch/handles.h"
@@ -47,7 +47,7 @@ static bool check_resource(Scope *scope, const ShaderPipeline *pipeline, const R
                        resource->binding, resource->set, resource->count, given);
 }
 
-bool pipeline_check(Execution *execution, const Geometry *geometry) {
+bool shader_pipeline_check(Execution *execution, const Geometry *geometry) {
     if (!geometry->info.shader)
         return scope_error(&execution->scope, "%s is no compute shader", geometry->name);
     VEC_EACH (resource, &geometry->info.shader->resources)
@@ -73,7 +73,7 @@ static bool choose_sub_group(Execution *execution, size_t wanted, size_t *size) 
     return true;
 }
 
-bool pipeline_specialise(Execution *execution, Geometry *geometry) {
+bool shader_pipeline_specialise(Execution *execution, Geometry *geometry) {
     const ShaderPipeline *pipeline = pipeline_of(geometry);
     Dispatch *dispatch = &geometry->dispatch;
     VEC_EACH (argument, &pipeline->arguments)
@@ -102,7 +102,8 @@ static bool push_constants(Execution *execution, Buffer *buffer, Argument *argum
 }
 
 // The range is exact, so that a shader sees the length that the script gave the buffer.
-static bool bind_buffer(Execution *execution, const PipelineArgument *given, Argument *argument) {
+static bool bind_buffer(Execution *execution, const ShaderPipelineArgument *given,
+                        Argument *argument) {
     const Buffer *buffer = &execution->buffers[given->buffer];
     size_t start = given->offset + given->place.dynamic_offset;
     if (start >= buffer->size || given->size > buffer->size - start)
@@ -115,7 +116,7 @@ static bool bind_buffer(Execution *execution, const PipelineArgument *given, Arg
     return true;
 }
 
-static bool bind(Execution *execution, const PipelineArgument *given, Argument *argument) {
+static bool bind(Execution *execution, const ShaderPipelineArgument *given, Argument *argument) {
     if (given->kind == ARGUMENT_BYTES)
         return push_constants(execution, &execution->buffers[given->buffer], argument);
     if (given->resource == RESOURCE_STORAGE_BUFFER || given->resource == RESOURCE_UNIFORM_BUFFER)
@@ -127,7 +128,7 @@ static bool bind(Execution *execution, const PipelineArgument *given, Argument *
             handles_sampler(execution, &given->sampler, &argument->sampler));
 }
 
-bool pipeline_bind(Execution *execution, Geometry *geometry) {
+bool shader_pipeline_bind(Execution *execution, Geometry *geometry) {
     VEC_EACH (given, &pipeline_of(geometry)->arguments) {
         Argument argument = {given->kind, .place = given->place};
         if (given->kind == ARGUMENT_CONSTANT)

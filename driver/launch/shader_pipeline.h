@@ -4,8 +4,8 @@
 #include "launch/execution.h"
 
 // Checks that each binding of the shader gets what it takes.
-bool pipeline_check(Execution *execution, const Geometry *geometry);
+bool shader_pipeline_check(Execution *execution, const Geometry *geometry);
 // Adds what comes before the dispatch's sizes: its constants and its choice of sub-groups.
-bool pipeline_specialise(Execution *execution, Geometry *geometry);
+bool shader_pipeline_specialise(Execution *execution, Geometry *geometry);
 // Adds the other arguments, once the buffers are on the device.
-bool pipeline_bind(Execution *execution, Geometry *geometry);
+bool shader_pipeline_bind(Execution *execution, Geometry *geometry);
