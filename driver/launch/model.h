@@ -324,8 +324,8 @@ struct Execution;
 // A way of writing launch scripts. Those marked optional may be NULL.
 typedef struct ScriptFormat {
     const char *name;
-    // Optional, for `gpulit launch`: how its files end, and a suffix that stands for the sources in
-    // them when a back end is chosen.
+    // Optional: how its files end, and a suffix that stands for the sources in them when
+    // `gpulit launch` chooses a back end.
     const char *suffix, *source_suffix;
     // Reads `script->source`, and replaces it if the program is another text.
     bool (*read)(Arena *arena, LaunchScript *script, Diag *diag);

@@ -22,6 +22,11 @@ const char *script_format_of_file(const char *path) {
     return NULL;
 }
 
+const char *script_format_for(const char *chosen, const char *path) {
+    const char *suffix = script_format_find(chosen)->suffix;
+    return !suffix || str_ends(str_of(path), str_of(suffix)) ? chosen : NULL;
+}
+
 Words script_format_names(Arena *arena) {
     Words names = {0};
     for (size_t i = 0; i < COUNT_OF(formats); i++)

@@ -35,6 +35,7 @@ static size_t add(size_t a, size_t b) {
 }
 
 static size_t round_up(size_t size, size_t alignment) {
+    BUG_UNLESS(alignment);
     return add(size, (alignment - size % alignment) % alignment);
 }
 

@@ -126,8 +126,8 @@ bool commands_expand_text(Arena *arena, const Source *source, const Target *targ
 // A substitution that is not defined stays in the name, where the error about the file shows it.
 Words commands_expand_files(Arena *arena, const Source *source, const Target *target, int line) {
     Words pairs = {0};
-    Clauses names = launch_script_files(arena, source->paths.source, source->text,
-                                        source->test->config->launch_format);
+    Clauses names =
+        launch_script_files(arena, source->paths.source, source->text, source->launch_format);
     VEC_EACH (name, &names) {
         if (!str_has(name->text, STR("%")))
             continue;

@@ -49,7 +49,7 @@ static bool names_filecheck(Clauses commands) {
 
 static void lint_launch(Arena *arena, const Source *source, LaunchUses uses, Clauses commands,
                         Diag *diag) {
-    if (!uses.count || source->test->config->launch_format)
+    if (!uses.count || source->launch_format)
         return;
     const LaunchScript *script =
         launch_script_parse(arena, source->paths.source, source->text, NULL, diag);
@@ -150,7 +150,7 @@ static void add_as_written(Arena *arena, const Config *config, const Step *step,
 
 // Any text is a script of some formats, so only one that launches something counts there.
 static bool has_launch_script(Arena *arena, const Source *source) {
-    const char *format = source->test->config->launch_format;
+    const char *format = source->launch_format;
     if (!format &&
         (!str_has(source->text, STR("EXPECT:")) || !str_has(source->text, STR("LAUNCH:"))))
         return false;
@@ -172,7 +172,7 @@ void lint_idle_script(Run *run, Arena *arena, const Source *source, Diag *diag) 
         return;
     // A command may also pass the script to `gpulit launch`, or the script may be one part for
     // split-file. In another tool's format, a RUN line may be prose that has the word "launch".
-    Words users = config->launch_format
+    Words users = source->launch_format
                       ? WORDS("%{launch}", "gpulit launch", "} launch", "split-file")
                       : WORDS("launch", "split-file");
     VEC_EACH (step, &source->script.steps)
@@ -183,7 +183,7 @@ void lint_idle_script(Run *run, Arena *arena, const Source *source, Diag *diag) 
         return;
     diag_report_error(diag, source->script.steps.items[0].loc,
                       "this file has a launch script, and no RUN line has %%{launch}");
-    if (config->launch_format)
+    if (source->launch_format)
         diag_hint(diag, "add the line `RUN: %%{launch}`; if `RUN:` is only part of a comment, "
                         "reword it, or list the file's suffix under `no_directives:` in lit.yml");
     else

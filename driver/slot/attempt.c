@@ -200,10 +200,11 @@ ShellResult attempt_run_listed(Attempt *attempt) {
         return (ShellResult){ENDED_INTERRUPTED};
     CtestJob job = {lease->devices, .deadline = lease->deadline, .timeout = attempt->timeout,
                     .keeps_processes = test->ties->is_followed};
-    if (attempt->device)
+    if (attempt->device) {
         job.pin =
             commands_pin(lease->arena, attempt->source, attempt->device->backend, job.devices);
-    job.wrapper = sanitizer_wrapper(attempt);
+        job.wrapper = sanitizer_wrapper(attempt);
+    }
     ShellResult result = ctest_execute(execution, &job);
     // A lost card may be the reason for an expected failure or a skip, so those count as failures
     // here.

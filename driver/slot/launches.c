@@ -128,7 +128,7 @@ static LaunchRequest request_for(const Launches *launches, const LaunchUse *use,
     const Device *device = lease->holding ? lease->devices.items[0] : launches->device;
     LaunchRequest request = {
         .path = launches->source->paths.source,
-        .format = launches->source->test->config->launch_format,
+        .format = launches->source->launch_format,
         .source = source_path(launches, use, device),
         .options = call->options,
         .compilers = launches->source->test->config->compilers,

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "launch/launch_script.h"
+#include "launch/registry.h"
 #include "script/expand.h"
 #include "suite/cases.h"
 
@@ -31,6 +32,7 @@ static const char *suffix_of_launch_source(Arena *arena, const Source *source) {
 bool source_load(Arena *arena, const Test *test, Source *source, Diag *diag) {
     *source =
         (Source){.test = test, .paths = test_paths(arena, test), .suffix = path_suffix(test->file)};
+    source->launch_format = script_format_for(test->config->launch_format, test->file);
     // A ctest test's name is not a file name, so its ending is not a suffix.
     if (test_entry(test))
         source->suffix = "";
@@ -40,8 +42,8 @@ bool source_load(Arena *arena, const Test *test, Source *source, Diag *diag) {
         source->script.unsupported = (Clauses){0};
     source->script.ruled_out = test->unsupported && !test->unsupported_not;
     if (test->config->suite->backends.count && may_launch(source))
-        source->launch_source = launch_script_source(arena, source->paths.source, source->text,
-                                                     test->config->launch_format);
+        source->launch_source =
+            launch_script_source(arena, source->paths.source, source->text, source->launch_format);
     // A launch expands the path with the definitions above its own RUN line. Anything else that
     // expands it uses all definitions.
     source->launch_source.loc.line = INT_MAX;

@@ -9,9 +9,10 @@ typedef struct Source {
     TestPaths paths;
     Str text;
     Script script;
-    Clause launch_source; // the path after SOURCE:, as written; no text if there is none
-    const char *suffix;   // which chooses its toolchains: that path's, or else the file's own
-    Features built_with;  // under --run-only: the building machine's, such as its compilers
+    const char *launch_format; // as in Config, for this file
+    Clause launch_source;      // the path after SOURCE:, as written; no text if there is none
+    const char *suffix;        // which chooses its toolchains: that path's, or else the file's own
+    Features built_with;       // under --run-only: the building machine's, such as its compilers
 } Source;
 
 // The feature that presets set on a machine that builds. It must not travel in a bundle to the
