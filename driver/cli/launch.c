@@ -28,7 +28,7 @@ static const Arg launch_args[] = {
     {"--device", ARG_TEXT, offsetof(LaunchOptions, selector), "SEL",
      "the first device that matches: opencl:cpu, cuda:1, a UUID"},
     {"--format", ARG_TEXT, offsetof(LaunchOptions, format), "NAME",
-     "read the file in another format, such as that of piglit's program tests"},
+     "read the file in another format: piglit or amber"},
     {"--no-guards", ARG_FLAG, offsetof(LaunchOptions, no_guards), NULL,
      "no guard bytes, so that a sanitizer sees accesses just outside a buffer"},
     {0},

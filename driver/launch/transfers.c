@@ -61,7 +61,7 @@ static bool find_variable(Execution *execution, Buffer *buffer) {
     size_t size = 0;
     if (!runtime->find_variable)
         return execution_skip(execution,
-                              "SYMBOL: %s: this API gives the host no way to a program's variables",
+                              "SYMBOL: %s: this API cannot read or write a program's variables",
                               symbol);
     if (execution->combination->builds.count > 1)
         return scope_error(
