@@ -44,3 +44,12 @@ const char *library_uuid_text(Arena *arena, const unsigned char bytes[16]) {
         buf_printf(&text, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", bytes[i]);
     return buf_finish(&text, arena).ptr;
 }
+
+#ifdef GPULIT_SANITIZE
+// Vulkan's loader unloads a driver after a probe, and the leak check would then report whatever
+// that driver's variables held.
+int dlclose(void *handle) {
+    (void)handle;
+    return 0;
+}
+#endif
