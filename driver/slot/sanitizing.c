@@ -31,9 +31,10 @@ static void read_programs_log(Passes *passes, const Attempt *attempt, ShellResul
     unlink(failure);
     unlink(attempt->programs_log);
     if (log.findings.count && attempt->sanitize & passes->sanitizer->unsure_in_programs) {
-        log.unsupported = str_printf(passes->arena, "it reports \"%s\", but %s",
-                                     sanitizer_finding_text(passes->arena, log.findings.items),
-                                     passes->sanitizer->doubt);
+        if (result->ending == ENDED_PASSED)
+            log.unsupported = str_printf(passes->arena, "it reports \"%s\", but %s",
+                                         sanitizer_finding_text(passes->arena, log.findings.items),
+                                         passes->sanitizer->doubt);
         log.findings.count = 0;
     }
     sanitizer_findings_add_all(passes->arena, &passes->findings, log.findings);
@@ -98,7 +99,7 @@ static ShellResult run_passes(Passes *passes, Sanitize wanted, Attempt *attempt,
         ShellResult result = make(context, &each);
         sanitizer_findings_add_all(passes->arena, &passes->findings, each.launches.findings);
         read_programs_log(passes, &each, &result);
-        // What an earlier pass has rewritten or warned of stays so.
+        // What an earlier pass has rewritten, or had to retry, still counts.
         VEC_APPEND(passes->arena, &each.launches.details.updated,
                    &attempt->launches.details.updated);
         VEC_APPEND(passes->arena, &result.updated, &kept.updated);
