@@ -37,6 +37,10 @@ Str str_trim(Str text) {
     return str_trim_right(str_trim_left(text));
 }
 
+bool is_identifier_byte(char byte) {
+    return isalnum((unsigned char)byte) || byte == '_';
+}
+
 bool str_eq(Str a, Str b) {
     return a.len == b.len && (!a.len || memcmp(a.ptr, b.ptr, a.len) == 0);
 }
@@ -134,6 +138,10 @@ char *str_dup(Arena *arena, Str text) {
     char *copy = arena_alloc(arena, text.len + 1);
     put(copy, text);
     return copy;
+}
+
+const char *str_dup_name(Arena *arena, const char *name) {
+    return name ? str_dup(arena, str_of(name)) : NULL;
 }
 
 Str str_copy(Arena *arena, Str text) {

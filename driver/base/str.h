@@ -29,6 +29,9 @@ Str str_trim(Str text);
 Str str_trim_left(Str text);
 Str str_trim_right(Str text);
 
+// A letter, a digit or an underscore.
+bool is_identifier_byte(char byte);
+
 bool str_eq(Str a, Str b);
 bool str_is(Str text, const char *other);
 bool str_starts(Str text, Str prefix);
@@ -52,6 +55,7 @@ bool str_to_real(Str text, double *value);
 
 // Copies, NUL-terminated.
 char *str_dup(Arena *arena, Str text);
+const char *str_dup_name(Arena *arena, const char *name); // NULL stays NULL
 Str str_copy(Arena *arena, Str text);
 char *str_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *str_vprintf(Arena *arena, const char *format, va_list args) PRINTF_LIKE(2, 0);

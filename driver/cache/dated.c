@@ -12,18 +12,14 @@ enum {
     HALF_DAY = 12 * 3600,
 };
 
-static bool is_in_name(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_';
-}
-
 Str dated_skip_first_name(Str text) {
-    while (text.len && is_in_name(text.ptr[0]))
+    while (text.len && is_identifier_byte(text.ptr[0]))
         text = str_from(text, 1);
     return text;
 }
 
 Str dated_drop_last_name(Str text) {
-    while (text.len && is_in_name(text.ptr[text.len - 1]))
+    while (text.len && is_identifier_byte(text.ptr[text.len - 1]))
         text.len--;
     return text;
 }

@@ -15,17 +15,13 @@ void test_result_settle(TestResult *result) {
     }
 }
 
-static const char *copy_name(Arena *arena, const char *name) {
-    return name ? str_dup(arena, str_of(name)) : NULL;
-}
-
 DeviceResult device_result_copy(Arena *arena, const DeviceResult *result) {
     DeviceResult copy = *result;
-    copy.id = copy_name(arena, result->id);
-    copy.kind = copy_name(arena, result->kind);
-    copy.reason = copy_name(arena, result->reason);
-    copy.reproduce = copy_name(arena, result->reproduce);
-    copy.excuse = copy_name(arena, result->excuse);
+    copy.id = str_dup_name(arena, result->id);
+    copy.kind = str_dup_name(arena, result->kind);
+    copy.reason = str_dup_name(arena, result->reason);
+    copy.reproduce = str_dup_name(arena, result->reproduce);
+    copy.excuse = str_dup_name(arena, result->excuse);
     copy.missing = words_copy(arena, result->missing);
     copy.warnings = words_copy(arena, result->warnings);
     copy.launches = launch_details_copy(arena, &result->launches);
@@ -36,19 +32,20 @@ DeviceResult device_result_copy(Arena *arena, const DeviceResult *result) {
         VEC_PUSH(arena, &copy.attempts, str_copy(arena, *attempt));
     memset(&copy.held, 0, sizeof copy.held);
     VEC_EACH (span, &result->held)
-        VEC_PUSH(arena, &copy.held, (Span){copy_name(arena, span->device), span->start, span->end});
+        VEC_PUSH(arena, &copy.held,
+                 (Span){str_dup_name(arena, span->device), span->start, span->end});
     return copy;
 }
 
 TestResult test_result_copy(Arena *arena, const TestResult *result) {
     TestResult copy = *result;
-    copy.suite = copy_name(arena, result->suite);
-    copy.path = copy_name(arena, result->path);
-    copy.source = copy_name(arena, result->source);
-    copy.shared_name = copy_name(arena, result->shared_name);
-    copy.foreign = copy_name(arena, result->foreign);
+    copy.suite = str_dup_name(arena, result->suite);
+    copy.path = str_dup_name(arena, result->path);
+    copy.source = str_dup_name(arena, result->source);
+    copy.shared_name = str_dup_name(arena, result->shared_name);
+    copy.foreign = str_dup_name(arena, result->foreign);
     copy.lost = words_copy(arena, result->lost);
-    copy.origin = copy_name(arena, result->origin);
+    copy.origin = str_dup_name(arena, result->origin);
     copy.devices.items = ARENA_ARRAY(arena, DeviceResult, result->devices.count);
     copy.devices.capacity = copy.devices.count;
     for (size_t i = 0; i < copy.devices.count; i++)

@@ -79,7 +79,7 @@ void sanitizer_findings_add(Arena *arena, SanitizerFindings *findings, Sanitizer
         return;
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         const char **text = text_at(&finding, i);
-        *text = *text ? str_dup(arena, str_of(*text)) : NULL;
+        *text = str_dup_name(arena, *text);
     }
     VEC_PUSH(arena, findings, finding);
 }

@@ -2,8 +2,6 @@
 
 #include "base/buf.h"
 
-#include <ctype.h>
-
 #define COUNTER "gpulit_spent"
 
 enum { RANK_DECLARATION, RANK_CHECK, RANK_BEFORE_LOOP };
@@ -105,16 +103,12 @@ void budget_sort(Budget *budget) {
     budget->insertions.count = kept;
 }
 
-static bool is_word_byte(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_';
-}
-
 // Appends text so that it does not join the last token, as `-` would before `-x`.
 static void add_apart(Buf *text, Str more) {
     if (text->len && more.len) {
         char last = text->ptr[text->len - 1], next = more.ptr[0];
         const char *marks = "+-*/%&|^<>=!";
-        if ((is_word_byte(last) && is_word_byte(next)) ||
+        if ((is_identifier_byte(last) && is_identifier_byte(next)) ||
             (strchr(marks, last) && strchr(marks, next)))
             buf_putc(text, ' ');
     }

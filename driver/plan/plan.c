@@ -267,7 +267,7 @@ Plan plan_test(Run *run, Arena *arena, Test *test) {
 const Plan *plan_keep(Arena *arena, const Plan *plan) {
     Plan *copy = ARENA_NEW(arena, Plan);
     *copy = *plan;
-    copy->foreign = plan->foreign ? str_dup(arena, str_of(plan->foreign)) : NULL;
+    copy->foreign = str_dup_name(arena, plan->foreign);
     copy->cells.items = ARENA_ARRAY(arena, DeviceResult, plan->cells.count);
     copy->cells.capacity = plan->cells.count;
     for (size_t i = 0; i < plan->cells.count; i++)

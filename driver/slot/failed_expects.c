@@ -2,10 +2,6 @@
 
 enum { MOST_VALUES = 8 };
 
-static const char *copy_name(Arena *arena, const char *name) {
-    return name ? str_dup(arena, str_of(name)) : NULL;
-}
-
 static Indices indices_of(const Shape *shape, const size_t *numbers) {
     Indices indices = {(size_t)shape->rank};
     memcpy(indices.items, numbers, indices.count * sizeof(size_t));
@@ -47,9 +43,9 @@ static FailedExpect failed_expect(Arena *arena, const Mismatch *mismatch) {
     const Shape *shape = &mismatch->shape;
     FailedExpect expect = {
         .line = mismatch->line,
-        .buffer = copy_name(arena, mismatch->buffer),
+        .buffer = str_dup_name(arena, mismatch->buffer),
         .type = scalar_facts[mismatch->type].name,
-        .combination = copy_name(arena, mismatch->combination),
+        .combination = str_dup_name(arena, mismatch->combination),
         .checked = mismatch->checked,
         .differing = mismatch->differing,
         .unwritten = mismatch->unwritten,

@@ -96,10 +96,6 @@ const char *spelling_for_compiler(Arena *arena, Spelling spelling) {
                       words_join(arena, spelling.params, ", "), spelling.name);
 }
 
-static bool is_word_byte(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_';
-}
-
 // A symbol writes a template's argument as `(short)3` or `(Mode)1`.
 static Str without_cast(Str text) {
     if (!str_starts(text, STR("(")))
@@ -132,11 +128,11 @@ const char *spelling_normal(Arena *arena, const char *text, bool qualified) {
     str_skip(&rest, STR("::"));
     while ((rest = without_cast(str_trim_left(rest))).len) {
         size_t len = 0;
-        while (len < rest.len && is_word_byte(rest.ptr[len]))
+        while (len < rest.len && is_identifier_byte(rest.ptr[len]))
             len++;
         Str token = str_slice(rest, 0, len ? len : 1);
         Str normal = len ? normal_word(token, before, qualified) : token;
-        if (len && normal.len && out.len && is_word_byte(out.ptr[out.len - 1]))
+        if (len && normal.len && out.len && is_identifier_byte(out.ptr[out.len - 1]))
             buf_putc(&out, ' ');
         buf_add(&out, normal);
         before = token;
