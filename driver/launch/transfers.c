@@ -60,9 +60,8 @@ static bool find_variable(Execution *execution, Buffer *buffer) {
     const char *symbol = scope_expand(&execution->arena, &execution->scope, buffer->plan->symbol);
     size_t size = 0;
     if (!runtime->find_variable)
-        return execution_skip(execution,
-                              "SYMBOL: %s: this API cannot read or write a program's variables",
-                              symbol);
+        return execution_skip(
+            execution, "SYMBOL: %s: this API cannot read or write a program's variables", symbol);
     if (execution->combination->builds.count > 1)
         return scope_error(
             &execution->scope,
