@@ -201,7 +201,7 @@ static void run_builtin(Shell *shell, Arena *arena, Stages stages, Stage *stage)
     stage->state = STAGE_DONE;
     if (call.ending != ENDED_PASSED && call.ending != ENDED_FAILED) {
         shell_stop(shell, call.ending);
-        shell->result.reason = call.reason ? str_dup(shell->arena, str_of(call.reason)) : NULL;
+        shell->result.reason = str_dup_name(shell->arena, call.reason);
     } else if (stage->status && call.reason) {
         shell_note_lack(shell, (Lack){LACK_HEADER, call.reason}, shell->loc.line, false);
     }

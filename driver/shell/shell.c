@@ -54,7 +54,7 @@ void shell_end(Shell *shell, Ending ending, int line, const char *reason) {
     shell->stopped = true;
     shell->loc.line = line;
     shell->result.ending = ending;
-    shell->result.reason = reason ? str_dup(shell->arena, str_of(reason)) : NULL;
+    shell->result.reason = str_dup_name(shell->arena, reason);
 }
 
 void shell_note_missing_header(Shell *shell, const char *reason, int line) {

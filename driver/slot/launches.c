@@ -210,7 +210,7 @@ static void keep(Launches *launches, const LaunchUse *use, const LaunchReport *r
     LaunchState *state = state_of(launches, use);
     state->ending = report->ending;
     state->line = report->line;
-    state->reason = report->reason ? str_dup(arena, str_of(report->reason)) : NULL;
+    state->reason = str_dup_name(arena, report->reason);
     Words warnings = words_copy(arena, report->warnings);
     VEC_APPEND(arena, &launches->warnings, &warnings);
     if (report->ending == ENDED_FAILED && report->reason && launch_is_negated(use) &&

@@ -71,9 +71,8 @@ static bool find_build_tree(Walker *walker, const char *folder, const char *shar
     const char *file = config_in(walker, folder);
     if ((*tree = map_get(&walker->trees, str_of(file))))
         return true;
-    FolderSettings *root =
-        load_build_tree(walker->arena, walker->discovery, &walker->params, file,
-                        shared ? str_dup(walker->arena, str_of(shared)) : NULL, walker->diag);
+    FolderSettings *root = load_build_tree(walker->arena, walker->discovery, &walker->params, file,
+                                           str_dup_name(walker->arena, shared), walker->diag);
     if (!shared)
         build_tree_warn_of_config(&walker->scratch, folder, walker->config_name, walker->diag);
     *tree = root ? add_tree(walker, root) : NULL;
